@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(VoxelForge VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VOXELFORGE_CORE_ONLY "Build only the core, which needs no gRPC" OFF)
+option(VOXELFORGE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(VOXELFORGE_WARNINGS_AS_ERRORS "Fail the build on a warning" ${PROJECT_IS_TOP_LEVEL})
+set(VOXELFORGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize")
+
+include(cmake/toolchain.cmake)
+
+add_subdirectory(core)
+if(NOT VOXELFORGE_CORE_ONLY)
+  foreach(part proto server client_sdk cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+      add_subdirectory(${part})
+    endif()
+  endforeach()
+endif()
+
+if(VOXELFORGE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

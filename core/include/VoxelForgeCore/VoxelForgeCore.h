@@ -1,0 +1,13 @@
+// The whole public API of the deterministic core. It needs only the standard library, and the core
+// itself uses no threads, files, sockets or clock.
+#pragma once
+
+#include "VoxelForgeCore/clipmap.h"
+#include "VoxelForgeCore/edit.h"
+#include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/geometry.h"
+#include "VoxelForgeCore/material.h"
+#include "VoxelForgeCore/snapshot.h"
+#include "VoxelForgeCore/tile.h"
+#include "VoxelForgeCore/tile_codec.h"
+#include "VoxelForgeCore/world.h"

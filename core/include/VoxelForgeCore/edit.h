@@ -1,0 +1,75 @@
+// Brushes and transactions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "VoxelForgeCore/geometry.h"
+
+namespace VoxelForgeCore {
+
+/// The most that a brush may measure along any axis, its falloff included.
+inline constexpr int kMaxBrushExtentVoxels = 4096;
+inline constexpr int kMaxBrushStrength = 1024;
+inline constexpr std::size_t kMaxBrushesPerTransaction = 1024;
+
+/// Lengths are in voxels. Every value is rounded to 1/256 before it is digested, stored or applied.
+struct EditBrush {
+  enum class Shape { sphere, capsule, roundedBox };
+  enum class Operation { carve, addRock, densityOffset };
+
+  Shape shape = Shape::sphere;
+  Operation operation = Operation::carve;
+  /// The centre of a sphere or box, or one end of a capsule.
+  Vec3d a;
+  /// A capsule's other end, or a box's half-extents.
+  Vec3d b;
+  /// For a box, the radius of its corners, which are rounded off inside the half-extents.
+  double radius{};
+  /// For `densityOffset`: negative carves, positive adds rock.
+  float strength{};
+  /// For `densityOffset`: the band over which it fades, inside a sphere and outside other shapes.
+  float falloff{};
+
+  friend bool operator==(const EditBrush&, const EditBrush&) = default;
+};
+
+struct EditTransaction {
+  /// From 1, and rising. Gaps are allowed.
+  std::uint64_t sequence{};
+  /// Applied in order.
+  std::vector<EditBrush> brushes;
+};
+
+struct EditResult {
+  std::uint64_t sequence{};
+  std::uint64_t digest{};
+  /// Element L holds the level-L tiles that may have changed, sorted. It has kMaxLod + 1 elements.
+  std::vector<std::vector<TileKey>> affectedByLod;
+
+  friend bool operator==(const EditResult&, const EditResult&) = default;
+};
+
+/// The brushes as the world applies them: rounded, with the fields that a brush does not use set to
+/// zero. Refuses an empty or overlong list, and values that are not finite or not in range; the
+/// error names the place, as in `brushes[2].radius`. The functions below expect such brushes.
+std::optional<std::vector<EditBrush>> quantizeBrushes(std::span<const EditBrush> brushes,
+                                                      std::string& error);
+
+/// Covers the sequence and each brush's fields, in order.
+std::uint64_t transactionDigest(std::uint64_t sequence, std::span<const EditBrush> brushes);
+
+/// A closed box outside which the brush changes no density.
+VoxelBox brushReach(const EditBrush& brush);
+
+/// A closed box that holds every sample that the tile's mesh reads.
+VoxelBox tileReach(const TileKey& key);
+
+/// Whether the brushes may change the tile. False means that its hash stays the same.
+bool affectsTile(std::span<const EditBrush> brushes, const TileKey& key);
+
+}  // namespace VoxelForgeCore

@@ -1,0 +1,95 @@
+// The entries of a world's log, their hash chain, and their form as JSON lines.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "VoxelForgeCore/edit.h"
+
+namespace VoxelForgeCore {
+
+inline constexpr std::size_t kMaxNameBytes = 128;
+inline constexpr std::size_t kMaxMetadataBytes = 1024;
+inline constexpr std::size_t kMaxLogLineBytes = 1'048'576;
+
+enum class EditKind { player, automatic };
+
+/// What a client asks for. The three texts are optional UTF-8.
+struct EditRequest {
+  std::string requestId;
+  std::string author;
+  std::string metadata;
+  EditKind kind = EditKind::player;
+  std::vector<EditBrush> brushes;
+
+  friend bool operator==(const EditRequest&, const EditRequest&) = default;
+};
+
+/// The request with its brushes quantised, or an error that names the field at fault.
+std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error);
+
+/// What tells one log from every other.
+struct WorldIdentity {
+  /// Drawn at random when the store is made.
+  std::uint64_t worldId{};
+  std::uint64_t fingerprint{};
+
+  friend bool operator==(const WorldIdentity&, const WorldIdentity&) = default;
+};
+
+/// A place in one particular log: just after the entry `sequence`.
+struct LogCursor {
+  std::uint64_t sequence{};
+  std::uint64_t chain{};
+
+  friend bool operator==(const LogCursor&, const LogCursor&) = default;
+};
+
+struct LogEntry {
+  std::uint64_t sequence{};
+  /// Since the Unix epoch.
+  std::int64_t timeMicroseconds{};
+  std::uint64_t digest{};
+  /// Covers the log up to here, less authors, request ids and metadata, which must stay erasable.
+  std::uint64_t chain{};
+  EditRequest request;
+
+  friend bool operator==(const LogEntry&, const LogEntry&) = default;
+};
+
+/// The cursor before the first entry.
+LogCursor logStart(const WorldIdentity& identity);
+
+/// The entry that a normalised request becomes when it follows `previous`.
+LogEntry nextEntry(const LogCursor& previous, EditRequest request, std::int64_t timeMicroseconds);
+
+/// Whether `entry` follows `previous` with the right sequence, digest and chain. The error names
+/// the sequence and what is wrong.
+bool verifyEntry(const LogCursor& previous, const LogEntry& entry, std::string& error);
+
+/// One line of an edit file or an exported log. A hand-written line has only the request.
+struct LogLine {
+  /// Normalised.
+  EditRequest request;
+  std::optional<std::uint64_t> sequence;
+  std::optional<std::int64_t> timeMicroseconds;
+  std::optional<std::uint64_t> digest;
+  std::optional<std::uint64_t> chain;
+  /// On the first entry of an exported log.
+  std::optional<WorldIdentity> identity;
+};
+
+/// Whether the line holds nothing but white space, a comment or a byte order mark.
+bool isBlankLine(std::string_view line);
+
+/// Refuses what it does not understand, with the JSON path and the cause.
+std::optional<LogLine> parseLogLine(std::string_view line, std::string& error);
+
+/// The entry as one line, without a line end. Entry 1 also carries `identity`.
+std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity);
+
+}  // namespace VoxelForgeCore

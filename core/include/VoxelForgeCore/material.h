@@ -1,0 +1,34 @@
+// What rock is made of.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace VoxelForgeCore {
+
+struct Color {
+  std::uint8_t r{};
+  std::uint8_t g{};
+  std::uint8_t b{};
+  std::uint8_t a{};
+
+  friend bool operator==(const Color&, const Color&) = default;
+};
+
+struct Material {
+  /// What tiles and edits store. Names and colours may change under a store; ids may not.
+  std::uint8_t id{};
+  std::string name;
+  /// sRGB, with `id` in alpha, exactly as vertices carry it.
+  Color color;
+  bool diggable = true;
+  bool placeable = true;
+
+  friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// A world's materials, in order of id. Id 0 is what rock is where no op says otherwise.
+using Palette = std::vector<Material>;
+
+}  // namespace VoxelForgeCore

@@ -1,0 +1,76 @@
+// A world file with its presets and defaults resolved.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "VoxelForgeCore/clipmap.h"
+#include "VoxelForgeCore/geometry.h"
+#include "VoxelForgeCore/material.h"
+
+namespace VoxelForgeCore {
+
+namespace detail {
+struct Terrain;
+}
+
+inline constexpr std::size_t kMaxWorldFileBytes = 2'097'152;
+
+struct StratumInfo {
+  std::string name;
+  /// The preset that it started from, or empty.
+  std::string archetype;
+  /// It spans bottomZ <= z < topZ, in voxels. Its bedrock gap lies below that.
+  int topZ{};
+  int bottomZ{};
+  bool openSky{};
+  /// Air in the stratum below this height is under water.
+  std::optional<double> waterZ;
+  /// The ids of its top-level ops, in order.
+  std::vector<std::string> ops;
+  /// A place on a floor of its open space near x = y = 0: where to start a camera or a search.
+  Vec3d landmark;
+};
+
+struct WorldConfiguration {
+  std::string name;
+  std::int64_t seed{};
+  /// Density saturates at plus and minus this.
+  float baseDensity{};
+  StreamingSettings streaming;
+  Palette palette;
+  /// From the top down.
+  std::vector<StratumInfo> strata;
+};
+
+/// Immutable, cheap to copy, and safe to share between threads.
+class ResolvedWorldSnapshot {
+ public:
+  /// Reads a world file or the output of `toJson`. An error gives the JSON path and the cause.
+  static std::optional<ResolvedWorldSnapshot> FromJson(std::string_view json, std::string& error);
+  /// The same, with `seed` in place of the file's own.
+  static std::optional<ResolvedWorldSnapshot> FromJson(std::string_view json,
+                                                       std::optional<std::int64_t> seed,
+                                                       std::string& error);
+
+  const WorldConfiguration& configuration() const;
+
+  /// A world file that spells out every op and parameter, and loads to an equal snapshot.
+  const std::string& toJson() const;
+
+  /// Covers what decides density and material ids; not names, colours or streaming settings.
+  std::uint64_t fingerprint() const;
+
+ private:
+  friend class WorldView;
+  explicit ResolvedWorldSnapshot(std::shared_ptr<const detail::Terrain> terrain);
+
+  std::shared_ptr<const detail::Terrain> terrain_;
+};
+
+}  // namespace VoxelForgeCore

@@ -1,0 +1,65 @@
+// Loose matching of names, and the wording of messages about them.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "json/reader.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+constexpr std::size_t kLongestQuote = 60;
+
+std::string fold(std::string_view name) {
+  std::string folded;
+  for (const char letter : name) {
+    if (letter != '_' && letter != '-') {
+      folded += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+  }
+  return folded;
+}
+
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replaced = diagonal + (letter == b[column - 1] ? 0 : 1);
+      diagonal = row[column];
+      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool sameName(std::string_view a, std::string_view b) { return a == b || fold(a) == fold(b); }
+
+std::string suggestName(std::string_view wrong, const Names& valid) {
+  if (valid.empty()) {
+    return "none is allowed here";
+  }
+  const std::string folded = fold(wrong.substr(0, kLongestQuote));
+  const std::string_view nearest = *std::ranges::min_element(
+      valid, {}, [&](std::string_view name) { return editDistance(folded, fold(name)); });
+  std::string text = "the nearest valid name is " + quote(nearest) + " (allowed: ";
+  for (const std::string_view& name : valid) {
+    text += name;
+    text += &name == &valid.back() ? ")" : ", ";
+  }
+  return text;
+}
+
+std::string formatNumber(double number) {
+  std::array<char, 32> text{};
+  const bool whole = std::abs(number) < 1e15 && number == std::floor(number);
+  const auto format = whole ? std::chars_format::fixed : std::chars_format::general;
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number, format).ptr};
+}
+
+}  // namespace VoxelForgeCore::detail

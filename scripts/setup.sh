@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. Source it: it moves to the repository's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(
+  g++ cmake ninja-build ccache mold pkgconf
+  libhwy-dev nlohmann-json3-dev libzstd-dev libxxhash-dev
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libabsl-dev
+  libsqlite3-dev libspdlog-dev prometheus-cpp-dev libcpp-httplib-dev
+  libssl-dev zlib1g-dev libbrotli-dev libcurl4-openssl-dev
+  libcli11-dev libtinygltf-dev libstb-dev
+)
+test_packages=(libgtest-dev libgmock-dev jq)
+
+# Installs those of the named Debian packages that are missing, and says which.
+install_packages() {
+  local package missing=() as_root=()
+  if ! command -v dpkg-query >/dev/null; then
+    echo "Not a Debian system; expecting the equivalents of: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing Debian packages: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs buf and the validators that package-lock.json pins.
+install_node_tools() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    npm ci --ignore-scripts --no-audit --no-fund >&2
+  fi
+}
+
+# Configures the release preset without tests, and builds the one binary.
+build_binary() {
+  install_packages "${build_packages[@]}"
+  cmake --preset release -DVOXELFORGE_BUILD_TESTS=OFF >/dev/null
+  cmake --build --preset release --target voxelforge >&2
+}
+
+# Configures the named preset with its tests, and installs what they need.
+configure_with_tests() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}"
+  install_node_tools
+  cmake --preset "$1" -DVOXELFORGE_BUILD_TESTS=ON >/dev/null
+}

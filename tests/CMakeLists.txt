@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Debian's gRPC is not clean under ThreadSanitizer, so that preset builds only this target.
+add_custom_target(grpc_free_tests)
+
+# voxelforge_test(NAME [GRPC_FREE] SOURCES ... LIBRARIES ...)
+# Tests run in the repository's root, so they name `worlds/...` by relative path.
+function(voxelforge_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test GRPC_FREE "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${test_SOURCES})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${test_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name} PRIVATE -O1)  # Compiles much faster; the work is in the libraries.
+  set(label grpc)
+  if(test_GRPC_FREE)
+    set(label grpc_free)
+    add_dependencies(grpc_free_tests ${name})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES LABELS ${label})
+endfunction()
+
+add_subdirectory(core)
+if(NOT VOXELFORGE_CORE_ONLY)
+  foreach(part proto server client_sdk cli system bench)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+      add_subdirectory(${part})
+    endif()
+  endforeach()
+endif()
