@@ -10,4 +10,5 @@
 #include "VoxelForgeCore/snapshot.h"
 #include "VoxelForgeCore/tile.h"
 #include "VoxelForgeCore/tile_codec.h"
+#include "VoxelForgeCore/view_planner.h"
 #include "VoxelForgeCore/world.h"

@@ -1,0 +1,102 @@
+// The order in which a view's tiles are meshed and shown, as its viewpoints move and edits arrive.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "VoxelForgeCore/clipmap.h"
+#include "VoxelForgeCore/edit.h"
+#include "VoxelForgeCore/geometry.h"
+
+namespace VoxelForgeCore {
+
+struct HeldTile {
+  TileKey key;
+  std::uint64_t hash{};
+
+  friend bool operator==(const HeldTile&, const HeldTile&) = default;
+};
+
+struct TileSeams {
+  TileKey key;
+  SeamMask seams{};
+
+  friend bool operator==(const TileSeams&, const TileSeams&) = default;
+};
+
+/// Changes to the displayed set that must be shown at once. No key is in two of the first three
+/// lists.
+struct ViewUpdate {
+  struct Tile {
+    TileKey key;
+    std::uint64_t hash{};
+    SeamMask seams{};
+    /// The tile's place among the keys of its group.
+    std::size_t index{};
+  };
+
+  /// Tiles that are new or whose hash changed, empty ones too.
+  std::vector<Tile> tiles;
+  std::vector<TileKey> removed;
+  /// Tiles that keep their mesh but draw other seam patches.
+  std::vector<TileSeams> seams;
+  /// Element L holds the level-L tiles that were meshed again because of edits, whether or not they
+  /// changed, sorted. It ends at the last level that has any.
+  std::vector<std::vector<TileKey>> affectedByLod;
+
+  /// Whether the display stays as it is.
+  bool empty() const { return tiles.empty() && removed.empty() && seams.empty(); }
+};
+
+/// Leads one display to its desired tiles at the newest edit, in small groups, nearest first. After
+/// every group the displayed tiles are disjoint, differ by at most one level where they touch, and
+/// agree on the faces that they share; no place that stays in view is ever left uncovered.
+///
+///     planner.setView(viewpoints, settings);
+///     while (auto keys = planner.nextGroup()) {
+///       // Mesh *keys from a WorldView that holds exactly the edits noted so far.
+///       show(planner.finishGroup(hashes));
+///     }
+///
+/// To keep many cores busy, take several groups before finishing the first. Views and edits may
+/// arrive at any time. The planner keeps keys and no edits, so its memory is bounded by the view
+/// however long the caller waits. Calls must not overlap.
+class ViewPlanner {
+ public:
+  /// Starts from what the display already holds, which may be from any moment of the log. Each such
+  /// tile is meshed once to check its hash. The first group removes keys that are not valid, and
+  /// tiles that overlap finer ones or are too coarse to touch them.
+  explicit ViewPlanner(std::span<const HeldTile> held = {});
+  ViewPlanner(ViewPlanner&&) noexcept;
+  ViewPlanner& operator=(ViewPlanner&&) noexcept;
+  ~ViewPlanner();
+
+  /// Aims at `desiredTiles` of these. Cheap while every viewpoint stays in its level-0 tile.
+  void setView(std::span<const Vec3d> viewpointsVoxels, const StreamingSettings& settings);
+
+  /// Takes the quantised brushes of the next edit. The cost goes by the tiles that they reach.
+  void noteEdit(std::span<const EditBrush> brushes);
+
+  /// The keys to mesh for the next group, sorted; a group that only removes tiles has none. There
+  /// is no group before the first `setView`, when all work is handed out, or while the next one
+  /// depends on the hashes of an unfinished one.
+  std::optional<std::vector<TileKey>> nextGroup();
+
+  /// Finishes the oldest unfinished group, given one hash for each of its keys, in their order.
+  ViewUpdate finishGroup(std::span<const std::uint64_t> hashes);
+
+  /// Whether the display holds exactly the desired tiles, with every noted edit.
+  bool isComplete() const;
+
+  /// What the display holds after the finished groups, sorted.
+  std::vector<HeldTile> displayed() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace VoxelForgeCore
