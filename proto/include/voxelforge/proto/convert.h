@@ -1,0 +1,57 @@
+// The one place where messages become core types, and back.
+//
+// `fromProto` checks form, not range: the core and the server judge values. It answers
+// UNIMPLEMENTED for what only a newer peer could have sent (an unknown enum value, brush field or
+// kind of entry), and INVALID_ARGUMENT for what is missing or malformed.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include "VoxelForgeCore/VoxelForgeCore.h"
+#include "voxelforge/v1/edits.pb.h"
+#include "voxelforge/v1/queries.pb.h"
+#include "voxelforge/v1/tiles.pb.h"
+#include "voxelforge/v1/types.pb.h"
+#include "voxelforge/v1/world.pb.h"
+
+namespace voxelforge::proto {
+
+v1::Vec3 toProto(const VoxelForgeCore::Vec3d& vector);
+VoxelForgeCore::Vec3d fromProto(const v1::Vec3& message);
+
+v1::TileKey toProto(const VoxelForgeCore::TileKey& key);
+/// The key may not be valid; see `isValidTile`.
+VoxelForgeCore::TileKey fromProto(const v1::TileKey& message);
+
+v1::HeldTile toProto(const VoxelForgeCore::HeldTile& tile);
+VoxelForgeCore::HeldTile fromProto(const v1::HeldTile& message);
+
+v1::TileEncoding toProto(VoxelForgeCore::TileEncoding encoding);
+absl::StatusOr<VoxelForgeCore::TileEncoding> fromProto(v1::TileEncoding encoding);
+
+v1::BoxClassification toProto(VoxelForgeCore::BoxClassification classification);
+absl::StatusOr<VoxelForgeCore::BoxClassification> fromProto(v1::BoxClassification classification);
+
+v1::Cursor toProto(const VoxelForgeCore::LogCursor& cursor);
+VoxelForgeCore::LogCursor fromProto(const v1::Cursor& message);
+
+v1::WorldIdentity toProto(const VoxelForgeCore::WorldIdentity& identity);
+VoxelForgeCore::WorldIdentity fromProto(const v1::WorldIdentity& message);
+
+/// Leaves out each stratum's ops, which belong to the snapshot.
+v1::WorldConfiguration toProto(const VoxelForgeCore::WorldConfiguration& configuration);
+absl::StatusOr<VoxelForgeCore::WorldConfiguration> fromProto(const v1::WorldConfiguration& message);
+
+v1::Edit toProto(const VoxelForgeCore::EditRequest& request);
+/// The request is as it was sent; see `normalizeRequest`.
+absl::StatusOr<VoxelForgeCore::EditRequest> fromProto(const v1::Edit& message);
+
+v1::LogEntry toProto(const VoxelForgeCore::LogEntry& entry);
+/// The entry's request is normalised. Its hashes are as they were sent; see `verifyEntry`.
+absl::StatusOr<VoxelForgeCore::LogEntry> fromProto(const v1::LogEntry& message);
+
+/// `status` is not OK, and neither is the result of `fromProto`.
+v1::Refusal toProto(const absl::Status& status);
+absl::Status fromProto(const v1::Refusal& message);
+
+}  // namespace voxelforge::proto

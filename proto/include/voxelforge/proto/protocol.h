@@ -1,0 +1,12 @@
+// The version and features that this build speaks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace voxelforge::proto {
+
+inline constexpr std::uint32_t kProtocolVersion = 1;
+inline constexpr std::array kFeatures = {"entry.brushes", "tile.plain", "tile.compact"};
+
+}  // namespace voxelforge::proto

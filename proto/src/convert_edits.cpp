@@ -1,0 +1,195 @@
+// Conversions for edits and the log.
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "voxelforge/proto/convert.h"
+
+namespace voxelforge::proto {
+
+namespace core = VoxelForgeCore;
+
+namespace {
+
+using Shape = core::EditBrush::Shape;
+using Operation = core::EditBrush::Operation;
+
+/// Each value of a core enum beside its value on the wire.
+template <typename Core, typename Wire, std::size_t count>
+using EnumTable = std::array<std::pair<Core, Wire>, count>;
+
+constexpr EnumTable<Shape, v1::BrushShape, 3> kShapes = {{
+    {Shape::sphere, v1::BRUSH_SHAPE_SPHERE},
+    {Shape::capsule, v1::BRUSH_SHAPE_CAPSULE},
+    {Shape::roundedBox, v1::BRUSH_SHAPE_ROUNDED_BOX},
+}};
+constexpr EnumTable<Operation, v1::BrushOperation, 3> kOperations = {{
+    {Operation::carve, v1::BRUSH_OPERATION_CARVE},
+    {Operation::addRock, v1::BRUSH_OPERATION_ADD_ROCK},
+    {Operation::densityOffset, v1::BRUSH_OPERATION_DENSITY_OFFSET},
+}};
+constexpr EnumTable<core::EditKind, v1::EditKind, 3> kKinds = {{
+    {core::EditKind::player, v1::EDIT_KIND_PLAYER},
+    {core::EditKind::player, v1::EDIT_KIND_UNSPECIFIED},
+    {core::EditKind::automatic, v1::EDIT_KIND_AUTOMATIC},
+}};
+
+/// A value that is not in the table is sent as unspecified.
+template <typename Core, typename Wire, std::size_t count>
+Wire toWire(const EnumTable<Core, Wire, count>& table, Core value) {
+  const auto row = std::ranges::find(table, value, &std::pair<Core, Wire>::first);
+  return row == table.end() ? Wire{} : row->second;
+}
+
+template <typename Core, typename Wire, std::size_t count>
+absl::Status fromWire(const EnumTable<Core, Wire, count>& table, Wire value, const char* field,
+                      Core& result) {
+  const auto row = std::ranges::find(table, value, &std::pair<Core, Wire>::second);
+  if (row != table.end()) {
+    result = row->first;
+    return absl::OkStatus();
+  }
+  if (value == Wire{}) {
+    return absl::InvalidArgumentError(absl::StrCat(field, ": is required"));
+  }
+  return absl::UnimplementedError(absl::StrCat(field, ": unknown value ", value));
+}
+
+template <typename... Pieces>
+absl::Status prefixed(const absl::Status& status, const Pieces&... pieces) {
+  return {status.code(), absl::StrCat(pieces..., status.message())};
+}
+
+/// Ignoring a field that shapes the terrain would build another world than the sender meant.
+template <typename Message>
+absl::Status refuseUnknownFields(const Message& message) {
+  const auto& unknown = Message::GetReflection()->GetUnknownFields(message);
+  if (unknown.empty()) {
+    return absl::OkStatus();
+  }
+  return absl::UnimplementedError(absl::StrCat("field ", unknown.field(0).number(), ": unknown"));
+}
+
+/// A value too large for a float stays too large for a brush.
+float narrow(double value) {
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return static_cast<float>(std::clamp(value, -kLargest, kLargest));
+}
+
+absl::Status readBrush(const v1::Brush& message, core::EditBrush& brush) {
+  brush.a = fromProto(message.a());
+  brush.b = fromProto(message.b());
+  brush.radius = message.radius();
+  brush.strength = narrow(message.strength());
+  brush.falloff = narrow(message.falloff());
+  absl::Status status = fromWire(kShapes, message.shape(), "shape", brush.shape);
+  status.Update(fromWire(kOperations, message.operation(), "operation", brush.operation));
+  status.Update(refuseUnknownFields(message));
+  return status;
+}
+
+/// Reads the fields that an Edit and a LogEntry share.
+template <typename Message>
+absl::StatusOr<core::EditRequest> readRequest(const Message& message) {
+  core::EditRequest request{message.request_id(), message.author(), message.metadata()};
+  const v1::BrushTransaction& transaction = message.transaction();
+  absl::Status status = fromWire(kKinds, transaction.kind(), "kind", request.kind);
+  status.Update(refuseUnknownFields(transaction));
+  if (!status.ok()) {
+    return prefixed(status, "transaction.");
+  }
+  for (const v1::Brush& brush : transaction.brushes()) {
+    status = readBrush(brush, request.brushes.emplace_back());
+    if (!status.ok()) {
+      return prefixed(status, "brushes[", request.brushes.size() - 1, "].");
+    }
+  }
+  return request;
+}
+
+template <typename Message>
+Message writeRequest(const core::EditRequest& request) {
+  Message message;
+  message.set_request_id(request.requestId);
+  message.set_author(request.author);
+  message.set_metadata(request.metadata);
+  v1::BrushTransaction& transaction = *message.mutable_transaction();
+  transaction.set_kind(toWire(kKinds, request.kind));
+  for (const core::EditBrush& brush : request.brushes) {
+    v1::Brush& written = *transaction.add_brushes();
+    written.set_shape(toWire(kShapes, brush.shape));
+    written.set_operation(toWire(kOperations, brush.operation));
+    *written.mutable_a() = toProto(brush.a);
+    if (brush.b != core::Vec3d{}) {
+      *written.mutable_b() = toProto(brush.b);
+    }
+    written.set_radius(brush.radius);
+    written.set_strength(brush.strength);
+    written.set_falloff(brush.falloff);
+  }
+  return message;
+}
+
+}  // namespace
+
+v1::Cursor toProto(const core::LogCursor& cursor) {
+  v1::Cursor message;
+  message.set_sequence(cursor.sequence);
+  message.set_chain(cursor.chain);
+  return message;
+}
+
+core::LogCursor fromProto(const v1::Cursor& message) {
+  return {message.sequence(), message.chain()};
+}
+
+v1::Edit toProto(const core::EditRequest& request) { return writeRequest<v1::Edit>(request); }
+
+absl::StatusOr<core::EditRequest> fromProto(const v1::Edit& message) {
+  return readRequest(message);
+}
+
+v1::LogEntry toProto(const core::LogEntry& entry) {
+  auto message = writeRequest<v1::LogEntry>(entry.request);
+  message.set_sequence(entry.sequence);
+  message.set_time_microseconds(entry.timeMicroseconds);
+  message.set_digest(entry.digest);
+  message.set_chain(entry.chain);
+  return message;
+}
+
+absl::StatusOr<core::LogEntry> fromProto(const v1::LogEntry& message) {
+  const auto located = [&](const absl::Status& status) {
+    return prefixed(status, "entry ", message.sequence(), ": ");
+  };
+  if (!message.has_transaction()) {
+    return located(absl::UnimplementedError("unknown kind of entry"));
+  }
+  absl::StatusOr<core::EditRequest> request = readRequest(message);
+  if (!request.ok()) {
+    return located(request.status());
+  }
+  std::string error;
+  std::optional<core::EditRequest> normalized = core::normalizeRequest(*std::move(request), error);
+  if (!normalized) {
+    return located(absl::InvalidArgumentError(error));
+  }
+  return core::LogEntry{message.sequence(), message.time_microseconds(), message.digest(),
+                        message.chain(), *std::move(normalized)};
+}
+
+v1::Refusal toProto(const absl::Status& status) {
+  v1::Refusal message;
+  message.set_code(status.raw_code());
+  message.set_message(std::string(status.message()));
+  return message;
+}
+
+absl::Status fromProto(const v1::Refusal& message) {
+  const auto code = static_cast<absl::StatusCode>(message.code());
+  return {code == absl::StatusCode::kOk ? absl::StatusCode::kUnknown : code, message.message()};
+}
+
+}  // namespace voxelforge::proto
