@@ -1,0 +1,60 @@
+// A whole server, to run in a process of its own or inside another program.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/snapshot.h"
+
+namespace voxelforge::server {
+
+struct ServerOptions {
+  /// Where the log is kept; made if it is missing. Without one, the log ends with the server.
+  std::optional<std::filesystem::path> dataDirectory;
+  /// As host:port. Port 0 takes a free one.
+  std::string grpcAddress = "127.0.0.1:0";
+  /// For /healthz, /readyz and /metrics. Without one, there is no HTTP.
+  std::optional<std::string> httpAddress;
+  /// The most that cached tiles may take up.
+  std::size_t tileCacheBytes = std::size_t{256} << 20;
+  /// Threads that mesh tiles and answer queries. 0 means one for each core.
+  int workerThreads = 0;
+};
+
+/// Logs through spdlog's default logger. All calls are thread-safe.
+class Server {
+ public:
+  /// Returns once the log is loaded and the addresses are served. Fails if an address is taken, or
+  /// if the data directory is in use, damaged or made from other terrain.
+  static absl::StatusOr<std::unique_ptr<Server>> start(
+      const VoxelForgeCore::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
+
+  /// Stops the server, and releases its data directory.
+  ~Server();
+
+  /// As host:port, with the port that was bound.
+  const std::string& grpcAddress() const;
+  /// Empty if there is no HTTP.
+  const std::string& httpAddress() const;
+
+  VoxelForgeCore::WorldIdentity identity() const;
+  /// The end of the log.
+  VoxelForgeCore::LogCursor head() const;
+
+  /// Ends every call and closes the addresses. Every acknowledged edit is already durable.
+  void stop();
+
+ private:
+  struct Parts;
+  explicit Server(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace voxelforge::server
