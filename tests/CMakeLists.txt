@@ -21,6 +21,7 @@ function(voxelforge_test name)
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES LABELS ${label})
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(core)
 if(NOT VOXELFORGE_CORE_ONLY)
   foreach(part proto server client_sdk cli system bench)

@@ -92,4 +92,10 @@ std::optional<LogLine> parseLogLine(std::string_view line, std::string& error);
 /// The entry as one line, without a line end. Entry 1 also carries `identity`.
 std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity);
 
+/// RFC 3339 in UTC, as in `2031-04-09T17:30:00.000250Z`, for the years 0 to 9999.
+std::string formatTime(std::int64_t timeMicroseconds);
+
+/// Reads RFC 3339 with any offset from UTC. Digits past the microsecond are dropped.
+std::optional<std::int64_t> parseTime(std::string_view text);
+
 }  // namespace VoxelForgeCore

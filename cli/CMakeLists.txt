@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
+
+voxelforge_sources(sources .)
+add_executable(voxelforge ${sources})
+target_include_directories(voxelforge PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(voxelforge PRIVATE VOXELFORGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(
+  voxelforge
+  PRIVATE VoxelForge::core
+          $<TARGET_NAME_IF_EXISTS:VoxelForge::server>
+          $<TARGET_NAME_IF_EXISTS:VoxelForge::client>
+          CLI11::CLI11
+          fmt::fmt
+          nlohmann_json::nlohmann_json
+          PkgConfig::stb
+          PkgConfig::tinygltf
+          Threads::Threads)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace voxelforge::cli {
+
+/// Runs the command that the arguments name, reports any error on stderr, and gives the exit code.
+int runCommandLine(const std::vector<Command>& commands, int argc, const char* const* argv);
+
+}  // namespace voxelforge::cli

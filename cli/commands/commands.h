@@ -1,0 +1,12 @@
+// The commands. Each is defined in the file of its name and listed in main.cpp.
+#pragma once
+
+#include "cli/command.h"
+
+namespace voxelforge::cli {
+
+Command checkCommand();
+Command densityCommand();
+Command tilesCommand();
+
+}  // namespace voxelforge::cli

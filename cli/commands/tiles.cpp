@@ -1,0 +1,43 @@
+#include <fmt/format.h>
+
+#include "cli/commands/commands.h"
+#include "cli/io.h"
+#include "cli/progress.h"
+#include "cli/source.h"
+
+namespace voxelforge::cli {
+namespace {
+
+using namespace VoxelForgeCore;
+
+int tiles(const Arguments& arguments) {
+  const std::unique_ptr<Source> source = openSource(arguments);
+  const Area area = readArea(arguments, *source);
+  const bool offline = arguments.has("--world");
+  Progress progress("tiles", area.keys.size());
+  source->forEachTile(area, [&](const TileMesh& mesh) {
+    const Vec3i& place = mesh.key.coordinate;
+    const char* skipped = mesh.skipped ? R"(,"skipped":true)" : R"(,"skipped":false)";
+    progress.hide();
+    print(fmt::format(R"({{"lod":{},"x":{},"y":{},"z":{},"triangles":{},"hash":"{}"{}}})"
+                      "\n",
+                      mesh.key.lod, place.x, place.y, place.z,
+                      mesh.indices.size() / 3 - mesh.groups.skirtTriangleCount,
+                      formatHash(mesh.hash), offline ? skipped : ""));
+    progress.advance();
+  });
+  return kExitSuccess;
+}
+
+}  // namespace
+
+Command tilesCommand() {
+  return {.name = "tiles",
+          .summary = "Print each tile's triangle count and hash, as JSON lines",
+          .options = sourceOptions() + areaOptions() + meshingOptions() +
+                     Options{{"--reference", "", "Turn off all culling, caching and grid noise"}},
+          .notes = "Example:\n  voxelforge tiles --world worlds/demo.json --camera 0,0,-40",
+          .run = tiles};
+}
+
+}  // namespace voxelforge::cli

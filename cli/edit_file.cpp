@@ -1,0 +1,82 @@
+#include "cli/edit_file.h"
+
+#include <algorithm>
+
+#include "cli/command.h"
+
+namespace voxelforge::cli {
+namespace {
+
+using VoxelForgeCore::isBlankLine;
+using VoxelForgeCore::kMaxLogLineBytes;
+
+/// Follows braces outside strings and comments, to tell where an entry ends.
+class Nesting {
+ public:
+  bool isOpen() const { return depth_ > 0 || inComment_; }
+
+  void read(std::string_view line) {
+    bool inString = false;
+    for (std::size_t position = 0; position < line.size(); ++position) {
+      const std::string_view rest = line.substr(position);
+      if (inString) {
+        inString = rest.front() != '"';
+        position += rest.front() == '\\' ? 1 : 0;
+      } else if (rest.starts_with(inComment_ ? "*/" : "/*")) {
+        inComment_ = !inComment_;
+        ++position;
+      } else if (!inComment_) {
+        if (rest.starts_with("//")) {
+          return;
+        }
+        inString = rest.front() == '"';
+        depth_ += (rest.front() == '{' ? 1 : 0) - (rest.front() == '}' ? 1 : 0);
+      }
+    }
+  }
+
+ private:
+  int depth_ = 0;
+  bool inComment_ = false;
+};
+
+}  // namespace
+
+std::optional<std::string> EditFile::nextText() {
+  std::optional<std::string> text = file_.readLine(kMaxLogLineBytes);
+  startLine_ = file_.lineNumber();
+  if (!text || isBlankLine(*text)) {
+    return text;
+  }
+  Nesting nesting;
+  nesting.read(*text);
+  while (nesting.isOpen() && text->size() <= kMaxLogLineBytes) {
+    const std::optional<std::string> more = file_.readLine(kMaxLogLineBytes);
+    if (!more) {
+      break;
+    }
+    nesting.read(*more);
+    *text += "\n" + *more;
+  }
+  return text;
+}
+
+std::optional<VoxelForgeCore::LogLine> EditFile::next() {
+  while (const std::optional<std::string> text = nextText()) {
+    if (isBlankLine(*text)) {
+      continue;
+    }
+    if ((*text)[text->find_first_not_of(" \t\r")] == '[') {
+      fail("expected one JSON object a line, found a list; `jq -c '.[]'` converts it");
+    }
+    std::string error;
+    return valueOrFail(VoxelForgeCore::parseLogLine(*text, error), place(), error);
+  }
+  return std::nullopt;
+}
+
+std::string EditFile::place() const { return file_.name() + ":" + std::to_string(startLine_); }
+
+void EditFile::fail(const std::string& cause) const { throw Failure(place() + ": " + cause); }
+
+}  // namespace voxelforge::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "VoxelForgeCore/edit_log.h"
+#include "cli/io.h"
+
+namespace voxelforge::cli {
+
+/// Reads an edit file or an exported log, or stdin for the path `-`, one entry at a time. An entry
+/// starts on a line of its own, and may run over several. For one thread at a time.
+class EditFile {
+ public:
+  explicit EditFile(const std::string& path) : file_(path) {}
+
+  /// The next entry, as soon as it is whole. Throws Failure, with `place()`, for a malformed one;
+  /// reading may go on after that.
+  std::optional<VoxelForgeCore::LogLine> next();
+
+  /// `file:line`, where the entry last read starts.
+  std::string place() const;
+  /// Throws Failure about the entry last read.
+  [[noreturn]] void fail(const std::string& cause) const;
+
+ private:
+  std::optional<std::string> nextText();
+
+  InputFile file_;
+  std::size_t startLine_ = 0;
+};
+
+}  // namespace voxelforge::cli

@@ -1,0 +1,13 @@
+#include "cli/command_line.h"
+#include "cli/commands/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace voxelforge::cli;
+  // In the order of the help.
+  const std::vector<Command> commands = {
+      checkCommand(),    //
+      densityCommand(),  //
+      tilesCommand(),    //
+  };
+  return runCommandLine(commands, argc, argv);
+}

@@ -1,0 +1,90 @@
+// Turns requests into log entries, each chained by hash to all that came before it.
+#include <nlohmann/json.hpp>
+
+#include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/tile.h"
+#include "json/reader.h"
+#include "math/hash.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+/// What a link of the chain stands for. Stored chains depend on these numbers.
+enum class Link : std::uint64_t { start = 0, playerBrushes = 1, automaticBrushes = 2 };
+
+std::uint64_t chainAfter(const LogCursor& previous, const LogEntry& entry) {
+  const bool byPlayer = entry.request.kind == EditKind::player;
+  return detail::hashWords(previous.chain, byPlayer ? Link::playerBrushes : Link::automaticBrushes,
+                           entry.sequence, entry.timeMicroseconds, entry.digest);
+}
+
+void checkText(const std::string& field, const std::string& text, std::size_t maxBytes) {
+  if (text.size() > maxBytes) {
+    throw detail::InputError(field,
+                             "longer than the limit of " + std::to_string(maxBytes) + " bytes");
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw detail::InputError(field, "holds a zero byte");
+  }
+  try {
+    static_cast<void>(nlohmann::json(text).dump());
+  } catch (const nlohmann::json::type_error&) {
+    throw detail::InputError(field, "not UTF-8 text");
+  }
+}
+
+}  // namespace
+
+std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error) {
+  return detail::reportErrors(error, [&] {
+    checkText("request_id", request.requestId, kMaxNameBytes);
+    checkText("author", request.author, kMaxNameBytes);
+    checkText("metadata", request.metadata, kMaxMetadataBytes);
+    if (request.kind != EditKind::player && request.kind != EditKind::automatic) {
+      throw detail::InputError("kind", "expected player or automatic");
+    }
+    std::string refusal;
+    std::optional<std::vector<EditBrush>> brushes = quantizeBrushes(request.brushes, refusal);
+    if (!brushes) {
+      throw detail::InputError("", refusal);
+    }
+    request.brushes = *std::move(brushes);
+    return std::move(request);
+  });
+}
+
+LogCursor logStart(const WorldIdentity& identity) {
+  return {0, detail::hashWords(0, Link::start, identity.fingerprint, identity.worldId)};
+}
+
+LogEntry nextEntry(const LogCursor& previous, EditRequest request, std::int64_t timeMicroseconds) {
+  LogEntry entry{.sequence = previous.sequence + 1,
+                 .timeMicroseconds = timeMicroseconds,
+                 .request = std::move(request)};
+  entry.digest = transactionDigest(entry.sequence, entry.request.brushes);
+  entry.chain = chainAfter(previous, entry);
+  return entry;
+}
+
+bool verifyEntry(const LogCursor& previous, const LogEntry& entry, std::string& error) {
+  const auto refuse = [&](const std::string& cause) {
+    error = "sequence " + std::to_string(entry.sequence) + ": " + cause;
+    return false;
+  };
+  if (entry.sequence != previous.sequence + 1) {
+    return refuse("expected sequence " + std::to_string(previous.sequence + 1) + " here");
+  }
+  const std::uint64_t digest = transactionDigest(entry.sequence, entry.request.brushes);
+  if (entry.digest != digest) {
+    return refuse("its digest is " + formatHash(entry.digest) + ", but its brushes give " +
+                  formatHash(digest));
+  }
+  const std::uint64_t chain = chainAfter(previous, entry);
+  if (entry.chain != chain) {
+    return refuse("its chain is " + formatHash(entry.chain) + ", but the log up to it gives " +
+                  formatHash(chain));
+  }
+  return true;
+}
+
+}  // namespace VoxelForgeCore

@@ -1,0 +1,211 @@
+// Log entries as JSON lines.
+#include <limits>
+
+#include <nlohmann/json.hpp>
+
+#include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/tile.h"
+#include "json/reader.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+using detail::formatNumber;
+using detail::JsonValue;
+using detail::Names;
+
+// In the order of the enumerations.
+const Names kShapes = {"sphere", "capsule", "rounded_box"};
+const Names kOperations = {"carve", "add_rock", "density_offset"};
+const Names kKinds = {"player", "automatic"};
+
+/// Only keeps a number within a float. `quantizeBrushes` knows the real ranges.
+constexpr double kLargestNumber = 1e30;
+
+EditBrush readBrush(const JsonValue& json) {
+  json.allowKeys({"shape", "operation", "a", "b", "radius", "strength", "falloff"});
+  const auto field = [&](std::string_view key, bool needed) {
+    return needed ? json.require(key) : json.find(key);
+  };
+  const auto number = [&](std::string_view key, bool needed) {
+    const std::optional<JsonValue> value = field(key, needed);
+    return value ? value->number(-kLargestNumber, kLargestNumber) : 0.0;
+  };
+
+  EditBrush brush;
+  brush.shape = static_cast<EditBrush::Shape>(json.require("shape").choice(kShapes));
+  brush.operation =
+      static_cast<EditBrush::Operation>(json.require("operation").choice(kOperations));
+  brush.a = json.require("a").vector(kCoordinateLimitVoxels);
+  if (const auto b = field("b", brush.shape != EditBrush::Shape::sphere)) {
+    brush.b = b->vector(kCoordinateLimitVoxels);
+  }
+  brush.radius = number("radius", brush.shape != EditBrush::Shape::roundedBox);
+  brush.strength = static_cast<float>(
+      number("strength", brush.operation == EditBrush::Operation::densityOffset));
+  brush.falloff = static_cast<float>(number("falloff", false));
+  return brush;
+}
+
+/// Many JSON writers spell an absent field as null.
+std::optional<JsonValue> findGiven(const JsonValue& json, std::string_view key) {
+  const std::optional<JsonValue> value = json.find(key);
+  return value && !value->isNull() ? value : std::nullopt;
+}
+
+EditRequest readRequest(const JsonValue& json) {
+  EditRequest request;
+  if (const auto id = findGiven(json, "request_id")) {
+    request.requestId = id->string(kMaxNameBytes);
+  }
+  if (const auto author = findGiven(json, "author")) {
+    request.author = author->string(kMaxNameBytes);
+  }
+  if (const auto metadata = findGiven(json, "metadata")) {
+    const bool structured = metadata->isObject() || metadata->isArray();
+    request.metadata = structured ? metadata->dump() : metadata->string(kMaxMetadataBytes);
+  }
+  if (const auto kind = findGiven(json, "kind")) {
+    request.kind = static_cast<EditKind>(kind->choice(kKinds));
+  }
+  for (const JsonValue& brush : json.require("brushes").elements(1, kMaxBrushesPerTransaction)) {
+    request.brushes.push_back(readBrush(brush));
+  }
+  std::string error;
+  std::optional<EditRequest> normalized = normalizeRequest(std::move(request), error);
+  if (!normalized) {
+    json.fail(error);
+  }
+  return *std::move(normalized);
+}
+
+LogLine readLine(const JsonValue& json) {
+  json.allowKeys({"sequence", "time", "request_id", "author", "kind", "metadata", "brushes",
+                  "digest", "chain", "world_id", "fingerprint"});
+  LogLine line{.request = readRequest(json)};
+  if (const auto sequence = findGiven(json, "sequence")) {
+    line.sequence = sequence->integer(1, std::numeric_limits<std::int64_t>::max());
+  }
+  if (const auto time = findGiven(json, "time")) {
+    line.timeMicroseconds = parseTime(time->isString() ? time->string(kMaxNameBytes) : "");
+    if (!line.timeMicroseconds) {
+      time->fail("expected an RFC 3339 time such as \"2031-04-09T17:30:00Z\"");
+    }
+  }
+  if (const auto digest = findGiven(json, "digest")) {
+    line.digest = digest->hash();
+  }
+  if (const auto chain = findGiven(json, "chain")) {
+    line.chain = chain->hash();
+  }
+  if (findGiven(json, "world_id") || findGiven(json, "fingerprint")) {
+    line.identity = {json.require("world_id").hash(), json.require("fingerprint").hash()};
+  }
+  return line;
+}
+
+std::string formatText(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// An object or list is printed as one only if reading it back gives the same bytes.
+std::string formatMetadata(const std::string& metadata) {
+  if (metadata.starts_with('{') || metadata.starts_with('[')) {
+    std::string ignored;
+    const std::optional<std::string> readBack = detail::reportErrors(ignored, [&] {
+      const JsonValue asDeepAsInLine = JsonValue::parse("[" + metadata + "]", kMaxLogLineBytes);
+      return asDeepAsInLine.elements(1, 1).front().dump();
+    });
+    if (readBack == metadata) {
+      return metadata;
+    }
+  }
+  return formatText(metadata);
+}
+
+std::string formatVector(const Vec3d& vector) {
+  return "[" + formatNumber(vector.x) + "," + formatNumber(vector.y) + "," +
+         formatNumber(vector.z) + "]";
+}
+
+/// Appends a member to an object that is still open. `json` is its value as JSON.
+void addMember(std::string& object, std::string_view key, std::string_view json) {
+  object.append(object.ends_with('{') ? "\"" : ",\"").append(key).append("\":").append(json);
+}
+
+/// The same for a string that needs no escapes.
+void addWord(std::string& object, std::string_view key, std::string_view word) {
+  addMember(object, key, "\"");
+  object.append(word).append("\"");
+}
+
+std::string formatBrush(const EditBrush& brush) {
+  std::string object = "{";
+  addWord(object, "shape", kShapes.at(static_cast<std::size_t>(brush.shape)));
+  addWord(object, "operation", kOperations.at(static_cast<std::size_t>(brush.operation)));
+  addMember(object, "a", formatVector(brush.a));
+  if (brush.shape != EditBrush::Shape::sphere) {
+    addMember(object, "b", formatVector(brush.b));
+  }
+  addMember(object, "radius", formatNumber(brush.radius));
+  if (brush.operation == EditBrush::Operation::densityOffset) {
+    addMember(object, "strength", formatNumber(brush.strength));
+    addMember(object, "falloff", formatNumber(brush.falloff));
+  }
+  return object + "}";
+}
+
+}  // namespace
+
+bool isBlankLine(std::string_view line) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (line.starts_with(kByteOrderMark)) {
+    line.remove_prefix(kByteOrderMark.size());
+  }
+  while (true) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t\r\n"), line.size()));
+    if (line.starts_with("//") || line.starts_with('#')) {
+      line.remove_prefix(std::min(line.find_first_of("\r\n"), line.size()));
+    } else if (line.starts_with("/*") && line.find("*/", 2) != std::string_view::npos) {
+      line.remove_prefix(line.find("*/", 2) + 2);
+    } else {
+      return line.empty();
+    }
+  }
+}
+
+std::optional<LogLine> parseLogLine(std::string_view line, std::string& error) {
+  return detail::reportErrors(error,
+                              [&] { return readLine(JsonValue::parse(line, kMaxLogLineBytes)); });
+}
+
+std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity) {
+  const EditRequest& request = entry.request;
+  std::string object = "{";
+  addMember(object, "sequence", std::to_string(entry.sequence));
+  addWord(object, "time", formatTime(entry.timeMicroseconds));
+  if (!request.requestId.empty()) {
+    addMember(object, "request_id", formatText(request.requestId));
+  }
+  if (!request.author.empty()) {
+    addMember(object, "author", formatText(request.author));
+  }
+  addWord(object, "kind", kKinds.at(static_cast<std::size_t>(request.kind)));
+  if (!request.metadata.empty()) {
+    addMember(object, "metadata", formatMetadata(request.metadata));
+  }
+  addMember(object, "brushes", "[");
+  for (const EditBrush& brush : request.brushes) {
+    object += (object.ends_with('[') ? "" : ",") + formatBrush(brush);
+  }
+  object += "]";
+  addWord(object, "digest", formatHash(entry.digest));
+  addWord(object, "chain", formatHash(entry.chain));
+  if (entry.sequence == 1) {
+    addWord(object, "world_id", formatHash(identity.worldId));
+    addWord(object, "fingerprint", formatHash(identity.fingerprint));
+  }
+  return object + "}";
+}
+
+}  // namespace VoxelForgeCore
