@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -17,6 +18,7 @@ target_link_libraries(
           $<TARGET_NAME_IF_EXISTS:VoxelForge::client>
           CLI11::CLI11
           fmt::fmt
+          glm::glm
           nlohmann_json::nlohmann_json
           PkgConfig::stb
           PkgConfig::tinygltf

@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
       checkCommand(),    //
       densityCommand(),  //
       tilesCommand(),    //
+      exportCommand(),   //
+      renderCommand(),   //
   };
   return runCommandLine(commands, argc, argv);
 }

@@ -9,7 +9,7 @@ build_packages=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libabsl-dev
   libsqlite3-dev libspdlog-dev prometheus-cpp-dev libcpp-httplib-dev
   libssl-dev zlib1g-dev libbrotli-dev libcurl4-openssl-dev
-  libcli11-dev libfmt-dev libtinygltf-dev libstb-dev
+  libcli11-dev libfmt-dev libglm-dev libtinygltf-dev libstb-dev
 )
 test_packages=(libgtest-dev libgmock-dev jq)
 

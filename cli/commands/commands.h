@@ -8,5 +8,7 @@ namespace voxelforge::cli {
 Command checkCommand();
 Command densityCommand();
 Command tilesCommand();
+Command exportCommand();
+Command renderCommand();
 
 }  // namespace voxelforge::cli

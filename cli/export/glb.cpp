@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <sstream>
+
+#include <tiny_gltf.h>
+
+#include "cli/export/formats.h"
+
+namespace voxelforge::cli {
+namespace {
+
+using namespace VoxelForgeCore;
+
+constexpr float kCentimetresPerMetre = 100;
+
+/// The rotation that takes Z up to Y up. It keeps the winding.
+template <typename T>
+std::array<T, 3> toYUp(const Vec3<T>& vector, T divisor) {
+  return {vector.x / divisor, vector.z / divisor, (0 - vector.y) / divisor};
+}
+
+/// glTF's vertex colours are linear, where eight bits would band in the dark.
+std::array<std::uint16_t, 4> toLinearColor(const Color& color) {
+  const auto level = [](std::uint8_t channel) {
+    return static_cast<std::uint16_t>(std::lround(linearLight(channel) * UINT16_MAX));
+  };
+  return {level(color.r), level(color.g), level(color.b), UINT16_MAX};
+}
+
+/// Appends an array to the model's one buffer, and returns the index of its accessor.
+template <typename Element>
+int addArray(tinygltf::Model& model, const std::vector<Element>& elements, int type,
+             int componentType) {
+  static_assert(sizeof(Element) % 4 == 0, "every array must start on a four-byte boundary");
+  std::vector<unsigned char>& bytes = model.buffers.front().data;
+  tinygltf::BufferView& view = model.bufferViews.emplace_back();
+  view.buffer = 0;
+  view.byteOffset = bytes.size();
+  view.byteLength = elements.size() * sizeof(Element);
+  view.target = type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER
+                                             : TINYGLTF_TARGET_ARRAY_BUFFER;
+  const auto* first = reinterpret_cast<const unsigned char*>(elements.data());
+  bytes.insert(bytes.end(), first, first + view.byteLength);
+
+  tinygltf::Accessor& accessor = model.accessors.emplace_back();
+  accessor.bufferView = static_cast<int>(model.bufferViews.size() - 1);
+  accessor.count = elements.size();
+  accessor.type = type;
+  accessor.componentType = componentType;
+  accessor.normalized = componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
+  return static_cast<int>(model.accessors.size() - 1);
+}
+
+int addPositions(tinygltf::Model& model, const std::vector<std::array<float, 3>>& positions) {
+  const int index = addArray(model, positions, TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto [lowest, highest] =
+        std::ranges::minmax(positions, {}, [&](const auto& position) { return position[axis]; });
+    model.accessors.back().minValues.push_back(lowest[axis]);
+    model.accessors.back().maxValues.push_back(highest[axis]);
+  }
+  return index;
+}
+
+tinygltf::Primitive addTriangles(tinygltf::Model& model, const DisplayedTile& tile) {
+  std::vector<std::array<float, 3>> positions;
+  std::vector<std::array<float, 3>> normals;
+  std::vector<Vec2f> uvs;
+  std::vector<std::array<std::uint16_t, 4>> colors;
+  for (const MeshVertex& vertex : tile.vertices) {
+    positions.push_back(toYUp(vertex.position, kCentimetresPerMetre));
+    normals.push_back(toYUp(vertex.normal, 1.0f));
+    uvs.push_back(vertex.uv);
+    colors.push_back(toLinearColor(vertex.color));
+  }
+  tinygltf::Primitive primitive;
+  primitive.mode = TINYGLTF_MODE_TRIANGLES;
+  primitive.material = 0;
+  primitive.indices =
+      addArray(model, tile.indices, TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
+  primitive.attributes = {
+      {"POSITION", addPositions(model, positions)},
+      {"NORMAL", addArray(model, normals, TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT)},
+      {"TEXCOORD_0", addArray(model, uvs, TINYGLTF_TYPE_VEC2, TINYGLTF_COMPONENT_TYPE_FLOAT)},
+      {"COLOR_0",
+       addArray(model, colors, TINYGLTF_TYPE_VEC4, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)}};
+  return primitive;
+}
+
+/// Vertices stay relative to their tile, so that floats keep them precise far from the origin.
+void addTile(tinygltf::Model& model, const DisplayedTile& tile) {
+  const Vec3i origin = tileOrigin(tile.key);
+  const std::array<double, 3> translation =
+      toYUp<double>({1.0 * origin.x, 1.0 * origin.y, 1.0 * origin.z},
+                    kCentimetresPerMetre / kCentimetresPerVoxel);
+  model.scenes.front().nodes.push_back(static_cast<int>(model.nodes.size()));
+  tinygltf::Node& node = model.nodes.emplace_back();
+  node.name = tileName(tile.key);
+  node.translation.assign(translation.begin(), translation.end());
+  node.mesh = static_cast<int>(model.meshes.size());
+  model.meshes.emplace_back().primitives.push_back(addTriangles(model, tile));
+}
+
+}  // namespace
+
+std::string encodeGlb(std::span<const DisplayedTile> tiles) {
+  tinygltf::Model model;
+  model.asset.version = "2.0";
+  model.asset.generator = "VoxelForge " VOXELFORGE_VERSION;
+  model.buffers.emplace_back();
+  model.scenes.emplace_back();
+  model.defaultScene = 0;
+  tinygltf::Material& rock = model.materials.emplace_back();
+  rock.name = "terrain";
+  rock.pbrMetallicRoughness.metallicFactor = 0;
+  for (const DisplayedTile& tile : tiles) {
+    addTile(model, tile);
+  }
+  std::ostringstream bytes;
+  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false,
+                                                   /*writeBinary=*/true)) {
+    throw Failure("cannot encode the model as glTF");
+  }
+  return std::move(bytes).str();
+}
+
+}  // namespace voxelforge::cli

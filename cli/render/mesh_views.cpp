@@ -1,0 +1,92 @@
+// The pictures that are drawn from tile meshes.
+#include <algorithm>
+
+#include "cli/render/shading.h"
+#include "cli/render/views.h"
+
+namespace voxelforge::cli {
+namespace {
+
+using namespace VoxelForgeCore;
+
+constexpr std::size_t kQuickTileCount = 3000;
+
+/// Over the viewer's left shoulder, where it shows relief best.
+Vector sunFor(Heading heading) { return Heading{heading.yaw + 115, 42}.direction(); }
+
+Atmosphere daylight(Heading heading) {
+  return {.lamp = Light(0.15f),
+          .fromAbove = {0.42f, 0.52f, 0.72f},
+          .fromBelow = {0.24f, 0.22f, 0.2f},
+          .sun = {1.5f, 1.36f, 1.1f},
+          .towardSun = sunFor(heading),
+          .horizon = {0.62f, 0.73f, 0.88f},
+          .zenith = {0.16f, 0.33f, 0.72f},
+          .fogVoxels = 2200};
+}
+
+bool seesSky(const RenderJob& job, const Vector& eye) {
+  const StratumInfo& first = job.source.configuration().strata.front();
+  if (eye.z >= first.topZ) {
+    return true;
+  }
+  const Vec3d above{eye.x, eye.y, static_cast<double>(first.topZ)};
+  return first.openSky && eye.z >= first.bottomZ &&
+         !job.source.view().isSolidAlongSegment(toPosition(eye), above, 1);
+}
+
+Atmosphere atmosphereAt(const RenderJob& job, const Viewpoint& viewpoint) {
+  if (!seesSky(job, viewpoint.eye)) {
+    return {.towardSun = sunFor(viewpoint.heading)};
+  }
+  constexpr double kShadowReachVoxels = 320;
+  const Vector centre = viewpoint.eye + viewpoint.heading.direction() * (0.8 * kShadowReachVoxels);
+  Atmosphere atmosphere = daylight(viewpoint.heading);
+  atmosphere.shadowRegion = {toPosition(centre - kShadowReachVoxels),
+                             toPosition(centre + kShadowReachVoxels)};
+  return atmosphere;
+}
+
+Area tilesOfBox(const VoxelBox& box, std::optional<int> lod) {
+  std::string error;
+  for (int level = 0; !lod && level < kMaxLod; ++level) {
+    if (auto keys = tilesInBox(box, level, kQuickTileCount, error)) {
+      return {*std::move(keys)};
+    }
+  }
+  return {valueOrFail(tilesInBox(box, lod.value_or(kMaxLod), kMaxDisplayedTiles, error), "--box",
+                      error)};
+}
+
+}  // namespace
+
+Image renderPerspective(const RenderJob& job, const Viewpoint& viewpoint, double fieldOfView) {
+  const Camera camera =
+      Camera::perspective(viewpoint.eye, viewpoint.heading, fieldOfView, job.size);
+  const WorldConfiguration& world = job.source.configuration();
+  const Vec3d eye = toPosition(viewpoint.eye);
+  const Area area{desiredTiles({&eye, 1}, world.streaming), eye};
+  const auto isInPicture = [&](const TileKey& key) { return camera.maySee(key); };
+  return shade({.tiles = displayedTiles(job.source, area, isInPicture),
+                .strata = world.strata,
+                .atmosphere = atmosphereAt(job, viewpoint)},
+               camera, job.threads);
+}
+
+Image renderCutAway(const RenderJob& job, const VoxelBox& box, Heading heading,
+                    std::optional<int> lod) {
+  Atmosphere atmosphere = daylight(heading);
+  atmosphere.lamp = Light(0.35f);
+  atmosphere.lampReachVoxels = kCoordinateLimitVoxels;
+  atmosphere.sun *= 0.8f;
+  atmosphere.towardSun = Heading{heading.yaw + 130, 58}.direction();
+  atmosphere.shadowRegion = box;
+  atmosphere.horizon = {0.012f, 0.014f, 0.02f};
+  return shade({.tiles = displayedTiles(job.source, tilesOfBox(box, lod)),
+                .strata = job.source.configuration().strata,
+                .atmosphere = atmosphere,
+                .cutAway = box},
+               Camera::framing(box, heading, job.size), job.threads);
+}
+
+}  // namespace voxelforge::cli

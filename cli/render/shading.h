@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cli/display.h"
+#include "cli/render/camera.h"
+#include "cli/render/image.h"
+
+namespace voxelforge::cli {
+
+/// Lights, air and water. The defaults are those of a cave.
+struct Atmosphere {
+  /// A light at the camera, and how far it carries.
+  Light lamp{1.05f, 0.92f, 0.74f};
+  double lampReachVoxels = 45;
+  /// Ambient light on surfaces that face up, and down.
+  Light fromAbove{0.42f, 0.47f, 0.58f};
+  Light fromBelow{0.17f, 0.15f, 0.15f};
+  /// A light from one direction.
+  Light sun{0.4f, 0.4f, 0.42f};
+  Vector towardSun{0.48, -0.36, 0.8};
+  /// Where the sun casts shadows.
+  std::optional<VoxelForgeCore::VoxelBox> shadowRegion;
+  /// What is seen level with the camera and straight up. The first is also the colour of fog.
+  Light horizon{0.035f, 0.05f, 0.08f};
+  Light zenith{0.035f, 0.05f, 0.08f};
+  /// Fog hides 63% of what lies this far away.
+  double fogVoxels = 420;
+};
+
+struct Scene {
+  std::vector<DisplayedTile> tiles;
+  /// For their water.
+  std::span<const VoxelForgeCore::StratumInfo> strata;
+  Atmosphere atmosphere;
+  /// Only this much is drawn, and what lies low in it is dimmed.
+  std::optional<VoxelForgeCore::VoxelBox> cutAway;
+};
+
+/// How far a height lies below the water level of its stratum, if it does.
+std::optional<double> waterDepthAt(std::span<const VoxelForgeCore::StratumInfo> strata, double z);
+
+/// The scene as the camera sees it, with four samples for each pixel.
+Image shade(const Scene& scene, const Camera& camera, int threads);
+
+}  // namespace voxelforge::cli
