@@ -1,0 +1,169 @@
+// The server's calls one by one, for tools. Each blocks, and none retries. A game wants client.h.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "VoxelForgeCore/tile_codec.h"
+#include "VoxelForgeCore/world.h"
+#include "voxelforge/client/events.h"
+#include "voxelforge/client/view.h"
+#include "voxelforge/client/world_info.h"
+
+namespace voxelforge::client {
+
+/// The state of the world that a read sees: by default, the newest.
+struct ReadOptions {
+  std::optional<std::uint64_t> atSequence;
+  /// The server answers UNAVAILABLE until it has reached this.
+  std::uint64_t minSequence{};
+};
+
+struct RayHit {
+  VoxelForgeCore::Vec3d position;
+  double distanceVoxels{};
+  VoxelForgeCore::Vec3d normal;
+  std::uint8_t material{};
+};
+
+/// An accepted edit.
+struct Receipt {
+  /// Just after the edit's entry.
+  VoxelForgeCore::LogCursor cursor;
+  /// An earlier request with this id put it there.
+  bool duplicate{};
+};
+
+struct EditAnswer {
+  std::string requestId;
+  /// Or why the edit was refused.
+  absl::StatusOr<Receipt> receipt;
+};
+
+struct LogBatch {
+  /// As they were sent; see `verifyEntry`.
+  std::vector<VoxelForgeCore::LogEntry> entries;
+  /// The log ended with these when they were read.
+  bool isLast{};
+};
+
+/// After a cursor, which the server checks; or after a sequence of whatever log it has.
+using LogStart = std::variant<VoxelForgeCore::LogCursor, std::uint64_t>;
+
+struct ViewStart {
+  VoxelForgeCore::TileEncoding encoding = VoxelForgeCore::TileEncoding::compact;
+  /// Colours the meshes.
+  VoxelForgeCore::Palette palette;
+  /// The tiles kept from an earlier stream, and the newest cursor that the client has seen.
+  std::vector<VoxelForgeCore::HeldTile> held;
+  std::optional<VoxelForgeCore::LogCursor> cursor;
+  ReadOptions read;
+};
+
+struct NumberedView {
+  std::uint64_t number{};
+  View view;
+};
+
+struct ViewBatch {
+  /// Whole groups only.
+  std::vector<TileGroup> groups;
+  std::optional<ViewComplete> complete;
+  /// The newest that the batch mentions.
+  std::optional<VoxelForgeCore::LogCursor> cursor;
+};
+
+/// A call that the server answers many times. Destroying it cancels it.
+template <typename Response>
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  /// Waits for the next response. Empty once the call has ended.
+  virtual std::optional<Response> read() = 0;
+  /// Why it ended. Call it once, when `read` came back empty or the call was stopped, and any
+  /// writer has returned.
+  virtual absl::Status finish() = 0;
+};
+
+/// One thread may write while another reads.
+template <typename Request, typename Response>
+class Stream : public Reader<Response> {
+ public:
+  /// Waits while the server is not reading. False once the call has ended.
+  virtual bool write(const Request& request) = 0;
+  /// The server ends the call once it has answered what was written.
+  virtual void closeWrites() = 0;
+};
+
+using EditStream = Stream<VoxelForgeCore::EditRequest, EditAnswer>;
+using ViewStream = Stream<NumberedView, ViewBatch>;
+
+/// Thread-safe. A `stop` token cancels its call. Streams may outlive their connection. The status
+/// codes are those of docs/protocol.md, and DATA_LOSS for an answer that cannot be decoded.
+class Connection {
+ public:
+  using Vec3d = VoxelForgeCore::Vec3d;
+
+  virtual ~Connection() = default;
+
+  /// Also exchanges versions: UNIMPLEMENTED if the two sides have none in common.
+  virtual absl::StatusOr<WorldInfo> worldInfo(std::stop_token stop = {}) = 0;
+  /// UNIMPLEMENTED if this build of the core cannot make the server's terrain.
+  virtual absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshot(
+      std::stop_token stop = {}) = 0;
+
+  /// At most 65,536 positions.
+  virtual absl::StatusOr<std::vector<float>> densitiesAt(std::span<const Vec3d> positions,
+                                                         const ReadOptions& read = {}) = 0;
+  virtual absl::StatusOr<std::optional<Vec3d>> firstSolidAlongSegment(
+      const Vec3d& start, const Vec3d& end, double spacing, const ReadOptions& read = {}) = 0;
+  virtual absl::StatusOr<std::optional<RayHit>> castRay(const Vec3d& origin, const Vec3d& direction,
+                                                        double maxDistanceVoxels,
+                                                        const ReadOptions& read = {}) = 0;
+  virtual absl::StatusOr<VoxelForgeCore::BoxClassification> classifyBox(
+      const VoxelForgeCore::Vec3i& origin, int step, int cells, const ReadOptions& read = {}) = 0;
+
+  virtual absl::StatusOr<VoxelForgeCore::TileMesh> tile(const VoxelForgeCore::TileKey& key,
+                                                        const VoxelForgeCore::Palette& palette,
+                                                        const ReadOptions& read = {}) = 0;
+  virtual absl::StatusOr<std::uint64_t> tileHash(const VoxelForgeCore::TileKey& key,
+                                                 const ReadOptions& read = {},
+                                                 std::stop_token stop = {}) = 0;
+  virtual std::unique_ptr<ViewStream> streamView(ViewStart start, std::stop_token stop = {}) = 0;
+
+  /// One page of the log.
+  virtual absl::StatusOr<LogBatch> listEdits(std::uint64_t afterSequence,
+                                             const ReadOptions& read = {}) = 0;
+  /// The log so far, and then each new entry. The first batch comes at once, even if empty.
+  virtual std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start,
+                                                       std::stop_token stop = {}) = 0;
+  /// Answers come in the order of the edits. The server stops reading when too many are unread, so
+  /// read on another thread. With `worldId`, any other world refuses the edits.
+  virtual std::unique_ptr<EditStream> submitEdits(std::optional<std::uint64_t> worldId = {},
+                                                  std::stop_token stop = {}) = 0;
+};
+
+struct ConnectionOptions {
+  /// HOST:PORT.
+  std::string address;
+  /// For calls that are not streams.
+  std::chrono::milliseconds callTimeout{30'000};
+};
+
+/// Returns at once: the first call connects, and fails with UNAVAILABLE if it cannot.
+std::unique_ptr<Connection> connect(const ConnectionOptions& options);
+
+/// A random id that no other request will have.
+std::string newRequestId();
+
+}  // namespace voxelforge::client

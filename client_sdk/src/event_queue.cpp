@@ -1,0 +1,72 @@
+#include "event_queue.h"
+
+#include <span>
+#include <utility>
+
+namespace voxelforge::client {
+namespace {
+
+std::size_t tileBytesOf(const Event& event) {
+  const auto* group = std::get_if<TileGroup>(&event);
+  if (group == nullptr) {
+    return 0;
+  }
+  std::size_t bytes =
+      sizeof(Event) + std::span(group->removed).size_bytes() + std::span(group->seams).size_bytes();
+  for (const ShownTile& tile : group->tiles) {
+    bytes += sizeof(tile) + std::span(tile.mesh.vertices).size_bytes() +
+             std::span(tile.mesh.indices).size_bytes();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+template <typename... Kinds>
+void EventQueue::drop() {
+  std::erase_if(events_,
+                [](const Event& event) { return (std::holds_alternative<Kinds>(event) || ...); });
+}
+
+void EventQueue::push(Event event) {
+  const std::lock_guard lock(mutex_);
+  if (std::holds_alternative<Reset>(event)) {
+    drop<Joined, TileGroup, ViewComplete, Reset>();
+    tileBytes_ = 0;
+    hasRoom_.notify_all();
+  } else if (std::holds_alternative<ViewComplete>(event)) {
+    drop<ViewComplete>();
+  } else if (std::holds_alternative<ViewRefused>(event)) {
+    drop<ViewRefused>();
+  } else if (std::holds_alternative<ConnectionChanged>(event)) {
+    drop<ConnectionChanged>();
+  }
+  tileBytes_ += tileBytesOf(event);
+  events_.push_back(std::move(event));
+  hasEvents_.notify_all();
+}
+
+bool EventQueue::waitForRoom(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  return hasRoom_.wait(lock, stop, [&] { return tileBytes_ <= maxTileBytes_; }) &&
+         !stop.stop_requested();
+}
+
+std::vector<Event> EventQueue::take(std::chrono::steady_clock::time_point deadline,
+                                    std::size_t limit) {
+  std::unique_lock lock(mutex_);
+  if (deadline > std::chrono::steady_clock::now()) {
+    hasEvents_.wait_until(lock, deadline, [&] { return !events_.empty(); });
+  }
+  std::vector<Event> taken;
+  for (; !events_.empty() && taken.size() < limit; events_.pop_front()) {
+    tileBytes_ -= tileBytesOf(events_.front());
+    taken.push_back(std::move(events_.front()));
+  }
+  if (!taken.empty()) {
+    hasRoom_.notify_all();
+  }
+  return taken;
+}
+
+}  // namespace voxelforge::client

@@ -1,0 +1,96 @@
+// gRPC's blocking streams behind the SDK's own stream interfaces.
+#pragma once
+
+#include <grpcpp/client_context.h>
+#include <grpcpp/support/sync_stream.h>
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <utility>
+
+#include "voxelforge/client/connection.h"
+#include "voxelforge/proto/status.h"
+
+namespace voxelforge::client {
+
+/// The context of one call, which a stop token cancels.
+class CallContext : public grpc::ClientContext {
+ public:
+  explicit CallContext(std::stop_token stop) : onStop_(std::move(stop), [this] { TryCancel(); }) {}
+
+ private:
+  std::stop_callback<std::function<void()>> onStop_;
+};
+
+/// The reading half of `Interface`. A message that cannot be decoded ends the call with that error.
+template <typename Interface, typename Call, typename Message, typename Response>
+class GrpcReader : public Interface {
+ public:
+  using Open = std::function<std::unique_ptr<Call>(grpc::ClientContext*)>;
+  using Decode = std::function<absl::StatusOr<Response>(const Message&)>;
+
+  GrpcReader(std::stop_token stop, const Open& open, Decode decode)
+      : context_(std::move(stop)), call_(open(&context_)), decode_(std::move(decode)) {}
+
+  ~GrpcReader() override {
+    if (!isFinished_) {
+      context_.TryCancel();
+      GrpcReader::finish().IgnoreError();
+    }
+  }
+
+  std::optional<Response> read() override {
+    Message message;
+    if (!undecodable_.ok() || !call_->Read(&message)) {
+      return std::nullopt;
+    }
+    absl::StatusOr<Response> response = decode_(message);
+    if (!response.ok()) {
+      undecodable_ = response.status();
+      context_.TryCancel();
+      return std::nullopt;
+    }
+    return *std::move(response);
+  }
+
+  absl::Status finish() override {
+    isFinished_ = true;
+    // gRPC gives the status only after the last message.
+    for (Message unread; call_->Read(&unread);) {
+    }
+    const absl::Status status = proto::fromGrpc(call_->Finish());
+    return undecodable_.ok() ? status : undecodable_;
+  }
+
+ protected:
+  Call& call() { return *call_; }
+
+ private:
+  CallContext context_;
+  std::unique_ptr<Call> call_;
+  Decode decode_;
+  absl::Status undecodable_;
+  bool isFinished_ = false;
+};
+
+template <typename Request, typename Response, typename Sent, typename Received>
+class GrpcStream final
+    : public GrpcReader<Stream<Request, Response>, grpc::ClientReaderWriter<Sent, Received>,
+                        Received, Response> {
+ public:
+  using Encode = std::function<Sent(const Request&)>;
+
+  GrpcStream(std::stop_token stop, const typename GrpcStream::Open& open, Encode encode,
+             typename GrpcStream::Decode decode)
+      : GrpcStream::GrpcReader(std::move(stop), open, std::move(decode)),
+        encode_(std::move(encode)) {}
+
+  bool write(const Request& request) override { return this->call().Write(encode_(request)); }
+  void closeWrites() override { this->call().WritesDone(); }
+
+ private:
+  Encode encode_;
+};
+
+}  // namespace voxelforge::client

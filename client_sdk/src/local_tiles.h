@@ -1,0 +1,37 @@
+// Local mode: tiles from the core, with the server's snapshot and log.
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "client_state.h"
+#include "local_mesher.h"
+#include "voxelforge/client/world_mirror.h"
+
+namespace voxelforge::client {
+
+/// Once it has the world, it goes on meshing between connections. Calls must not overlap.
+class LocalTiles {
+ public:
+  /// `state` must outlive this.
+  explicit LocalTiles(ClientState& state) : state_(state) {}
+
+  /// Follows the log until the connection fails or `stop` fires. UNIMPLEMENTED and DATA_LOSS mean
+  /// that this client cannot reproduce the server's tiles.
+  absl::Status follow(Connection& connection, const WorldInfo& info, const std::stop_token& stop);
+
+  /// Gives the tiles that the game has been handed.
+  std::vector<VoxelForgeCore::HeldTile> stopMeshing();
+
+ private:
+  absl::Status followLog(Connection& connection, const std::stop_token& stop);
+  absl::Status checkHashes(Connection& connection, const std::stop_token& stop);
+
+  ClientState& state_;
+  std::optional<WorldMirror> mirror_;
+  std::optional<LocalMesher> mesher_;
+  TileSample lastChecked_;
+};
+
+}  // namespace voxelforge::client
