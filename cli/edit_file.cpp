@@ -62,10 +62,12 @@ std::optional<std::string> EditFile::nextText() {
 }
 
 std::optional<VoxelForgeCore::LogLine> EditFile::next() {
+  text_.clear();
   while (const std::optional<std::string> text = nextText()) {
     if (isBlankLine(*text)) {
       continue;
     }
+    text_ = *text;
     if ((*text)[text->find_first_not_of(" \t\r")] == '[') {
       fail("expected one JSON object a line, found a list; `jq -c '.[]'` converts it");
     }

@@ -21,6 +21,8 @@ class EditFile {
 
   /// `file:line`, where the entry last read starts.
   std::string place() const;
+  /// The entry last read, as it was written.
+  const std::string& text() const { return text_; }
   /// Throws Failure about the entry last read.
   [[noreturn]] void fail(const std::string& cause) const;
 
@@ -29,6 +31,7 @@ class EditFile {
 
   InputFile file_;
   std::size_t startLine_ = 0;
+  std::string text_;
 };
 
 }  // namespace voxelforge::cli

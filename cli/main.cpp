@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
       tilesCommand(),    //
       exportCommand(),   //
       renderCommand(),   //
+      editCommand(),     //
+      logCommand(),      //
   };
   return runCommandLine(commands, argc, argv);
 }

@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "cli/offline_source.h"
+#include "cli/server_connection.h"
+#include "cli/server_source.h"
 #include "cli/world_file.h"
 
 namespace voxelforge::cli {
@@ -18,17 +20,21 @@ Options sourceOptions() {
   return {{"--world", "FILE", "Read this world file"},
           {"--edits", "FILE", "Apply this edit file or exported log to it (- for stdin)"},
           seedOption(),
+          serverOption(false),
           {"--at", "SEQUENCE", "Read the world as it was after this edit (0 for none)"}};
 }
 
 Options meshingOptions() {
-  return {{"--threads", "N", "Work on this many threads (default: one for each core)"}};
+  return {{"--threads", "N", "Work on this many threads (default: one for each core)"},
+          {"--mode", "streamed|local",
+           "With --server: mesh there (the default), or here from its log"}};
 }
 
 std::unique_ptr<Source> openSource(const Arguments& arguments) {
-  arguments.exactlyOne({"--world"});
+  arguments.exactlyOne({"--world", "--server"});
   arguments.onlyWith("--world", {"--edits", "--seed", "--reference"});
-  return openOfflineSource(arguments);
+  arguments.onlyWith("--server", {"--mode"});
+  return arguments.has("--server") ? openServerSource(arguments) : openOfflineSource(arguments);
 }
 
 int threadCount(const Arguments& arguments) {

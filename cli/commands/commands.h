@@ -7,6 +7,8 @@ namespace voxelforge::cli {
 
 Command checkCommand();
 Command densityCommand();
+Command editCommand();
+Command logCommand();
 Command tilesCommand();
 Command exportCommand();
 Command renderCommand();

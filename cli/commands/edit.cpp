@@ -1,0 +1,25 @@
+#include "cli/commands/commands.h"
+#include "cli/server_connection.h"
+#include "cli/submit.h"
+
+namespace voxelforge::cli {
+
+Command editCommand() {
+  return {
+      .name = "edit",
+      .summary = "Submit edits to a server, one JSON line each",
+      .options = {{"FILE", "", "The edits (- for stdin)", true}, serverOption(true)},
+      .notes =
+          R"(Edits are applied in order, and each is answered by a line with its "sequence" or an "error".
+The exit code is 1 if any was refused. An edit with a request_id is applied only once, however
+often it is sent.
+
+Example:
+  echo '{"brushes": [{"shape": "sphere", "operation": "carve", "a": [0, 0, -40], "radius": 6}]}' |
+    voxelforge edit --server 127.0.0.1:50051 -)",
+      .run = [](const Arguments& arguments) {
+        return submitFile(arguments, *arguments.text("FILE"));
+      }};
+}
+
+}  // namespace voxelforge::cli

@@ -1,0 +1,43 @@
+// The server that `--server` names.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "cli/command.h"
+#include "voxelforge/client/connection.h"
+
+namespace voxelforge::cli {
+
+Option serverOption(bool required);
+
+/// A server that has answered. Thread-safe.
+class ServerConnection {
+ public:
+  /// Throws Failure if it does not answer.
+  explicit ServerConnection(const Arguments& arguments);
+
+  const client::ConnectionOptions& options() const { return options_; }
+  client::Connection& calls() const { return *connection_; }
+  /// As it was on connecting.
+  const client::WorldInfo& world() const { return world_; }
+
+  /// The failure of a call, in words that name the server.
+  std::string describe(const absl::Status& status) const;
+
+  /// The result of a call, or a Failure.
+  template <typename T>
+  T valueOf(absl::StatusOr<T> result) const {
+    if (!result.ok()) {
+      throw Failure(describe(result.status()));
+    }
+    return *std::move(result);
+  }
+
+ private:
+  client::ConnectionOptions options_;
+  std::unique_ptr<client::Connection> connection_;
+  client::WorldInfo world_;
+};
+
+}  // namespace voxelforge::cli
