@@ -12,16 +12,6 @@ namespace {
 
 constexpr std::size_t kLongestQuote = 60;
 
-std::string fold(std::string_view name) {
-  std::string folded;
-  for (const char letter : name) {
-    if (letter != '_' && letter != '-') {
-      folded += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-  }
-  return folded;
-}
-
 std::size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -38,15 +28,27 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-bool sameName(std::string_view a, std::string_view b) { return a == b || fold(a) == fold(b); }
+std::string foldName(std::string_view name) {
+  std::string folded;
+  for (const char letter : name) {
+    if (letter != '_' && letter != '-') {
+      folded += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    }
+  }
+  return folded;
+}
+
+bool sameName(std::string_view a, std::string_view b) {
+  return a == b || foldName(a) == foldName(b);
+}
 
 std::string suggestName(std::string_view wrong, const Names& valid) {
   if (valid.empty()) {
     return "none is allowed here";
   }
-  const std::string folded = fold(wrong.substr(0, kLongestQuote));
+  const std::string folded = foldName(wrong.substr(0, kLongestQuote));
   const std::string_view nearest = *std::ranges::min_element(
-      valid, {}, [&](std::string_view name) { return editDistance(folded, fold(name)); });
+      valid, {}, [&](std::string_view name) { return editDistance(folded, foldName(name)); });
   std::string text = "the nearest valid name is " + quote(nearest) + " (allowed: ";
   for (const std::string_view& name : valid) {
     text += name;

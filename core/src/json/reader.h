@@ -41,7 +41,9 @@ auto reportErrors(std::string& error, Read read) -> std::optional<decltype(read(
 
 using Names = std::vector<std::string_view>;
 
-/// Whether two names are the same but for letter case, `_` and `-`.
+/// A name in lower case, without `_` and `-`.
+std::string foldName(std::string_view name);
+/// Whether two names fold to the same text.
 bool sameName(std::string_view a, std::string_view b);
 
 /// The end of a message about a wrong name: the nearest valid one, then all of them.

@@ -1,0 +1,137 @@
+// Validation, digests and reach of the brushes that callers hand in.
+#include "VoxelForgeCore/edit.h"
+
+#include <algorithm>
+
+#include "VoxelForgeCore/clipmap.h"
+#include "edit/brush.h"
+#include "json/reader.h"
+#include "math/hash.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+using namespace detail;
+using BrushShape = EditBrush::Shape;
+using Operation = EditBrush::Operation;
+
+constexpr double kSmallest = kVoxelsPerQ;
+constexpr double kLongestRadius = kMaxBrushExtentVoxels / 2.0;
+
+/// Rounds the values of one brush, and refuses those out of range.
+class Quantizer {
+ public:
+  explicit Quantizer(std::size_t index) : index_(index) {}
+
+  [[noreturn]] void fail(const std::string& field, const std::string& cause) const {
+    throw InputError("brushes[" + std::to_string(index_) + "]" + field, cause);
+  }
+
+  double number(const char* field, double value, double lowest, double highest) const {
+    if (!(value >= lowest && value <= highest)) {
+      fail(field, "expected a number from " + formatNumber(lowest) + " to " +
+                      formatNumber(highest) + ", found " + formatNumber(value));
+    }
+    return toVoxels(toQ(value));
+  }
+
+  Vec3d vector(const char* field, const Vec3d& value, double lowest, double highest) const {
+    return {number(field, value.x, lowest, highest), number(field, value.y, lowest, highest),
+            number(field, value.z, lowest, highest)};
+  }
+
+ private:
+  std::size_t index_;
+};
+
+double longestExtent(const EditBrush& brush) {
+  const bool isBox = brush.shape == BrushShape::roundedBox;
+  const Vec3d body =
+      isBox ? brush.b * 2 : (brush.shape == BrushShape::capsule ? brush.b - brush.a : Vec3d{});
+  const double skirt =
+      (isBox ? 0 : brush.radius) + (brush.shape == BrushShape::sphere ? 0 : brush.falloff);
+  return std::max({std::abs(body.x), std::abs(body.y), std::abs(body.z)}) + 2 * skirt;
+}
+
+EditBrush quantize(const EditBrush& brush, const Quantizer& quantizer) {
+  if (brush.shape < BrushShape::sphere || brush.shape > BrushShape::roundedBox) {
+    quantizer.fail(".shape", "unknown shape");
+  }
+  if (brush.operation < Operation::carve || brush.operation > Operation::densityOffset) {
+    quantizer.fail(".operation", "unknown operation");
+  }
+  const bool isBox = brush.shape == BrushShape::roundedBox;
+  EditBrush result{brush.shape, brush.operation};
+  result.a = quantizer.vector(".a", brush.a, -kCoordinateLimitVoxels, kCoordinateLimitVoxels);
+  if (isBox) {
+    result.b = quantizer.vector(".b", brush.b, kSmallest, kLongestRadius);
+  } else if (brush.shape == BrushShape::capsule) {
+    result.b = quantizer.vector(".b", brush.b, -kCoordinateLimitVoxels, kCoordinateLimitVoxels);
+  }
+  result.radius = quantizer.number(".radius", brush.radius, isBox ? 0 : kSmallest, kLongestRadius);
+  if (isBox && result.radius > std::min({result.b.x, result.b.y, result.b.z})) {
+    quantizer.fail(".radius", "a box's corner radius cannot be more than its smallest half-extent");
+  }
+  if (brush.operation == Operation::densityOffset) {
+    result.strength = static_cast<float>(
+        quantizer.number(".strength", brush.strength, -kMaxBrushStrength, kMaxBrushStrength));
+    result.falloff =
+        static_cast<float>(quantizer.number(".falloff", brush.falloff, 0, kLongestRadius));
+  }
+  if (const double extent = longestExtent(result); extent > kMaxBrushExtentVoxels) {
+    quantizer.fail("", "measures " + formatNumber(extent) + " voxels, over the limit of " +
+                           std::to_string(kMaxBrushExtentVoxels));
+  }
+  return result;
+}
+
+BoxQ tileReachQ(const TileKey& key) {
+  const Vec3i origin = tileOrigin(key) * kVoxelQ;
+  const int span = tileSpan(key) * kVoxelQ;
+  // At every LOD, normals read one voxel past the tile.
+  return BoxQ{origin, origin + Vec3i{span, span, span}}.grown(kVoxelQ);
+}
+
+VoxelBox inVoxels(const BoxQ& box) { return {toVoxels(box.low), toVoxels(box.high)}; }
+
+}  // namespace
+
+std::optional<std::vector<EditBrush>> quantizeBrushes(std::span<const EditBrush> brushes,
+                                                      std::string& error) {
+  return reportErrors(error, [&] {
+    if (brushes.empty() || brushes.size() > kMaxBrushesPerTransaction) {
+      throw InputError("brushes", "expected from 1 to " +
+                                      std::to_string(kMaxBrushesPerTransaction) +
+                                      " brushes, found " + std::to_string(brushes.size()));
+    }
+    std::vector<EditBrush> result;
+    result.reserve(brushes.size());
+    for (const EditBrush& brush : brushes) {
+      result.push_back(quantize(brush, Quantizer(result.size())));
+    }
+    return result;
+  });
+}
+
+std::uint64_t transactionDigest(std::uint64_t sequence, std::span<const EditBrush> brushes) {
+  std::uint64_t digest = hashWords(0, sequence, brushes.size());
+  for (const EditBrush& brush : brushes) {
+    const Vec3i a = toQ(brush.a);
+    const Vec3i b = toQ(brush.b);
+    digest = hashWords(digest, brush.shape, brush.operation, a.x, a.y, a.z, b.x, b.y, b.z,
+                       toQ(brush.radius), toQ(brush.strength), toQ(brush.falloff));
+  }
+  return digest;
+}
+
+VoxelBox brushReach(const EditBrush& brush) { return inVoxels(Brush(brush).reach()); }
+
+VoxelBox tileReach(const TileKey& key) { return inVoxels(tileReachQ(key)); }
+
+bool affectsTile(std::span<const EditBrush> brushes, const TileKey& key) {
+  const BoxQ tile = tileReachQ(key);
+  return std::ranges::any_of(
+      brushes, [&](const EditBrush& brush) { return Brush(brush).reach().meets(tile); });
+}
+
+}  // namespace VoxelForgeCore

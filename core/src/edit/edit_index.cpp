@@ -1,0 +1,66 @@
+#include "edit/edit_index.h"
+
+#include <algorithm>
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+/// The root is 2^31 / 256 voxels wide and centred on the origin. The smallest cell is one tile.
+constexpr int kRootBits = 31;
+constexpr int kLeafBits = 13;
+constexpr std::int64_t kRootCornerQ = -(std::int64_t{1} << (kRootBits - 1));
+
+}  // namespace
+
+void EditIndex::add(std::uint64_t sequence, const Brush& brush) {
+  const BoxQ& reach = brush.reach();
+  const auto place = convert<std::int64_t>(reach.centre()) -
+                     Vec3<std::int64_t>{kRootCornerQ, kRootCornerQ, kRootCornerQ};
+  Node* node = &root_;
+  for (int bits = kRootBits - 1; bits >= kLeafBits && reach.size()[reach.longestAxis()] < 1 << bits;
+       --bits) {
+    auto& child = node->children[(place.x >> bits & 1) | (place.y >> bits & 1) << 1 |
+                                 (place.z >> bits & 1) << 2];
+    if (child.load(std::memory_order_relaxed) == nullptr) {
+      child.store(&nodes_.emplace_back(), std::memory_order_release);
+    }
+    node = child.load(std::memory_order_relaxed);
+  }
+  entries_.push_back(
+      {brush, sequence, entries_.size(), node->newest.load(std::memory_order_relaxed)});
+  node->newest.store(&entries_.back(), std::memory_order_release);
+}
+
+void EditIndex::collect(const Node& node, const Vec3<std::int64_t>& cornerQ, int sizeBits,
+                        const BoxQ& box, std::uint64_t sequence, std::vector<const Entry*>& found) {
+  // A cell's brushes reach at most half its width past it.
+  const std::int64_t half = std::int64_t{1} << (sizeBits - 1);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.high[axis] < cornerQ[axis] - half || box.low[axis] > cornerQ[axis] + 3 * half) {
+      return;
+    }
+  }
+  for (const Entry* entry = node.newest.load(std::memory_order_acquire); entry != nullptr;
+       entry = entry->older) {
+    if (entry->sequence <= sequence && entry->brush.reach().meets(box)) {
+      found.push_back(entry);
+    }
+  }
+  for (int index = 0; index < 8; ++index) {
+    if (const Node* child = node.children[index].load(std::memory_order_acquire)) {
+      const Vec3<std::int64_t> step{index & 1, index >> 1 & 1, index >> 2};
+      collect(*child, cornerQ + step * half, sizeBits - 1, box, sequence, found);
+    }
+  }
+}
+
+std::vector<const Brush*> EditIndex::find(const BoxQ& box, std::uint64_t sequence) const {
+  std::vector<const Entry*> found;
+  collect(root_, {kRootCornerQ, kRootCornerQ, kRootCornerQ}, kRootBits, box, sequence, found);
+  std::ranges::sort(found, {}, &Entry::order);
+  std::vector<const Brush*> brushes(found.size());
+  std::ranges::transform(found, brushes.begin(), [](const Entry* entry) { return &entry->brush; });
+  return brushes;
+}
+
+}  // namespace VoxelForgeCore::detail

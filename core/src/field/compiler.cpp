@@ -1,0 +1,108 @@
+// Builds a Field. Each stratum runs: the author's stack, spine, seal, passages, disturbances.
+#include <algorithm>
+#include <limits>
+
+#include "field/field.h"
+#include "field/paint.h"
+#include "field/shape_ops.h"
+#include "math/hash.h"
+#include "ops/registry.h"
+#include "ops/structural/bores.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+enum Structure { kSpine, kSeal, kPassages };
+
+Field::Layer uniformLayer(std::int32_t bottomQ, const OpSpec& fill, OpContext context) {
+  OpList ops({&fill, 1}, context);
+  return {bottomQ, std::move(context), std::move(ops)};
+}
+
+Field::Layer stackOf(const StratumSpec& stratum, double top, OpContext context) {
+  const double bottom = top - stratum.heightChunks * kTileCells;
+  const double seal = stratum.structure[kSeal].number("thickness");
+  context.extent = {bottom, top, bottom + seal, stratum.openSky ? top : top - seal};
+  context.openSky = stratum.openSky;
+  if (context.extent.innerTop <= context.extent.innerBottom) {
+    stratum.structure[kSeal].fail("is so thick that it fills the stratum");
+  }
+  if (stratum.waterLevel) {
+    context.waterZ = context.extent.at(*stratum.waterLevel);
+  }
+  OpList ops;
+  for (const OpSpec& spec : stratum.ops) {
+    if (spec.type->role != Role::disturbance) {
+      ops.append(spec, context);
+    }
+  }
+  if (context.distance.stage == DistanceState::Stage::open) {
+    throw InputError(
+        stratum.path + ".ops",
+        "the last distance source shapes nothing: follow it with sdf_carve or sdf_fill");
+  }
+  return {toQ(bottom - stratum.gapChunks * kTileCells), std::move(context), std::move(ops)};
+}
+
+}  // namespace
+
+Field::Field(std::span<const StratumSpec> strata, std::int64_t seed, float baseDensity,
+             const Palette& palette)
+    : baseDensity_(baseDensity),
+      hasUndiggableRock_(!std::ranges::all_of(palette, &Material::diggable)) {
+  const OpContext common{
+      .baseDensity = baseDensity, .palette = &palette, .widestBlockVoxels = 4096};
+  // The first stratum's seal shapes the density on both sides of z = 0.
+  layers_.push_back(uniformLayer(toQ(kHardEdgeVoxels), OpSpec(constantVoidOp(), ""), common));
+  double top = 0;
+  for (std::size_t index = 0; index < strata.size(); ++index) {
+    OpContext context = common;
+    context.stratumSeed = hashWords(0, seed, index);
+    context.isFirstStratum = index == 0;
+    layers_.push_back(stackOf(strata[index], top, std::move(context)));
+    top = toVoxels(layers_.back().bottomQ);
+  }
+  OpSpec bedrock(constantRockOp(), "");
+  bedrock.value("material").number = kBedrockMaterial;
+  layers_.push_back(uniformLayer(std::numeric_limits<std::int32_t>::min(), bedrock, common));
+  appendStructure(strata);
+}
+
+void Field::appendStructure(std::span<const StratumSpec> strata) {
+  for (std::size_t index = 0; index < strata.size(); ++index) {
+    Layer& layer = layers_[index + 1];
+    const std::vector<OpSpec>& structure = strata[index].structure;
+    layer.context.spine = planSpine(structure[kSpine], layer.context);
+    if (structure[kSpine].flag("entry")) {
+      layer.context.passages.push_back(planEntry(structure[kSpine], layer.context));
+    }
+    if (index + 1 < strata.size()) {
+      OpContext& below = layers_[index + 2].context;
+      const Bore passage = planPassage(
+          structure[kPassages], layer.context, below.extent,
+          [&](const Vec3d& site) { return anchorNear(index, site.x, site.y); },
+          [&](const Vec3d& site) { return anchorNear(index + 1, site.x, site.y); });
+      layer.context.passages.push_back(passage);
+      below.passages.push_back(passage);
+    }
+    for (const OpSpec& spec : structure) {
+      layer.ops.append(spec, layer.context);
+    }
+    for (const OpSpec& spec : strata[index].ops) {
+      if (spec.type->role == Role::disturbance) {
+        layer.ops.append(spec, layer.context);
+      }
+    }
+  }
+}
+
+Vec3d Field::anchorNear(std::size_t index, double x, double y) const {
+  const Extent& extent = stratum(index).context.extent;
+  // A stratum with no open space of its own still has its spine.
+  Vec3d anchor = stratum(index).ops.anchorNear(x, y).value_or(Vec3d{0, 0, extent.innerBottom});
+  anchor.z =
+      clampTo(anchor.z, extent.innerBottom, greater(extent.innerBottom, extent.innerTop - 8));
+  return anchor;
+}
+
+}  // namespace VoxelForgeCore::detail

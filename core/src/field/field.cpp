@@ -1,0 +1,74 @@
+#include "field/field.h"
+
+#include <algorithm>
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+template <typename T>
+void scatter(std::span<T> part, std::span<const std::uint32_t> indices, std::span<T> whole) {
+  for (std::size_t i = 0; i < part.size(); ++i) {
+    whole[indices[i]] = part[i];
+  }
+}
+
+double longestSide(const BoxQ& box) { return toVoxels(box.size()[box.longestAxis()]); }
+
+}  // namespace
+
+const Field::Layer& Field::layerAt(std::int32_t zQ) const {
+  return *std::ranges::partition_point(layers_,
+                                       [zQ](const Layer& layer) { return layer.bottomQ > zQ; });
+}
+
+Block Field::evaluate(const Points& points, Channels wanted, Workspace& workspace) const {
+  const BoxQ& box = points.box;
+  const Layer& layer = layerAt(box.high.z);
+  if (box.low.z < layer.bottomQ) {
+    return evaluateInHalves(points, 2, layer.bottomQ, wanted, workspace);
+  }
+  if (longestSide(box) > layer.context.widestBlockVoxels) {
+    return evaluateInHalves(points, box.longestAxis(), box.centre()[box.longestAxis()], wanted,
+                            workspace);
+  }
+  Block block(points, wanted, baseDensity_, workspace);
+  layer.ops.evaluate(block);
+  forEach(block.size(), [density = block.density, limit = baseDensity_](std::size_t i) {
+    // Adding zero turns -0 into 0, so a skipped op and one that added nothing give the same bits.
+    density[i] = clampTo(density[i], -limit, limit) + 0.0f;
+  });
+  return block;
+}
+
+Block Field::evaluateInHalves(const Points& points, int axis, std::int32_t limitQ, Channels wanted,
+                              Workspace& workspace) const {
+  const Block whole(points, wanted, baseDensity_, workspace);
+  const Arena::Scope scope(workspace.arena);
+  for (const Subset& half : splitPoints(points, axis, limitQ, workspace.arena)) {
+    const Arena::Scope halfScope(workspace.arena);
+    const Block part = evaluate(half.points, wanted, workspace);
+    scatter(part.density, half.indices, whole.density);
+    scatter(part.material, half.indices, whole.material);
+    scatter(part.guard, half.indices, whole.guard);
+  }
+  return whole;
+}
+
+Range Field::bound(const BoxQ& box, Workspace& workspace) const {
+  const Layer& layer = layerAt(box.high.z);
+  BoxQ inside = box;
+  inside.low.z = greater(box.low.z, layer.bottomQ);
+  const bool isUniform = &layer == &layers_.front() || &layer == &layers_.back();
+  if (!isUniform && longestSide(inside) > 2 * layer.context.widestBlockVoxels) {
+    return Range::around(baseDensity_);
+  }
+  Bounds bounds{Range::of(-baseDensity_)};
+  layer.ops.bound(inside, bounds, workspace);
+  const Range density = clampTo(bounds.density, -baseDensity_, baseDensity_);
+  if (inside == box) {
+    return density;
+  }
+  return density.joined(bound({box.low, {box.high.x, box.high.y, layer.bottomQ - 1}}, workspace));
+}
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,52 @@
+// The generated terrain: every stratum's ops, compiled.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "field/op.h"
+#include "field/stratum_spec.h"
+
+namespace VoxelForgeCore::detail {
+
+/// Immutable, and shared by every thread.
+class Field {
+ public:
+  /// A band of heights that one op list fills: the sky, a stratum with its gap, or the rock below.
+  struct Layer {
+    /// It holds the heights from here up to the layer before.
+    std::int32_t bottomQ;
+    OpContext context;
+    OpList ops;
+  };
+
+  /// Throws InputError for a stack that can mean nothing. The palette must outlive the field.
+  Field(std::span<const StratumSpec> strata, std::int64_t seed, float baseDensity,
+        const Palette& palette);
+
+  /// Gives the wanted ones of `density`, `material` and `guard`, with density saturated. The
+  /// points may lie anywhere.
+  Block evaluate(const Points& points, Channels wanted, Workspace& workspace) const;
+
+  /// Holds the density at every position in the box.
+  Range bound(const BoxQ& box, Workspace& workspace) const;
+
+  float baseDensity() const { return baseDensity_; }
+  bool hasUndiggableRock() const { return hasUndiggableRock_; }
+  const Layer& stratum(std::size_t index) const { return layers_[index + 1]; }
+  /// A place on the floor of a stratum's open space, near (x, y).
+  Vec3d anchorNear(std::size_t index, double x, double y) const;
+
+ private:
+  const Layer& layerAt(std::int32_t zQ) const;
+  void appendStructure(std::span<const StratumSpec> strata);
+  Block evaluateInHalves(const Points& points, int axis, std::int32_t limitQ, Channels wanted,
+                         Workspace& workspace) const;
+
+  float baseDensity_;
+  bool hasUndiggableRock_;
+  /// From the top down.
+  std::vector<Layer> layers_;
+};
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,112 @@
+// Features placed by a hash of their cell.
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "field/block.h"
+#include "math/hash.h"
+#include "math/shape.h"
+
+namespace VoxelForgeCore::detail {
+
+struct Cell {
+  int x;
+  int y;
+
+  friend auto operator<=>(const Cell&, const Cell&) = default;
+};
+
+/// A closed rectangle of cells.
+struct CellRange {
+  Cell low;
+  Cell high;
+
+  CellRange grown(int cells) const {
+    return {{low.x - cells, low.y - cells}, {high.x + cells, high.y + cells}};
+  }
+
+  /// In one order, whatever the range, so that blended features come out alike in every window.
+  template <typename Visit>
+  void forEach(Visit visit) const {
+    for (int y = low.y; y <= high.y; ++y) {
+      for (int x = low.x; x <= high.x; ++x) {
+        visit(Cell{x, y});
+      }
+    }
+  }
+};
+
+/// A level grid of square cells, with cell (0, 0) centred on the origin.
+struct CellGrid {
+  std::uint64_t seed;
+  double spacing;
+
+  Cell cellAt(double x, double y) const {
+    return {static_cast<int>(std::floor(x / spacing + 0.5)),
+            static_cast<int>(std::floor(y / spacing + 0.5))};
+  }
+
+  /// The cells that lie within `reach` voxels of the box.
+  CellRange cellsNear(const BoxQ& box, double reach) const {
+    return {cellAt(toVoxels(box.low.x) - reach, toVoxels(box.low.y) - reach),
+            cellAt(toVoxels(box.high.x) + reach, toVoxels(box.high.y) + reach)};
+  }
+
+  Random randomFor(const Cell& cell) const {
+    return Random(hashWords(seed, std::uint64_t{static_cast<std::uint32_t>(cell.x)} << 32 |
+                                      static_cast<std::uint32_t>(cell.y)));
+  }
+
+  /// A place in the middle 70% of the cell, at z = 0.
+  Vec3d siteIn(const Cell& cell, Random& random) const {
+    return {(cell.x + random.between(-0.35, 0.35)) * spacing,
+            (cell.y + random.between(-0.35, 0.35)) * spacing, 0};
+  }
+
+  /// Calls `place(site, random)` for each cell near the box that wins a feature.
+  template <typename Place>
+  void scatter(const BoxQ& box, double reach, double probability, Place place) const {
+    cellsNear(box, reach).forEach([&](const Cell& cell) {
+      if (Random random = randomFor(cell); random.chance(probability)) {
+        const Vec3d site = siteIn(cell, random);
+        place(site, random);
+      }
+    });
+  }
+};
+
+/// The smooth union of shapes, in the order added.
+class ShapeUnion {
+ public:
+  /// Keeps only the shapes that can bring the distance below `limit` somewhere in `window`.
+  ShapeUnion(const BoxQ& window, float limit, float blend)
+      : window_(window), limit_(limit), blend_(blend) {}
+
+  void add(const Shape& shape) {
+    if (shape.reach(limit_ + blend_).meets(window_)) {
+      shapes_.push_back(shape);
+    }
+  }
+
+  /// Joins the shapes into distances that are at most the limit.
+  void joinInto(std::span<float> distances, const Block& block) const;
+  /// The union's distances, cut off at the limit; empty if no shape comes within it.
+  std::span<float> distances(const Block& block) const;
+
+  Range bound(const BoxQ& box, Range before) const;
+  Range bound(const BoxQ& box) const { return bound(box, Range::of(limit_)); }
+
+ private:
+  BoxQ window_;
+  float limit_;
+  float blend_;
+  std::vector<Shape> shapes_;
+};
+
+/// Begins a distance source's work on a block or a box. `afresh` is from OpContext::openDistance.
+void beginDistance(bool afresh, Block& block);
+void beginDistance(bool afresh, Bounds& bounds);
+
+}  // namespace VoxelForgeCore::detail

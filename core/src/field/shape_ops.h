@@ -1,0 +1,92 @@
+// The two kinds of op that are nothing but a list of shapes.
+#pragma once
+
+#include "field/op.h"
+#include "field/placement.h"
+
+namespace VoxelForgeCore::detail {
+
+/// A hard carve or fill reaches full density this far from its surface, and ends there.
+inline constexpr float kHardEdgeVoxels = 2;
+
+/// An op whose subclass lists its shapes near a window.
+class ShapeOp : public Op {
+ protected:
+  ShapeOp(float limit, float blend) : limit_(limit), blend_(blend) {}
+
+  /// Adds, in an order that does not depend on the window, every shape whose surface comes within
+  /// `margin()` of the window.
+  virtual void place(const BoxQ& window, ShapeUnion& shapes) const = 0;
+
+  float margin() const { return limit_ + blend_ + 1; }
+
+  const ShapeUnion& shapesNear(const BoxQ& box, Workspace& workspace) const {
+    return workspace.gathered(this, box, [this](const BoxQ& window) {
+      ShapeUnion shapes(window, limit_, blend_);
+      place(window, shapes);
+      return shapes;
+    });
+  }
+
+ private:
+  float limit_;
+  float blend_;
+};
+
+/// Joins its shapes into `sdf`.
+class ShapeSource : public ShapeOp {
+ public:
+  Channels writes() const final { return kDistance; }
+
+  void evaluate(Block& block) const final {
+    beginDistance(afresh_, block);
+    shapesNear(block.points.box, block.workspace).joinInto(block.sdf, block);
+  }
+
+  void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const final {
+    beginDistance(afresh_, bounds);
+    bounds.sdf = shapesNear(box, workspace).bound(box, bounds.sdf);
+  }
+
+ protected:
+  ShapeSource(OpContext& context, float blend)
+      : ShapeOp(kFarDistance, blend), afresh_(context.openDistance()) {}
+
+ private:
+  bool afresh_;
+};
+
+/// Adds its shapes to the rock, or cuts them out of it, with a fillet where they meet a wall.
+class ShapeModifier : public ShapeOp {
+ public:
+  enum class Effect { addRock, carve };
+
+  Channels writes() const final { return kDensity; }
+  void evaluate(Block& block) const final;
+  void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const final;
+
+ protected:
+  /// `fillet` is how far from the shapes, in voxels, the walls bend toward them.
+  ShapeModifier(const OpContext& context, Effect effect, float fillet);
+
+  /// Lets a subclass cut parts off its shapes, by raising their distances, or roughen them.
+  virtual void trim(std::span<float> /*distances*/, Block& /*block*/) const {}
+  virtual Range trim(const Range& distance, const BoxQ& /*box*/, Workspace& /*workspace*/) const {
+    return distance;
+  }
+
+  /// The distance from which the op does nothing. A trimmed distance must not go below it where
+  /// the untrimmed one has reached it.
+  float reach() const { return reach_; }
+
+ private:
+  template <typename T>
+  T apply(const T& density, const T& distance) const;
+
+  float baseDensity_;
+  /// 1 to add rock, -1 to carve.
+  float sign_;
+  float reach_;
+};
+
+}  // namespace VoxelForgeCore::detail

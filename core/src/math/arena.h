@@ -1,0 +1,84 @@
+// Scratch arrays with stack lifetime.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace VoxelForgeCore::detail {
+
+/// The most lanes that a kernel works on at once.
+inline constexpr std::size_t kMaxLanes = 16;
+
+/// Hands out arrays that live until the innermost open Scope ends. Each has kMaxLanes spare
+/// elements after it, so kernels run whole vectors with no tail loop. For one thread at a time.
+class Arena {
+ public:
+  class Scope {
+   public:
+    explicit Scope(Arena& arena) : arena_(arena), chunk_(arena.chunk_), used_(arena.used_) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() {
+      arena_.chunk_ = chunk_;
+      arena_.used_ = used_;
+    }
+
+   private:
+    Arena& arena_;
+    std::size_t chunk_;
+    std::size_t used_;
+  };
+
+  /// The contents are undefined.
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  std::span<T> array(std::size_t count) {
+    return {static_cast<T*>(allocate((count + kMaxLanes) * sizeof(T))), count};
+  }
+
+  template <typename T>
+  std::span<T> filled(std::size_t count, T value) {
+    const std::span<T> values = array<T>(count);
+    std::ranges::fill(values, value);
+    return values;
+  }
+
+  template <typename T>
+  std::span<std::remove_const_t<T>> copy(std::span<T> source) {
+    const auto values = array<std::remove_const_t<T>>(source.size());
+    std::ranges::copy(source, values.begin());
+    return values;
+  }
+
+ private:
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+  struct Chunk {
+    std::unique_ptr<Line[]> lines;
+    std::size_t size;
+  };
+
+  void* allocate(std::size_t bytes) {
+    const std::size_t lines = (bytes + sizeof(Line) - 1) / sizeof(Line);
+    for (; chunk_ < chunks_.size() && used_ + lines > chunks_[chunk_].size; ++chunk_) {
+      used_ = 0;
+    }
+    if (chunk_ == chunks_.size()) {
+      const std::size_t size = std::max<std::size_t>(lines, chunks_.empty() ? 128 : 1536);
+      chunks_.push_back({std::make_unique_for_overwrite<Line[]>(size), size});
+    }
+    used_ += lines;
+    return &chunks_[chunk_].lines[used_ - lines];
+  }
+
+  std::vector<Chunk> chunks_;
+  std::size_t chunk_ = 0;
+  std::size_t used_ = 0;
+};
+
+}  // namespace VoxelForgeCore::detail

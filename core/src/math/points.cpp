@@ -1,0 +1,88 @@
+#include "math/points.h"
+
+#include <algorithm>
+
+#include "math/reduce.h"
+
+namespace VoxelForgeCore::detail {
+
+Points Points::onGrid(const Axes& axes, Arena& arena) {
+  const auto& [xs, ys, zs] = axes;
+  const std::size_t layer = xs.size() * ys.size();
+  const auto x = arena.array<std::int32_t>(layer * zs.size());
+  const auto y = arena.array<std::int32_t>(x.size());
+  const auto z = arena.array<std::int32_t>(x.size());
+  for (std::size_t row = 0; row < ys.size(); ++row) {
+    std::ranges::copy(xs, &x[row * xs.size()]);
+    std::fill_n(&y[row * xs.size()], xs.size(), ys[row]);
+  }
+  for (std::size_t level = 0; level < zs.size(); ++level) {
+    std::fill_n(&z[level * layer], layer, zs[level]);
+    if (level > 0) {
+      std::copy_n(x.data(), layer, &x[level * layer]);
+      std::copy_n(y.data(), layer, &y[level * layer]);
+    }
+  }
+  return {x, y, z, {{xs.front(), ys.front(), zs.front()}, {xs.back(), ys.back(), zs.back()}}, axes};
+}
+
+Points Points::scattered(const Axes& coordinates) {
+  Points points{coordinates[0], coordinates[1], coordinates[2]};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [low, high] = extremesOf(coordinates[axis]);
+    points.box.low[axis] = low;
+    points.box.high[axis] = high;
+  }
+  return points;
+}
+
+Points Points::single(const Vec3i& positionQ, Arena& arena) {
+  return {arena.filled(1, positionQ.x), arena.filled(1, positionQ.y), arena.filled(1, positionQ.z),
+          BoxQ::at(positionQ)};
+}
+
+Points Points::columns() const {
+  if (!grid) {
+    return *this;
+  }
+  const auto& [xs, ys, zs] = *grid;
+  const std::size_t count = xs.size() * ys.size();
+  return {x.first(count),
+          y.first(count),
+          z.first(count),
+          {box.low, {box.high.x, box.high.y, box.low.z}},
+          Axes{xs, ys, zs.first(1)}};
+}
+
+std::array<Subset, 2> splitPoints(const Points& points, int axis, std::int32_t limitQ,
+                                  Arena& arena) {
+  const auto isLow = [limitQ](std::int32_t coordinate) { return coordinate < limitQ; };
+  const Coordinates deciding = points.along(axis);
+  const auto lowCount = static_cast<std::size_t>(std::ranges::count_if(deciding, isLow));
+  const auto order = arena.array<std::uint32_t>(points.size());
+  std::array<std::size_t, 2> next{0, lowCount};
+  for (std::uint32_t i = 0; i < points.size(); ++i) {
+    order[next[isLow(deciding[i]) ? 0 : 1]++] = i;
+  }
+
+  const auto subset = [&](bool low) {
+    const auto indices = low ? order.first(lowCount) : order.subspan(lowCount);
+    if (points.grid) {
+      Axes axes = *points.grid;
+      const auto cut = static_cast<std::size_t>(std::ranges::count_if(axes[axis], isLow));
+      axes[axis] = low ? axes[axis].first(cut) : axes[axis].subspan(cut);
+      return Subset{Points::onGrid(axes, arena), indices};
+    }
+    Axes picked;
+    for (int each = 0; each < 3; ++each) {
+      const Coordinates all = points.along(each);
+      const auto values = arena.array<std::int32_t>(indices.size());
+      std::ranges::transform(indices, values.begin(), [all](std::uint32_t i) { return all[i]; });
+      picked[each] = values;
+    }
+    return Subset{Points::scattered(picked), indices};
+  };
+  return {subset(true), subset(false)};
+}
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,89 @@
+#include "math/stencil.h"
+
+#include <algorithm>
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+Coordinates shifted(Coordinates coordinates, std::int32_t offsetQ, Arena& arena) {
+  if (offsetQ == 0) {
+    return coordinates;
+  }
+  const auto result = arena.array<std::int32_t>(coordinates.size());
+  forEach(result.size(), [=](std::size_t i) { result[i] = coordinates[i] + offsetQ; });
+  return result;
+}
+
+Points shifted(const Points& points, const Vec3i& offsetQ, Arena& arena) {
+  Points result{shifted(points.x, offsetQ.x, arena),
+                shifted(points.y, offsetQ.y, arena),
+                shifted(points.z, offsetQ.z, arena),
+                {points.box.low + offsetQ, points.box.high + offsetQ},
+                points.grid};
+  for (int axis = 0; result.grid && axis < 3; ++axis) {
+    (*result.grid)[axis] = shifted((*points.grid)[axis], offsetQ[axis], arena);
+  }
+  return result;
+}
+
+/// The grid one voxel apart that holds every shifted point, if `points` is such a grid too.
+std::optional<Axes> coveringGrid(const Points& points, std::span<const Vec3i> offsetsQ,
+                                 Arena& arena) {
+  BoxQ cover = points.box;
+  for (const Vec3i& offset : offsetsQ) {
+    if (offset.x % kVoxelQ != 0 || offset.y % kVoxelQ != 0 || offset.z % kVoxelQ != 0) {
+      return std::nullopt;
+    }
+    cover = cover.joined({points.box.low + offset, points.box.high + offset});
+  }
+  const auto isGap = [](std::int32_t a, std::int32_t b) { return b - a != kVoxelQ; };
+  Axes axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!points.grid ||
+        std::ranges::adjacent_find((*points.grid)[axis], isGap) != (*points.grid)[axis].end()) {
+      return std::nullopt;
+    }
+    const auto values = arena.array<std::int32_t>(cover.size()[axis] / kVoxelQ + 1);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = cover.low[axis] + static_cast<std::int32_t>(i) * kVoxelQ;
+    }
+    axes[axis] = values;
+  }
+  return axes;
+}
+
+}  // namespace
+
+std::vector<std::span<const float>> sampleAtOffsets(const Points& points,
+                                                    std::span<const Vec3i> offsetsQ, Arena& arena,
+                                                    const PointFunction& function) {
+  std::vector<std::span<const float>> results;
+  results.reserve(offsetsQ.size());
+  const std::optional<Axes> cover = coveringGrid(points, offsetsQ, arena);
+  if (!cover) {
+    for (const Vec3i& offset : offsetsQ) {
+      results.push_back(function(shifted(points, offset, arena)));
+    }
+    return results;
+  }
+
+  const Points wide = Points::onGrid(*cover, arena);
+  const std::span<const float> values = function(wide);
+  const auto& [xs, ys, zs] = *points.grid;
+  for (const Vec3i& offset : offsetsQ) {
+    const auto first = convert<std::size_t>(points.box.low + offset - wide.box.low);
+    const auto result = arena.array<float>(points.size());
+    float* next = result.data();
+    for (std::size_t z = 0; z < zs.size(); ++z) {
+      for (std::size_t y = 0; y < ys.size(); ++y) {
+        const std::size_t row =
+            (first.z / kVoxelQ + z) * (*cover)[1].size() + first.y / kVoxelQ + y;
+        next = std::copy_n(&values[row * (*cover)[0].size() + first.x / kVoxelQ], xs.size(), next);
+      }
+    }
+    results.emplace_back(result);
+  }
+  return results;
+}
+
+}  // namespace VoxelForgeCore::detail

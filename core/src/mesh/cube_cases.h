@@ -1,0 +1,47 @@
+// The marching cubes table, generated from one rule about faces.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "VoxelForgeCore/geometry.h"
+
+namespace VoxelForgeCore::detail {
+
+/// The rule. A square's corners run counter-clockwise as seen from outside, and side i joins
+/// corners i and i + 1. Calls `join(from, to)` with the two sides that cut off each run of solid
+/// corners. It looks at signs alone, so the cells on both sides of a face agree.
+template <typename Join>
+void joinCrossings(const std::array<bool, 4>& solid, Join join) {
+  for (int from = 0; from < 4; ++from) {
+    if (!solid[from] && solid[(from + 1) % 4]) {
+      int to = (from + 1) % 4;
+      while (solid[(to + 1) % 4]) {
+        to = (to + 1) % 4;
+      }
+      join(from, to);
+    }
+  }
+}
+
+/// The axes along which a face's corners (0, 0), (1, 0), (1, 1), (0, 1) run counter-clockwise.
+constexpr std::array<int, 2> faceAxes(int axis, bool upperFace) {
+  return {(axis + (upperFace ? 1 : 2)) % 3, (axis + (upperFace ? 2 : 1)) % 3};
+}
+
+/// An edge of a cell: its axis, and the corner at its lower end.
+struct CubeEdge {
+  std::uint8_t axis;
+  Vec3<std::uint8_t> corner;
+};
+
+struct CubeCase {
+  std::uint8_t indexCount = 0;
+  /// Three to a triangle, counter-clockwise seen from the air.
+  std::array<CubeEdge, 15> edges{};
+};
+
+/// Bit x + 2 y + 4 z of the index is set where that corner is solid.
+const std::array<CubeCase, 256>& cubeCases();
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,260 @@
+// A tile is sampled in 27 bricks, each small enough to stay in the processor's cache and to have a
+// tight bound. A brick that is proved to be far from the surface gives only its sign.
+#include "mesh/tile_sampler.h"
+
+#include <algorithm>
+
+#include "mesh/surface_bytes.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+constexpr int kBrickSide = 12;
+constexpr int kBricks = 3;
+
+/// The sampled lattice. At level 0 it has materials, and an apron of one sample for the normals.
+class TileSamples {
+ public:
+  TileSamples(const TileKey& key, Sampler& sampler)
+      : apron_(key.lod == 0 ? 1 : 0),
+        side_(kSide + 2 * apron_),
+        lattice_(latticeOf(key).part(Vec3i{1, 1, 1} * -apron_, Vec3i{1, 1, 1} * (kSide + apron_))),
+        densities_(sampler.arena().array<float>(volume())),
+        materials_(sampler.arena().array<std::uint16_t>(apron_ > 0 ? volume() : 0)),
+        rows_(sampler.arena().filled(static_cast<std::size_t>(side_) * side_, std::uint64_t{0})) {
+    // With z innermost, the bricks of a column follow each other and can share its heights.
+    for (int brick = 0; brick < kBricks * kBricks * kBricks; ++brick) {
+      fillBrick(Vec3i{brick / (kBricks * kBricks), brick / kBricks % kBricks, brick % kBricks} *
+                    kBrickSide,
+                sampler);
+    }
+  }
+
+  std::vector<std::uint64_t> solidRows() const {
+    std::vector<std::uint64_t> rows(static_cast<std::size_t>(kSide) * kSide);
+    for (int z = 0; z < kSide; ++z) {
+      for (int y = 0; y < kSide; ++y) {
+        rows[y + kSide * z] = rows_[y + apron_ + side_ * (z + apron_)] >> apron_ & kRowMask;
+      }
+    }
+    return rows;
+  }
+
+  /// Values are known at the ends of crossed edges and, at level 0, at their neighbours.
+  int indexOf(const Vec3i& sample) const {
+    return sample.x + apron_ + side_ * (sample.y + apron_ + side_ * (sample.z + apron_));
+  }
+  int stride(int axis) const { return axis == 0 ? 1 : (axis == 1 ? side_ : side_ * side_); }
+  float density(int index) const { return densities_[index]; }
+  std::int32_t material(int index) const { return materials_[index]; }
+
+  Vec3f gradient(int index) const {
+    const auto across = [&](int axis) {
+      return densities_[index + stride(axis)] - densities_[index - stride(axis)];
+    };
+    return {across(0), across(1), across(2)};
+  }
+
+ private:
+  std::size_t volume() const { return static_cast<std::size_t>(side_) * side_ * side_; }
+
+  Vec3i limited(const Vec3i& sample) const {
+    return {clampTo(sample.x, 0, side_), clampTo(sample.y, 0, side_), clampTo(sample.z, 0, side_)};
+  }
+
+  void fillBrick(const Vec3i& first, Sampler& sampler) {
+    const Vec3i end = limited(first + Vec3i{1, 1, 1} * kBrickSide);
+    const Vec3i counts = end - first;
+    const Vec3i margin = Vec3i{1, 1, 1} * (1 + apron_);
+    const BoxClassification verdict =
+        sampler.culling()
+            ? sampler.classify(lattice_.part(limited(first - margin), limited(end + margin)).box())
+            : BoxClassification::mixed;
+    if (verdict == BoxClassification::allAir) {
+      return;
+    }
+    const Arena::Scope scope(sampler.arena());
+    const auto signs = sampler.arena().filled(static_cast<std::size_t>(counts.y) * counts.z,
+                                              (std::uint64_t{1} << counts.x) - 1);
+    if (verdict == BoxClassification::mixed) {
+      const Block block = sampler.sample(sampler.pointsOf(lattice_.part(first, end)),
+                                         materials_.empty() ? kDensity : kDensity | kMaterial);
+      packSigns(block.density, signs);
+      copyRows(block.density, first, counts, densities_);
+      copyRows(block.material, first, counts, materials_);
+    }
+    for (int z = 0; z < counts.z; ++z) {
+      for (int y = 0; y < counts.y; ++y) {
+        rows_[first.y + y + side_ * (first.z + z)] |= signs[y + counts.y * z] << first.x;
+      }
+    }
+  }
+
+  template <typename From, typename To>
+  void copyRows(std::span<From> brick, const Vec3i& first, const Vec3i& counts,
+                std::span<To> tile) const {
+    const From* row = brick.data();
+    for (int z = first.z; !brick.empty() && z < first.z + counts.z; ++z) {
+      for (int y = first.y; y < first.y + counts.y; ++y, row += counts.x) {
+        To* const to = &tile[first.x + side_ * (y + side_ * z)];
+        // Two copies of a fixed size, overlapping in the middle, cost less than a call to memmove.
+        std::copy_n(row, 8, to);
+        std::copy_n(row + counts.x - 4, 4, to + counts.x - 4);
+      }
+    }
+  }
+
+  int apron_;
+  int side_;
+  Lattice lattice_;
+  std::span<float> densities_;
+  std::span<std::uint16_t> materials_;
+  std::span<std::uint64_t> rows_;
+};
+
+/// Where the density passes zero between two samples a voxel apart. Keeping off the samples
+/// themselves means that no triangle has zero area.
+int fractionQ(float before, float after) {
+  // Both may be too small to divide, where the host flushes denormals to zero.
+  const float share = std::abs(before) / (std::abs(before) + std::abs(after) + 1e-20f);
+  return clampTo(static_cast<int>(share * kVoxelQ + 0.5f), 1, kVoxelQ - 1);
+}
+
+/// `rise` is the change of density along the edge, which stands in for a gradient that vanishes.
+EdgeCrossing crossingOf(int offsetQ, Vec3f gradient, int axis, float rise, std::int32_t material) {
+  if (dot(gradient, gradient) < 1e-12f) {
+    gradient = {};
+    gradient[axis] = rise < 0 ? -1 : 1;
+  }
+  return {static_cast<std::uint16_t>(offsetQ), packNormal(gradient),
+          static_cast<std::uint8_t>(material), (material & kCeilingBit) != 0};
+}
+
+void findFineCrossings(const TileSamples& samples, TileSurface& surface) {
+  forEachCrossing(surface.solidRows, [&](const Vec3i& sample, int axis) {
+    const int lower = samples.indexOf(sample);
+    const int upper = lower + samples.stride(axis);
+    const float before = samples.density(lower);
+    const float after = samples.density(upper);
+    const int fraction = fractionQ(before, after);
+    const Vec3f gradient = samples.gradient(lower) * static_cast<float>(kVoxelQ - fraction) +
+                           samples.gradient(upper) * static_cast<float>(fraction);
+    surface.crossings.push_back(crossingOf(fraction, gradient, axis, after - before,
+                                           samples.material(before < 0 ? lower : upper)));
+  });
+}
+
+/// A crossed edge of a coarse tile, which bisection narrows to one voxel.
+struct CoarseEdge {
+  std::size_t vertex;
+  int axis;
+  Vec3i startQ;
+  float before;
+  float after;
+  int narrowedByQ = 0;
+
+  Vec3i at(int offsetQ) const {
+    Vec3i position = startQ;
+    position[axis] += narrowedByQ + offsetQ;
+    return position;
+  }
+};
+
+/// Samples `positionOf(i)` for each i below `count`, as one block.
+template <typename PositionOf>
+Block sampleEach(std::size_t count, Channels wanted, Sampler& sampler, PositionOf positionOf) {
+  const auto x = sampler.arena().array<std::int32_t>(count);
+  const auto y = sampler.arena().array<std::int32_t>(count);
+  const auto z = sampler.arena().array<std::int32_t>(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3i position = positionOf(i);
+    x[i] = position.x;
+    y[i] = position.y;
+    z[i] = position.z;
+  }
+  return sampler.sample(Points::scattered({x, y, z}), wanted);
+}
+
+/// Bisection visits the samples that the finer levels have, so a vertex lands where theirs does.
+void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& surface) {
+  for (int halfQ = (kVoxelQ << surface.key.lod) / 2; halfQ >= kVoxelQ; halfQ /= 2) {
+    const Arena::Scope scope(sampler.arena());
+    const Block middles = sampleEach(edges.size(), kDensity, sampler,
+                                     [&](std::size_t i) { return edges[i].at(halfQ); });
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      const bool crossesLater = (middles.density[i] < 0) == (edges[i].before < 0);
+      (crossesLater ? edges[i].before : edges[i].after) = middles.density[i];
+      edges[i].narrowedByQ += crossesLater ? halfQ : 0;
+    }
+  }
+
+  const Arena::Scope scope(sampler.arena());
+  const Block solidEnds = sampleEach(edges.size(), kMaterial, sampler, [&](std::size_t i) {
+    return edges[i].at(edges[i].before < 0 ? 0 : kVoxelQ);
+  });
+  // A voxel to either side of each vertex, along the two other axes.
+  const Block sides = sampleEach(4 * edges.size(), kDensity, sampler, [&](std::size_t i) {
+    const CoarseEdge& edge = edges[i / 4];
+    Vec3i position = edge.at(fractionQ(edge.before, edge.after));
+    position[(edge.axis + ((i & 2) != 0 ? 2 : 1)) % 3] += (i & 1) != 0 ? kVoxelQ : -kVoxelQ;
+    return position;
+  });
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const CoarseEdge& edge = edges[i];
+    Vec3f gradient;
+    gradient[edge.axis] = 2 * (edge.after - edge.before);
+    gradient[(edge.axis + 1) % 3] = sides.density[4 * i + 1] - sides.density[4 * i];
+    gradient[(edge.axis + 2) % 3] = sides.density[4 * i + 3] - sides.density[4 * i + 2];
+    surface.crossings[edge.vertex] =
+        crossingOf(edge.narrowedByQ + fractionQ(edge.before, edge.after), gradient, edge.axis,
+                   edge.after - edge.before, solidEnds.material[i]);
+  }
+}
+
+void findCoarseCrossings(const TileSamples& samples, Sampler& sampler, TileSurface& surface) {
+  const Lattice lattice = latticeOf(surface.key);
+  // Edges are resolved a brick at a time, so that each block meets few features.
+  std::array<std::vector<CoarseEdge>, kBricks * kBricks * kBricks> bricks;
+  std::size_t count = 0;
+  forEachCrossing(surface.solidRows, [&](const Vec3i& sample, int axis) {
+    const int lower = samples.indexOf(sample);
+    bricks[sample.x / kBrickSide +
+           kBricks * (sample.y / kBrickSide + kBricks * (sample.z / kBrickSide))]
+        .push_back({count++, axis, lattice.originQ + sample * lattice.stepQ, samples.density(lower),
+                    samples.density(lower + samples.stride(axis))});
+  });
+  surface.crossings.resize(count);
+  for (std::vector<CoarseEdge>& edges : bricks) {
+    if (!edges.empty()) {
+      resolveEdges(edges, sampler, surface);
+    }
+  }
+}
+
+}  // namespace
+
+Lattice latticeOf(const TileKey& key) {
+  return {tileOrigin(key) * kVoxelQ, kVoxelQ << key.lod, {kSide, kSide, kSide}};
+}
+
+TileSurface sampleSurface(const TileKey& key, Sampler& sampler) {
+  if (sampler.culling() && sampler.classify(latticeOf(key)) != BoxClassification::mixed) {
+    return {.key = key, .skipped = true};
+  }
+  const Arena::Scope scope(sampler.arena());
+  const TileSamples samples(key, sampler);
+  TileSurface surface{key, samples.solidRows()};
+  if (key.lod == 0) {
+    surface.crossings.reserve(4096);
+    findFineCrossings(samples, surface);
+  } else {
+    findCoarseCrossings(samples, sampler, surface);
+  }
+  if (surface.crossings.empty()) {
+    return {key};
+  }
+  surface.hash = hashOfPacked(packSurface(surface), key.lod);
+  return surface;
+}
+
+}  // namespace VoxelForgeCore::detail

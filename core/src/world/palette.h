@@ -1,0 +1,20 @@
+// The built-in materials, and a world's changes to them.
+#pragma once
+
+#include "VoxelForgeCore/material.h"
+#include "json/reader.h"
+
+namespace VoxelForgeCore::detail {
+
+const Palette& builtInPalette();
+
+/// The built-in palette with the entries of `materials` laid over it by id.
+Palette readPalette(const JsonValue& materials);
+
+/// The id of a material given by name or by id.
+int readMaterial(const JsonValue& value, const Palette& palette);
+
+/// As "#rrggbb".
+std::string formatColor(const Color& color);
+
+}  // namespace VoxelForgeCore::detail

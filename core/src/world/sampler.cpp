@@ -1,0 +1,121 @@
+#include "world/sampler.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+/// Past these, proving a lattice uniform would cost about as much as sampling it.
+constexpr int kMostBounds = 128;
+constexpr int kSmallestSide = 3;
+
+}  // namespace
+
+Sampler::Sampler(const Field& field, const EditIndex& edits, std::uint64_t sequence,
+                 std::span<const EditBrush> extraBrushes, Workspace workspace)
+    : field_(field),
+      edits_(edits),
+      sequence_(sequence),
+      extraBrushes_(extraBrushes.begin(), extraBrushes.end()),
+      workspace_(std::move(workspace)) {}
+
+const std::vector<const Brush*>& Sampler::brushesNear(const BoxQ& box) {
+  return workspace_.gathered(&edits_, box, [this](const BoxQ& window) {
+    std::vector<const Brush*> brushes = edits_.find(window, sequence_);
+    for (const Brush& brush : extraBrushes_) {
+      if (brush.reach().meets(window)) {
+        brushes.push_back(&brush);
+      }
+    }
+    return brushes;
+  });
+}
+
+Points Sampler::pointsOf(const Lattice& lattice) {
+  Axes axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto coordinates = arena().array<std::int32_t>(lattice.counts[axis]);
+    for (int i = 0; i < lattice.counts[axis]; ++i) {
+      coordinates[i] = lattice.originQ[axis] + i * lattice.stepQ;
+    }
+    axes[axis] = coordinates;
+  }
+  Points points = Points::onGrid(axes, arena());
+  if (!culling()) {
+    points.grid.reset();
+  }
+  return points;
+}
+
+Block Sampler::sample(const Points& points, Channels wanted) {
+  if ((wanted & kDensity) == 0) {
+    return field_.evaluate(points, wanted, workspace_);
+  }
+  const std::vector<const Brush*>& near = brushesNear(points.box);
+  const auto applies = [&](const Brush* brush) {
+    return !culling() || brush->reach().meets(points.box);
+  };
+  const bool guarded = field_.hasUndiggableRock() && std::ranges::any_of(near, applies);
+  const Block block = field_.evaluate(points, wanted | (guarded ? kGuard : 0), workspace_);
+
+  // From here `guard` is the most that edits may raise each density to.
+  forEach(block.guard.size(), [block](std::size_t i) {
+    block.guard[i] = greater(block.density[i], block.guard[i] + 0.0f);
+  });
+  for (const Brush* brush : near) {
+    if (applies(brush)) {
+      brush->apply(points, block.density, field_.baseDensity(), arena());
+      forEach(block.guard.size(), [block](std::size_t i) {
+        block.density[i] = lesser(block.density[i], block.guard[i]);
+      });
+    }
+  }
+  return block;
+}
+
+BoxClassification Sampler::classify(const BoxQ& box) {
+  const Range generated = field_.bound(box, workspace_);
+  Range density = generated;
+  for (const Brush* brush : brushesNear(box)) {
+    if (brush->reach().meets(box)) {
+      density = brush->bound(box, density, field_.baseDensity());
+      if (field_.hasUndiggableRock()) {
+        density.low = lesser(density.low, generated.low);
+      }
+    }
+  }
+  return density.high < 0
+             ? BoxClassification::allSolid
+             : (density.low >= 0 ? BoxClassification::allAir : BoxClassification::mixed);
+}
+
+BoxClassification Sampler::classify(const Lattice& lattice) {
+  std::optional<BoxClassification> verdict;
+  std::vector<Lattice> open;
+  // False once the lattice as a whole can no longer be proved uniform.
+  const auto judge = [&](const Lattice& part) {
+    const BoxClassification own = classify(part.box());
+    if (own == BoxClassification::mixed) {
+      open.push_back(part);
+      return part.counts[part.box().longestAxis()] > kSmallestSide;
+    }
+    return std::exchange(verdict, own).value_or(own) == own;
+  };
+
+  bool hopeful = judge(lattice);
+  for (int bounds = 1; hopeful && !open.empty(); bounds += 2) {
+    const Lattice part = open.back();
+    open.pop_back();
+    const int axis = part.box().longestAxis();
+    Vec3i cutStart;
+    Vec3i cutEnd = part.counts;
+    cutStart[axis] = cutEnd[axis] = part.counts[axis] / 2;
+    hopeful = bounds < kMostBounds && judge(part.part({}, cutEnd)) &&
+              judge(part.part(cutStart, part.counts));
+  }
+  return hopeful ? *verdict : BoxClassification::mixed;
+}
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,56 @@
+// Reads the composed field: the generated terrain with its edits folded in.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "VoxelForgeCore/world.h"
+#include "edit/edit_index.h"
+#include "field/field.h"
+
+namespace VoxelForgeCore::detail {
+
+/// Samples `counts` apart along each axis, `stepQ` from each other.
+struct Lattice {
+  Vec3i originQ;
+  std::int32_t stepQ;
+  Vec3i counts;
+
+  BoxQ box() const { return {originQ, originQ + (counts - Vec3i{1, 1, 1}) * stepQ}; }
+  /// The samples from `first` up to, but not including, `end`.
+  Lattice part(const Vec3i& first, const Vec3i& end) const {
+    return {originQ + first * stepQ, stepQ, end - first};
+  }
+};
+
+/// Serves one job on one thread. It borrows the field and the index from a WorldView.
+class Sampler {
+ public:
+  Sampler(const Field& field, const EditIndex& edits, std::uint64_t sequence,
+          std::span<const EditBrush> extraBrushes, Workspace workspace);
+
+  Arena& arena() { return workspace_.arena; }
+  bool culling() const { return workspace_.culling(); }
+
+  /// The lattice's points, x fastest. In a reference run they are not marked as a grid.
+  Points pointsOf(const Lattice& lattice);
+
+  /// The block's arrays last until the caller's Arena::Scope ends.
+  Block sample(const Points& points, Channels wanted);
+
+  /// From one bound over the box.
+  BoxClassification classify(const BoxQ& box);
+  /// Tries harder, by halving the lattice wherever a bound settles nothing.
+  BoxClassification classify(const Lattice& lattice);
+
+ private:
+  const std::vector<const Brush*>& brushesNear(const BoxQ& box);
+
+  const Field& field_;
+  const EditIndex& edits_;
+  std::uint64_t sequence_;
+  std::vector<Brush> extraBrushes_;
+  Workspace workspace_;
+};
+
+}  // namespace VoxelForgeCore::detail

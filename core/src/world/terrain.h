@@ -1,0 +1,22 @@
+// What a ResolvedWorldSnapshot holds.
+#pragma once
+
+#include <string>
+
+#include "VoxelForgeCore/snapshot.h"
+#include "field/field.h"
+#include "world/world_spec.h"
+
+namespace VoxelForgeCore::detail {
+
+struct Terrain {
+  /// Throws InputError.
+  explicit Terrain(const WorldSpec& world);
+
+  WorldConfiguration configuration;
+  Field field;
+  std::string json;
+  std::uint64_t fingerprint;
+};
+
+}  // namespace VoxelForgeCore::detail

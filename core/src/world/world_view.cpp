@@ -1,0 +1,151 @@
+// Queries on a WorldView.
+#include <algorithm>
+#include <cmath>
+
+#include "VoxelForgeCore/world.h"
+#include "world/sampler.h"
+#include "world/terrain.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+using namespace detail;
+
+/// A batch is cut into blocks of positions that are few and close together, since a block pays for
+/// every feature and brush in its box.
+constexpr std::size_t kMostPerBlock = 1024;
+constexpr std::int32_t kWidestBlockQ = 64 * kVoxelQ;
+
+/// Samples the positions from `first` on, for as long as they make a good block.
+Block sampleRun(Sampler& sampler, std::span<const Vec3d> positions, Channels wanted) {
+  const std::size_t most = lesser(positions.size(), kMostPerBlock);
+  const std::array coordinates{sampler.arena().array<std::int32_t>(most),
+                               sampler.arena().array<std::int32_t>(most),
+                               sampler.arena().array<std::int32_t>(most)};
+  BoxQ box = BoxQ::at(toWorldQ(positions.front()));
+  std::size_t count = 0;
+  for (; count < most; ++count) {
+    const Vec3i position = toWorldQ(positions[count]);
+    box = box.joined(BoxQ::at(position));
+    if (box.size()[box.longestAxis()] > kWidestBlockQ) {
+      break;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      coordinates[axis][count] = position[axis];
+    }
+  }
+  return sampler.sample(Points::scattered({coordinates[0].first(count), coordinates[1].first(count),
+                                           coordinates[2].first(count)}),
+                        wanted);
+}
+
+std::vector<float> sampleDensities(Sampler& sampler, std::span<const Vec3d> positions) {
+  std::vector<float> densities;
+  densities.reserve(positions.size());
+  while (densities.size() < positions.size()) {
+    const Arena::Scope scope(sampler.arena());
+    const Block block = sampleRun(sampler, positions.subspan(densities.size()), kDensity);
+    densities.insert(densities.end(), block.density.begin(), block.density.end());
+  }
+  return densities;
+}
+
+}  // namespace
+
+WorldView::WorldView(ResolvedWorldSnapshot snapshot, std::shared_ptr<const EditIndex> edits)
+    : snapshot_(std::move(snapshot)), edits_(std::move(edits)) {}
+
+const ResolvedWorldSnapshot& WorldView::snapshot() const { return snapshot_; }
+std::uint64_t WorldView::sequence() const { return sequence_; }
+
+Sampler WorldView::sampler(bool reference) const {
+  return {snapshot_.terrain_->field, *edits_, sequence_,
+          extraBrushes_ ? std::span(*extraBrushes_) : std::span<const EditBrush>(),
+          Workspace(!reference)};
+}
+
+WorldView WorldView::at(std::uint64_t sequence) const {
+  WorldView earlier(snapshot_, edits_);
+  earlier.sequence_ = lesser(sequence, sequence_);
+  return earlier;
+}
+
+WorldView WorldView::withBrushes(std::span<const EditBrush> brushes) const {
+  std::vector<EditBrush> all = extraBrushes_ ? *extraBrushes_ : std::vector<EditBrush>();
+  all.insert(all.end(), brushes.begin(), brushes.end());
+  WorldView composed = *this;
+  composed.extraBrushes_ = std::make_shared<const std::vector<EditBrush>>(std::move(all));
+  return composed;
+}
+
+float WorldView::densityAt(const Vec3d& position) const {
+  return densitiesAt({&position, 1}).front();
+}
+
+std::vector<float> WorldView::densitiesAt(std::span<const Vec3d> positions) const {
+  Sampler field = sampler(false);
+  return sampleDensities(field, positions);
+}
+
+bool WorldView::isSolidAt(const Vec3d& position) const { return densityAt(position) < 0; }
+
+std::uint8_t WorldView::materialAt(const Vec3d& position) const {
+  Sampler field = sampler(false);
+  return static_cast<std::uint8_t>(sampleRun(field, {&position, 1}, kMaterial).material.front());
+}
+
+bool WorldView::isUnderwaterAt(const Vec3d& position) const {
+  const auto isFlooded = [&](const StratumInfo& stratum) {
+    return stratum.waterZ && position.z >= stratum.bottomZ && position.z < *stratum.waterZ;
+  };
+  return std::ranges::any_of(snapshot_.configuration().strata, isFlooded) && !isSolidAt(position);
+}
+
+bool WorldView::isSolidAlongSegment(const Vec3d& start, const Vec3d& end, double spacing) const {
+  return firstSolidAlongSegment(start, end, spacing).has_value();
+}
+
+std::optional<Vec3d> WorldView::firstSolidAlongSegment(const Vec3d& start, const Vec3d& end,
+                                                       double spacing) const {
+  constexpr std::int64_t kBatch = 128;
+  const Vec3d from = toVoxels(toWorldQ(start));
+  const Vec3d way = toVoxels(toWorldQ(end)) - from;
+  const double intervals =
+      greater(1.0, std::ceil(length(way) / greater<double>(kVoxelsPerQ, spacing)));
+  Sampler field = sampler(false);
+  std::vector<Vec3d> batch;
+  for (std::int64_t first = 0; first <= static_cast<std::int64_t>(intervals); first += kBatch) {
+    batch.clear();
+    for (std::int64_t i = first; i < first + kBatch && i <= static_cast<std::int64_t>(intervals);
+         ++i) {
+      batch.push_back(from + way * (static_cast<double>(i) / intervals));
+    }
+    const std::vector<float> densities = sampleDensities(field, batch);
+    if (const auto solid =
+            std::ranges::find_if(densities, [](float density) { return density < 0; });
+        solid != densities.end()) {
+      return batch[solid - densities.begin()];
+    }
+  }
+  return std::nullopt;
+}
+
+BoxClassification WorldView::classifyBox(const Vec3i& origin, int step, int cells) const {
+  const double span = static_cast<double>(step) * cells;
+  const Vec3d low = convert<double>(origin);
+  if (step < 1 || cells < 0 || !isInWorld(low) || !isInWorld(low + Vec3d{span, span, span})) {
+    return BoxClassification::mixed;
+  }
+  return sampler(false).classify(Lattice{
+      origin * kVoxelQ, (cells > 0 ? step : 1) * kVoxelQ, {cells + 1, cells + 1, cells + 1}});
+}
+
+std::vector<TileKey> WorldView::desiredTiles(const Vec3d& cameraVoxels) const {
+  return VoxelForgeCore::desiredTiles({&cameraVoxels, 1}, snapshot_.configuration().streaming);
+}
+
+void WorldView::prioritizeTiles(std::vector<TileKey>& tiles, const Vec3i& centerChunk) const {
+  VoxelForgeCore::prioritizeTiles(tiles, centerChunk);
+}
+
+}  // namespace VoxelForgeCore
