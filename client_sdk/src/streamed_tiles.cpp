@@ -59,8 +59,11 @@ absl::Status StreamedTiles::exchange(ViewStream& stream, NumberedView& view,
       }
     });
     // Not reading is what slows the server down.
-    for (std::optional<ViewBatch> batch;
-         state_.events.waitForRoom(stop) && (batch = stream.read());) {
+    while (state_.events.waitForRoom(stop)) {
+      std::optional<ViewBatch> batch = stream.read();
+      if (!batch) {
+        break;
+      }
       deliver(*std::move(batch));
     }
   }

@@ -63,8 +63,9 @@ class ViewPlanner::State {
     for (const HeldTile& tile : held) {
       hashes_.try_emplace(tile.key, tile.hash);
     }
-    for (const auto& [key, hash] : displayed()) {  // Finest first.
-      const auto conflicts = [&key = key](const TileKey& finer) {
+    for (const HeldTile& tile : displayed()) {  // Finest first.
+      const TileKey& key = tile.key;
+      const auto conflicts = [&](const TileKey& finer) {
         return finer.lod < key.lod - 1 || detail::isWithin(finer, key);
       };
       if (!isValidTile(key) || std::ranges::any_of(shown_.touching(key), conflicts)) {
