@@ -1,0 +1,197 @@
+#include "tests/core/support/op_hosts.h"
+
+#include <algorithm>
+#include <map>
+
+#include "world/palette.h"
+
+namespace VoxelForgeCore::testing {
+namespace {
+
+using namespace detail;
+using Kind = Parameter::Kind;
+
+/// Op lists, in which `@` stands for the op under test, and what is inside `<>` comes and goes with
+/// it. A word in capitals is that op with its defaults. Golden hashes depend on the order.
+const std::vector<std::string> kHosts{
+    "CONSTANT_ROCK, ROOM_GRAPH, SDF_CARVE <, @>",
+    "SLAB_VOID <, @, SDF_CARVE>",
+    "CONSTANT_ROCK, ROOM_GRAPH <, @>, SDF_CARVE",
+    "CONSTANT_VOID <, @, SDF_FILL>",
+    "SLAB_VOID <, LATTICE_CORRIDORS, @>",
+    "CONSTANT_ROCK, SHAFT_COLUMNS <, @>, SDF_CARVE",
+    "CONSTANT_ROCK, SHAFT_COLUMNS, SDF_CARVE <, @>",
+    R"({"op": "heightfield", "ops": [STRUCTURAL_HEIGHT, {"op": "biomes", "ops": [
+         {"op": "biome", "id": "hills", "ops": [HEIGHT_TERRACE]},
+         {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}]}]} <, @>)",
+    "CONSTANT_ROCK, LATTICE_CORRIDORS <, @>, SDF_CARVE",
+    "SLAB_VOID <, @>",
+    R"(CONSTANT_ROCK, {"op": "warp", "ops": [ROOM_GRAPH]} <, @>, SDF_CARVE)",
+    R"(CONSTANT_ROCK, {"op": "warp", "ops": [ROOM_GRAPH, SDF_CARVE <, @>]})",
+    R"(SLAB_VOID, {"op": "group", "ops": [CONSTANT_VOID, ISLAND_BLOBS, SDF_FILL <, @>]})",
+    R"({"op": "heightfield", "ops": [STRUCTURAL_HEIGHT <, @>]})",
+    R"({"op": "heightfield", "ops": [STRUCTURAL_HEIGHT, {"op": "biomes", "ops": [
+         {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]} <, @>]}]})",
+    R"({"op": "heightfield", "ops": [STRUCTURAL_HEIGHT, {"op": "biomes", "ops": [
+         {"op": "biome", "id": "hills", "ops": [HEIGHT_TERRACE <, @>]},
+         {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}]}]})",
+};
+
+/// What a parameter with no default is given.
+std::string exampleOf(const OpType& type, const Parameter& parameter) {
+  switch (parameter.kind) {
+    case Kind::ops:
+      return "[SLAB_VOID, SHAFT_COLUMNS, SDF_CARVE, GRID_COLUMNS]";
+    case Kind::heightOps:
+      return type.role == Role::biome ? "[HEIGHT_TERRACE]" : "[STRUCTURAL_HEIGHT]";
+    case Kind::biomes:
+      return R"([{"op": "biome", "id": "hills", "ops": [HEIGHT_TERRACE]},
+                 {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}])";
+    case Kind::name:
+      return R"("hills")";
+    default:
+      throw std::runtime_error("op_hosts.cpp needs an example of " + std::string(type.name) + "." +
+                               std::string(parameter.name));
+  }
+}
+
+/// The structure cannot be turned off, so it is compared with these strata.
+const std::map<std::string_view, std::string> kWithoutStructure{
+    {"spine", R"({"ops": [SLAB_VOID], "params": {"spine": {"radius": 0}}}, {"ops": [SLAB_VOID]})"},
+    {"seal", R"({"ops": [SLAB_VOID], "params": {"seal": {"thickness": 9}}}, {"ops": [SLAB_VOID]})"},
+    {"passages", R"({"ops": [SLAB_VOID]})"}};
+
+/// Some of its materials are undiggable, so that the `guard` channel varies.
+std::string fileOf(const std::string& strata, std::int64_t seed) {
+  std::string spelt;
+  for (auto next = strata.begin(); next != strata.end();) {
+    const auto word = std::find_if(next, strata.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
+    const auto end = std::find_if(word, strata.end(), [](char c) { return c < 'A' || c == ']'; });
+    spelt.append(next, word);
+    spelt += word == end ? "" : R"({"op": ")" + std::string(word, end) + R"("})";
+    next = end;
+  }
+  return worldFile(spelt, seed, R"("materials": [{"id": 1, "diggable": false},
+      {"id": 3, "diggable": false}, {"id": 16, "diggable": false}], )");
+}
+
+std::shared_ptr<const Terrain> compileFile(const std::string& file) {
+  return std::make_shared<const Terrain>(readWorld(JsonValue::parse(file, kMaxWorldFileBytes)));
+}
+
+std::string randomValue(const Parameter& parameter, Random& random) {
+  if (parameter.kind == Kind::flag) {
+    return random.chance(0.5) ? "true" : "false";
+  }
+  if (parameter.kind == Kind::choice) {
+    return quote(parameter.choices[random.below(static_cast<int>(parameter.choices.size()))]);
+  }
+  if (parameter.kind == Kind::material) {
+    return std::to_string(random.below(static_cast<int>(builtInPalette().size())));
+  }
+  const double end = random.chance(0.5) ? parameter.lowest : parameter.highest;
+  const double way = random.between(0, 1.15);
+  const double value = way >= 1 ? end : mix(parameter.initial, end, way * way);
+  return formatNumber(parameter.kind == Kind::integer ? std::round(value) : value);
+}
+
+/// A jittered grid through the whole height of the first stratum.
+Points columnAt(const Vec3d& corner, Random& random, Arena& arena) {
+  Axes axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto coordinates = arena.array<std::int32_t>(axis == 2 ? 64 : 12);
+    for (std::size_t i = 0; i < coordinates.size(); ++i) {
+      coordinates[i] = toQ(corner[axis] + 4 * (static_cast<double>(i) + random.between(0, 0.9)));
+    }
+    axes[axis] = coordinates;
+  }
+  return Points::onGrid(axes, arena);
+}
+
+}  // namespace
+
+Placements placeOp(const OpType& type, const std::string& parameters, std::int64_t seed) {
+  Placements placements;
+  const auto attempt = [&](const std::string& with, const std::string& without) {
+    const std::string file = fileOf(with, seed);
+    try {
+      placements.accepted.push_back({file, compileFile(file), compileFile(fileOf(without, seed)),
+                                     type.role != Role::structure || type.name == "seal"});
+    } catch (const InputError& refusal) {
+      placements.refusals += std::string(refusal.what()).substr(0, 160) + "\n";
+    }
+  };
+  if (type.role == Role::structure) {
+    attempt(R"({"ops": [SLAB_VOID], "params": {)" + quote(type.name) + ": {" +
+                parameters.substr(0, parameters.rfind(',')) + R"(}}}, {"ops": [SLAB_VOID]})",
+            kWithoutStructure.at(type.name));
+    return placements;
+  }
+  std::string op = "{" + parameters;
+  for (const Parameter& parameter : type.parameters) {
+    op += parameter.isRequired() ? quote(parameter.name) + ": " + exampleOf(type, parameter) + ", "
+                                 : "";
+  }
+  op += R"("id": "tested", "op": )" + quote(type.name) + "}";
+  for (const std::string& host : kHosts) {
+    std::string with = R"({"water_level": 0.3, "ops": [)" + host + "]}";
+    std::string without = with;
+    without.erase(with.find('<'), with.find('>') + 1 - with.find('<'));
+    std::erase_if(with, [](char c) { return c == '<' || c == '>'; });
+    attempt(with.replace(with.find('@'), 1, op), without);
+  }
+  return placements;
+}
+
+std::string randomParameters(const OpType& type, Random& random) {
+  std::string members;
+  for (const Parameter& parameter : type.parameters) {
+    if (!parameter.isRequired() && random.chance(0.7)) {
+      members += quote(parameter.name) + ": " + randomValue(parameter, random) + ", ";
+    }
+  }
+  return members;
+}
+
+std::vector<Vec3i> findChanges(const Placement& placement, const Vec3d& centre, int mostColumns) {
+  Random random(7);
+  std::vector<Vec3i> changes;
+  Workspace scratch(true);
+  for (int column = 0; column < mostColumns && changes.size() < 6; ++column) {
+    // Outward from the centre, on alternate sides.
+    const auto outward = [](int step) { return 48.0 * (step % 2 == 0 ? step / 2 : -1 - step / 2); };
+    const int ring = static_cast<int>(std::sqrt(column));
+    const int along = column - ring * ring;
+    const Vec3d corner{centre.x + outward(lesser(along, ring)),
+                       centre.y + outward(lesser(2 * ring - along, ring)), -256};
+    const Arena::Scope scope(scratch.arena);
+    const Points points = columnAt(corner, random, scratch.arena);
+    const Block with = placement.with->field.evaluate(points, kDensity | kMaterial, scratch);
+    const Block without = placement.without->field.evaluate(points, kDensity | kMaterial, scratch);
+    std::vector<std::pair<double, std::size_t>> ranked;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (with.density[i] != without.density[i] || with.material[i] != without.material[i]) {
+        ranked.emplace_back(std::abs(with.density[i]) + random.between(0, 12), i);
+      }
+    }
+    std::ranges::sort(ranked);
+    for (const auto& [rank, i] : std::span(ranked).first(lesser<std::size_t>(ranked.size(), 3))) {
+      changes.push_back({points.x[i], points.y[i], points.z[i]});
+    }
+  }
+  return changes;
+}
+
+Placement placeWithDefaults(const OpType& type) {
+  const Placements placements = placeOp(type, "", 1337);
+  for (const Placement& placement : placements.accepted) {
+    if (!findChanges(placement, {}, kColumnsForSparseOps).empty()) {
+      return placement;
+    }
+  }
+  throw std::runtime_error(std::string(type.name) + " changes nothing in the " +
+                           std::to_string(placements.accepted.size()) +
+                           " hosts that accept it. The others say:\n" + placements.refusals);
+}
+
+}  // namespace VoxelForgeCore::testing

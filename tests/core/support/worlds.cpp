@@ -1,0 +1,123 @@
+#include "tests/core/support/worlds.h"
+
+#include "json/reader.h"
+#include "world/presets.h"
+
+namespace VoxelForgeCore::testing {
+namespace {
+
+World uniformWorld(const std::string& op) {
+  return World(
+      load(worldFile(R"({"ops": [{"op": ")" + op + R"("}], "params": {"spine": {"radius": 0}}})")));
+}
+
+}  // namespace
+
+std::string worldFile(const std::string& strata, std::int64_t seed, const std::string& more) {
+  return R"({"schema_version": 1, "seed": )" + std::to_string(seed) + ", " + more +
+         R"("strata": [)" + strata + "]}";
+}
+
+std::string stratumOf(const std::string& archetype, const std::string& more) {
+  return "{" + more + R"("archetype": ")" + archetype + R"("})";
+}
+
+std::vector<std::string> archetypeNames() {
+  std::vector<std::string> names;
+  for (const detail::Preset& preset : detail::presets()) {
+    names.emplace_back(preset.name);
+  }
+  return names;
+}
+
+ResolvedWorldSnapshot load(const std::string& file) {
+  std::string error;
+  return orThrow(ResolvedWorldSnapshot::FromJson(file, error), error);
+}
+
+std::string refusalOf(const std::string& file) {
+  std::string error;
+  return ResolvedWorldSnapshot::FromJson(file, error) ? "accepted" : error;
+}
+
+World archetypeWorld(const std::string& archetype, std::int64_t seed) {
+  return World(load(worldFile(stratumOf(archetype), seed)));
+}
+
+World rockWorld() { return uniformWorld("constant_rock"); }
+World airWorld() { return uniformWorld("constant_void"); }
+
+TileSurface surfaceOf(const WorldView& view, const TileKey& key,
+                      const TileGenerationOptions& options) {
+  std::string error;
+  return orThrow(view.generateSurface(key, options, error), error);
+}
+
+TileMesh meshOf(const WorldView& view, const TileKey& key, const TileGenerationOptions& options) {
+  std::string error;
+  return orThrow(view.generateTile(key, options, error), error);
+}
+
+std::vector<TileKey> tilesIn(const VoxelBox& box, int lod) {
+  std::string error;
+  return orThrow(tilesInBox(box, lod, 100'000, error), error);
+}
+
+std::vector<TileKey> tilesWithSurface(const WorldView& view, const Vec3d& place, int lod,
+                                      std::size_t count) {
+  std::vector<TileKey> near =
+      tilesIn({{place.x - 400, place.y - 400, -224}, {place.x + 400, place.y + 400, -32}}, lod);
+  prioritizeTiles(near, tileAt(place, 0).coordinate);
+  std::vector<TileKey> found;
+  for (const TileKey& key : near) {
+    if (found.size() < count && surfaceOf(view, key).hash != 0) {
+      found.push_back(key);
+    }
+  }
+  if (found.empty()) {
+    throw std::runtime_error("no tile near " + describe(place) + " has a surface");
+  }
+  return found;
+}
+
+EditBrush sphere(EditBrush::Operation operation, const Vec3d& centre, double radius) {
+  return {.operation = operation, .a = centre, .radius = radius};
+}
+
+EditBrush randomBrush(Random& random, const Vec3d& centre, double size) {
+  EditBrush brush{.shape = static_cast<EditBrush::Shape>(random.below(3)),
+                  .operation = static_cast<EditBrush::Operation>(random.below(3)),
+                  .a = centre,
+                  .b = randomNear(random, centre, size),
+                  .radius = size * random.between(0.3, 1),
+                  .strength = static_cast<float>(random.between(-24, 24)),
+                  .falloff = static_cast<float>(random.between(0, size / 2))};
+  if (brush.shape == EditBrush::Shape::roundedBox) {
+    brush.b = randomNear(random, {size, size, size}, size / 2);
+    brush.radius *= 0.45;
+  }
+  return brush;
+}
+
+EditResult edit(World& world, std::vector<EditBrush> brushes, const std::vector<TileKey>& desired) {
+  std::string error;
+  return orThrow(
+      world.applyEditTransaction({world.sequence() + 1, std::move(brushes)}, desired, error),
+      error);
+}
+
+Vec3d randomNear(Random& random, const Vec3d& centre, double reach) {
+  return centre +
+         Vec3d{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)} * reach;
+}
+
+std::string describe(const Vec3d& position) {
+  return detail::formatNumber(position.x) + "," + detail::formatNumber(position.y) + "," +
+         detail::formatNumber(position.z);
+}
+
+std::string describe(const TileKey& key) {
+  return describe(detail::convert<double>(key.coordinate)) + "/" + std::to_string(key.lod);
+}
+
+}  // namespace VoxelForgeCore::testing
