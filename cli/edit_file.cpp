@@ -1,6 +1,6 @@
 #include "cli/edit_file.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "cli/command.h"
 
@@ -14,6 +14,7 @@ using VoxelForgeCore::kMaxLogLineBytes;
 class Nesting {
  public:
   bool isOpen() const { return depth_ > 0 || inComment_; }
+  bool isInComment() const { return inComment_; }
 
   void read(std::string_view line) {
     bool inString = false;
@@ -43,7 +44,8 @@ class Nesting {
 }  // namespace
 
 std::optional<std::string> EditFile::nextText() {
-  std::optional<std::string> text = file_.readLine(kMaxLogLineBytes);
+  std::optional<std::string> text =
+      heldLine_ ? std::exchange(heldLine_, std::nullopt) : file_.readLine(kMaxLogLineBytes);
   startLine_ = file_.lineNumber();
   if (!text || isBlankLine(*text)) {
     return text;
@@ -53,6 +55,12 @@ std::optional<std::string> EditFile::nextText() {
   while (nesting.isOpen() && text->size() <= kMaxLogLineBytes) {
     const std::optional<std::string> more = file_.readLine(kMaxLogLineBytes);
     if (!more) {
+      break;
+    }
+    // An entry that was cut short must not swallow the whole ones after it.
+    if (std::string ignored; !nesting.isInComment() && more->starts_with('{') &&
+                             VoxelForgeCore::parseLogLine(*more, ignored)) {
+      heldLine_ = more;
       break;
     }
     nesting.read(*more);

@@ -30,6 +30,8 @@ class EditFile {
   std::optional<std::string> nextText();
 
   InputFile file_;
+  /// The line last read, if it starts the next entry.
+  std::optional<std::string> heldLine_;
   std::size_t startLine_ = 0;
   std::string text_;
 };
