@@ -37,7 +37,8 @@ bool seesSky(const RenderJob& job, const Vector& eye) {
 
 Atmosphere atmosphereAt(const RenderJob& job, const Viewpoint& viewpoint) {
   if (!seesSky(job, viewpoint.eye)) {
-    return {.towardSun = sunFor(viewpoint.heading)};
+    // A low light from the side, which rock does not block, brings out the relief of cave walls.
+    return {.towardSun = Heading{viewpoint.heading.yaw + 100, 22}.direction()};
   }
   constexpr double kShadowReachVoxels = 320;
   const Vector centre = viewpoint.eye + viewpoint.heading.direction() * (0.8 * kShadowReachVoxels);

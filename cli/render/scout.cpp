@@ -30,7 +30,8 @@ Outlook bestOutlook(const WorldView& view, const Vector& eye, double pitch) {
   std::array<double, kYawCount> interests{};
   for (int index = 0; index < kYawCount; ++index) {
     interests[index] = interestAlong(view, eye, {yawOf(index), pitch + 6}) +
-                       interestAlong(view, eye, {yawOf(index), pitch - 8});
+                       interestAlong(view, eye, {yawOf(index), pitch - 8}) +
+                       interestAlong(view, eye, {yawOf(index), pitch + 22}) / 2;
   }
   Outlook best;
   for (int index = 0; index < kYawCount; ++index) {
@@ -80,7 +81,7 @@ Viewpoint vantageViewpoint(const WorldView& view, const StratumInfo& stratum) {
   constexpr double kPitch = -16;
   const std::vector<Vec3d> places = candidatePlaces(stratum);
   const std::vector<float> densities = view.densitiesAt(places);
-  const float roomy = std::max(std::ranges::max(densities) / 2, 0.0f);
+  const float roomy = std::max(std::ranges::max(densities) * 0.9f, 0.0f);
   Outlook best{standingViewpoint(view, stratum)};
   int tries = 0;
   for (std::size_t index = 0; index < places.size() && tries < kTries; ++index) {
@@ -91,6 +92,34 @@ Viewpoint vantageViewpoint(const WorldView& view, const StratumInfo& stratum) {
     }
   }
   return best.viewpoint;
+}
+
+VoxelBox fitToFloors(const WorldView& view, const VoxelBox& box) {
+  constexpr double kColumnSpacing = 16;
+  constexpr double kStep = 4;
+  constexpr double kRoom = 16;
+  double lowest = box.high.z;
+  double highest = box.low.z;
+  std::vector<Vec3d> column;
+  for (double y = box.low.y; y <= box.high.y; y += kColumnSpacing) {
+    for (double x = box.low.x; x <= box.high.x; x += kColumnSpacing) {
+      column.clear();
+      for (double z = box.low.z; z < box.high.z; z += kStep) {
+        column.push_back({x, y, z});
+      }
+      const std::vector<float> densities = view.densitiesAt(column);
+      for (std::size_t index = 1; index < column.size(); ++index) {
+        if (densities[index - 1] < 0 && densities[index] >= 0) {
+          lowest = std::min(lowest, column[index].z);
+          highest = std::max(highest, column[index].z);
+        }
+      }
+    }
+  }
+  return lowest > highest
+             ? box
+             : VoxelBox{{box.low.x, box.low.y, std::max(lowest - kRoom, box.low.z)},
+                        {box.high.x, box.high.y, std::min(highest + kRoom, box.high.z)}};
 }
 
 }  // namespace voxelforge::cli

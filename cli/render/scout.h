@@ -16,4 +16,8 @@ Viewpoint standingViewpoint(const VoxelForgeCore::WorldView& view,
 Viewpoint vantageViewpoint(const VoxelForgeCore::WorldView& view,
                            const VoxelForgeCore::StratumInfo& stratum);
 
+/// The box with its heights narrowed to its floors and some room around them.
+VoxelForgeCore::VoxelBox fitToFloors(const VoxelForgeCore::WorldView& view,
+                                     const VoxelForgeCore::VoxelBox& box);
+
 }  // namespace voxelforge::cli

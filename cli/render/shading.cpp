@@ -98,7 +98,7 @@ class Shader {
     const Vector toLamp = ray.origin - surface.position;
     const double distance = glm::length(toLamp);
     const double facing = std::max(glm::dot(surface.normal, toLamp) / distance, 0.0);
-    const auto lamp = static_cast<float>((0.12 + 0.88 * facing) /
+    const auto lamp = static_cast<float>((0.04 + 0.96 * facing) /
                                          (1 + std::pow(distance / air_.lampReachVoxels, 2)));
     return ambient * openness + air_.sun * sun + air_.lamp * (lamp * (0.4f + 0.6f * openness));
   }

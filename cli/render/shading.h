@@ -13,13 +13,13 @@ namespace voxelforge::cli {
 /// Lights, air and water. The defaults are those of a cave.
 struct Atmosphere {
   /// A light at the camera, and how far it carries.
-  Light lamp{1.05f, 0.92f, 0.74f};
-  double lampReachVoxels = 45;
+  Light lamp{1.15f, 1.03f, 0.86f};
+  double lampReachVoxels = 55;
   /// Ambient light on surfaces that face up, and down.
-  Light fromAbove{0.42f, 0.47f, 0.58f};
-  Light fromBelow{0.17f, 0.15f, 0.15f};
+  Light fromAbove{0.24f, 0.28f, 0.38f};
+  Light fromBelow{0.2f, 0.19f, 0.2f};
   /// A light from one direction.
-  Light sun{0.4f, 0.4f, 0.42f};
+  Light sun{0.75f, 0.75f, 0.78f};
   Vector towardSun{0.48, -0.36, 0.8};
   /// Where the sun casts shadows.
   std::optional<VoxelForgeCore::VoxelBox> shadowRegion;

@@ -12,7 +12,9 @@ namespace {
 using namespace VoxelForgeCore;
 
 constexpr int kGapPixels = 2;
-constexpr double kCutAwayReachVoxels = 192;
+/// Of the ground that the cut-away and the sections cover.
+constexpr double kWidthVoxels = 576;
+constexpr double kDepthVoxels = 352;
 
 std::string formatPosition(const Vector& position) {
   return fmt::format("{},{},{}", position.x + 0.0, position.y + 0.0, position.z + 0.0);
@@ -27,12 +29,14 @@ Image perspectivePanel(const RenderJob& job, const Viewpoint& viewpoint) {
 
 Image cutAwayPanel(const RenderJob& job, const StratumInfo& stratum, const Vector& centre) {
   // Just under the top, so as to leave out the upper side of the stratum's roof.
-  const Vector high(centre.x + kCutAwayReachVoxels, centre.y + kCutAwayReachVoxels,
-                    stratum.topZ - (stratum.openSky ? 0 : 2));
-  const Vector low(centre.x - kCutAwayReachVoxels, centre.y - kCutAwayReachVoxels, stratum.bottomZ);
-  Image image =
-      renderCutAway(job, {toPosition(low), toPosition(high)}, kDefaultCutAwayHeading, std::nullopt);
-  addCaption(image, fmt::format("--box {},{}", formatPosition(low), formatPosition(high)));
+  const double top = stratum.topZ - (stratum.openSky ? 0 : 2);
+  const VoxelBox box = fitToFloors(
+      job.source.view(),
+      {{centre.x - kWidthVoxels / 2, centre.y - kDepthVoxels / 2, 1.0 * stratum.bottomZ},
+       {centre.x + kWidthVoxels / 2, centre.y + kDepthVoxels / 2, top}});
+  Image image = renderCutAway(job, box, kDefaultCutAwayHeading, std::nullopt);
+  addCaption(image, fmt::format("--box {},{}", formatPosition(toVector(box.low)),
+                                formatPosition(toVector(box.high))));
   return image;
 }
 
@@ -51,9 +55,8 @@ Image renderSheet(const RenderJob& job, const StratumInfo& stratum) {
   const RenderJob panel{job.source, size, job.threads};
   const Viewpoint standing = standingViewpoint(job.source.view(), stratum);
   const Vector middle(standing.eye.x, standing.eye.y, (stratum.topZ + stratum.bottomZ) * 0.5);
-  const double width =
-      std::max(2 * kCutAwayReachVoxels,
-               std::round((stratum.topZ - stratum.bottomZ + 32.0) * size.width / size.height));
+  const double width = std::max(
+      kWidthVoxels, std::round((stratum.topZ - stratum.bottomZ + 32.0) * size.width / size.height));
 
   Image sheet(job.size);
   const auto place = [&](int column, int row, const Image& image) {

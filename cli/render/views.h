@@ -22,7 +22,7 @@ struct Viewpoint {
 };
 
 inline constexpr double kDefaultFieldOfView = 85;
-inline constexpr Heading kDefaultCutAwayHeading{70, -48};
+inline constexpr Heading kDefaultCutAwayHeading{78, -42};
 
 /// What a client at the viewpoint displays, levels of detail and seams included.
 Image renderPerspective(const RenderJob& job, const Viewpoint& viewpoint, double fieldOfView);

@@ -1,0 +1,168 @@
+// Searches columns in a spiral for floors, and tries the capsule on them, nearest first.
+#include "VoxelForgeCore/spawn.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "VoxelForgeCore/world.h"
+#include "audit/stance.h"
+#include "json/reader.h"
+#include "math/trigonometry.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+using namespace detail;
+
+/// What one query may spend on scanning columns, and again on trying floors.
+constexpr std::size_t kSampleBudget = 600'000;
+constexpr std::size_t kMaxColumns = 4096;
+constexpr double kScanStepVoxels = 2;
+constexpr int kRefinementSteps = 32;
+/// The gap under the capsule. It clears a slope of about 43 degrees.
+constexpr double kLiftVoxels = 0.5;
+constexpr double kGoldenTurn = 0.3819660112501051;
+
+void checkQuery(const SpawnQuery& query, std::size_t strata) {
+  const auto require = [](bool holds, const std::string& field, const std::string& expected) {
+    if (!holds) {
+      throw InputError(field, "expected " + expected);
+    }
+  };
+  const std::string largestRadius = std::to_string(kMaxSpawnRadiusVoxels);
+  require(query.around || query.stratum, "", "a position to search around, or a stratum");
+  require(!query.around || isInWorld(*query.around), "around", "a position inside the world");
+  require(query.stratum.value_or(0) < strata, "stratum", "0 to " + std::to_string(strata - 1));
+  require(query.count >= 1 && query.count <= kMaxSpawnCount, "count",
+          "1 to " + std::to_string(kMaxSpawnCount));
+  require(query.radiusVoxels >= 1 && query.radiusVoxels <= kMaxSpawnRadiusVoxels, "radius",
+          "1 to " + largestRadius + " voxels");
+  require(query.separationVoxels >= 1 && query.separationVoxels <= kMaxSpawnRadiusVoxels,
+          "separation", "1 to " + largestRadius + " voxels");
+}
+
+class SpawnSearch {
+ public:
+  SpawnSearch(const WorldView& view, const SpawnQuery& query) : view_(view), query_(query) {
+    const std::vector<StratumInfo>& strata = view.snapshot().configuration().strata;
+    start_ = query.around ? *query.around : strata[*query.stratum].landmark;
+    if (query.stratum) {
+      lowestZ_ = strata[*query.stratum].bottomZ;
+      highestZ_ = strata[*query.stratum].topZ - height_;
+    }
+    if (query.around && query.stratum) {
+      start_.z = clampTo(start_.z, lowestZ_, highestZ_);
+    }
+    lowestZ_ = std::floor(greater(lowestZ_, start_.z - query.radiusVoxels));
+    highestZ_ = lesser(highestZ_, start_.z + query.radiusVoxels);
+  }
+
+  std::vector<Spawn> run() {
+    const auto samples =
+        static_cast<std::size_t>((highestZ_ - lowestZ_) / kScanStepVoxels) + kAirSamples + 1;
+    const std::size_t columns = lesser(kMaxColumns, kSampleBudget / samples);
+    for (std::size_t index = 0; index < columns && !isDone(); ++index) {
+      // Closest together at the start, where a place is most wanted.
+      const double share = static_cast<double>(index) / static_cast<double>(columns);
+      const double distance = query_.radiusVoxels * std::sqrt(share * std::sqrt(share));
+      const double turns = static_cast<double>(index) * kGoldenTurn;
+      scanColumn(start_ + headingOfTurns(turns - std::floor(turns)) * distance, samples);
+      tryFloors(dry_, distance);
+    }
+    tryFloors(dry_, query_.radiusVoxels);
+    if (!query_.dryOnly) {
+      tryFloors(flooded_, query_.radiusVoxels);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  /// Rock with air over it, by distance from the start.
+  using Floors = std::set<std::pair<double, Vec3d>>;
+
+  /// The samples above a floor that must be air for the capsule to have a chance.
+  static constexpr std::size_t kAirSamples = 3;
+
+  bool isDone() const { return std::ssize(found_) == query_.count || spent_ >= kSampleBudget; }
+
+  std::vector<float> sampleUpward(const Vec3d& bottom, double step, std::size_t count) const {
+    std::vector<Vec3d> positions(count, bottom);
+    for (std::size_t index = 0; index < count; ++index) {
+      positions[index].z += step * static_cast<double>(index);
+    }
+    return view_.densitiesAt(positions);
+  }
+
+  void scanColumn(const Vec3d& site, std::size_t samples) {
+    const Vec3d bottom = toVoxels(toQ({site.x, site.y, lowestZ_}));
+    const std::vector<float> densities = sampleUpward(bottom, kScanStepVoxels, samples);
+    for (std::size_t index = 0; index + kAirSamples < samples; ++index) {
+      if (densities[index] < 0 &&
+          std::ranges::min(std::span(densities).subspan(index + 1, kAirSamples)) >= 0) {
+        const Vec3d rock = bottom + Vec3d{0, 0, kScanStepVoxels * static_cast<double>(index)};
+        const bool flooded = view_.isUnderwaterAt(rock + Vec3d{0, 0, kScanStepVoxels});
+        (flooded ? flooded_ : dry_).emplace(length(rock - start_), rock);
+      }
+    }
+  }
+
+  bool isCrowded(const Vec3d& floor, double separation) const {
+    return std::ranges::any_of(
+        found_, [&](const Spawn& other) { return length(other.floor - floor) < separation; });
+  }
+
+  void tryFloors(Floors& floors, double upToDistance) {
+    while (!isDone() && !floors.empty() && floors.begin()->first <= upToDistance) {
+      const Vec3d rock = floors.extract(floors.begin()).value().second;
+      if (isCrowded(rock, query_.separationVoxels - kScanStepVoxels)) {
+        continue;
+      }
+      const Vec3d floor = surfaceAbove(rock);
+      const Vec3d centre = floor + Vec3d{0, 0, height_ / 2 + kLiftVoxels};
+      if (!isCrowded(floor, query_.separationVoxels) && isInWorld(centre) &&
+          length(floor - start_) <= query_.radiusVoxels && canStand(centre)) {
+        found_.push_back({centre, floor, &floors == &flooded_});
+      }
+    }
+  }
+
+  Vec3d surfaceAbove(const Vec3d& rock) {
+    constexpr double kStep = kScanStepVoxels / kRefinementSteps;
+    spent_ += kRefinementSteps;
+    const std::vector<float> densities = sampleUpward(rock, kStep, kRefinementSteps);
+    const auto air = std::ranges::find_if(densities, [](float density) { return density >= 0; });
+    return rock + Vec3d{0, 0, kStep * static_cast<double>(air - densities.begin())};
+  }
+
+  bool canStand(const Vec3d& centre) {
+    spent_ += stance_.probeCount();
+    std::vector<Vec3d> probes;
+    stance_.addProbes(centre, probes);
+    return !stance_.judge(view_.densitiesAt(probes));
+  }
+
+  const WorldView& view_;
+  const SpawnQuery& query_;
+  const Stance stance_{RouteConstraints{}};
+  const double height_ = toVoxels(RouteConstraints{}.capsuleHeightQ);
+  Vec3d start_;
+  double lowestZ_ = -kCoordinateLimitVoxels;
+  double highestZ_ = kCoordinateLimitVoxels;
+  Floors dry_;
+  Floors flooded_;
+  std::size_t spent_ = 0;
+  std::vector<Spawn> found_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Spawn>> findSpawns(const WorldView& view, const SpawnQuery& query,
+                                             std::string& error) {
+  return reportErrors(error, [&] {
+    checkQuery(query, view.snapshot().configuration().strata.size());
+    return SpawnSearch(view, query).run();
+  });
+}
+
+}  // namespace VoxelForgeCore
