@@ -23,6 +23,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(engine_header)
 if(NOT VOXELFORGE_CORE_ONLY)
   foreach(part proto server client_sdk cli system bench)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "VoxelForgeCore/clipmap.h"
+#include "VoxelForgeCore/diagnostics.h"
 #include "VoxelForgeCore/edit.h"
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/geometry.h"
 #include "VoxelForgeCore/material.h"
+#include "VoxelForgeCore/regions.h"
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "VoxelForgeCore/spawn.h"

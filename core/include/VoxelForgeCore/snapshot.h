@@ -37,6 +37,14 @@ struct StratumInfo {
   Vec3d landmark;
 };
 
+/// Names for a world's look, which `World::compile` holds a host's request against. They are
+/// labels: the ops alone decide the terrain.
+struct DetailNames {
+  std::string variant = "default";
+  std::string tunnelProfile = "default";
+  std::string detailProfile = "default";
+};
+
 struct WorldConfiguration {
   std::string name;
   std::int64_t seed{};
@@ -46,6 +54,7 @@ struct WorldConfiguration {
   Palette palette;
   /// From the top down.
   std::vector<StratumInfo> strata;
+  DetailNames detail;
 };
 
 /// Immutable, cheap to copy, and safe to share between threads.

@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "VoxelForgeCore/diagnostics.h"
 #include "VoxelForgeCore/edit.h"
 #include "VoxelForgeCore/geometry.h"
+#include "VoxelForgeCore/regions.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "VoxelForgeCore/tile.h"
 
@@ -17,8 +19,10 @@ namespace VoxelForgeCore {
 
 namespace detail {
 class EditIndex;
+class Field;
 class Sampler;
 struct EditHistory;
+struct RegionSet;
 }  // namespace detail
 
 enum class BoxClassification { allSolid, allAir, mixed };
@@ -73,14 +77,36 @@ class WorldView {
                                              const TileGenerationOptions& options,
                                              std::string& error) const;
 
+  /// The passages between strata from the top down, each in the order of its path.
+  std::vector<FarConnectorSegment> farConnectorSegments() const;
+  /// The indices of the segments whose bounding boxes meet a closed box, in rising order.
+  std::vector<std::size_t> farConnectorCandidates(const Vec3d& minVoxel,
+                                                  const Vec3d& maxVoxel) const;
+
+  /// Probes the field this far to each side of the mesh's triangles. It fails for a mesh that is
+  /// stale, or too coarse for the shapes in it.
+  ShapeDetailAudit auditShapeDetail(const TileMesh& mesh, double toleranceVoxels) const;
+  /// Generates the tiles and measures them. Fails only for a key that is not valid.
+  std::optional<SurfaceFamilyAudit> auditSurfaceFamily(std::span<const TileKey> keys,
+                                                       std::string& error) const;
+  /// Looks at most 4,096 voxels, and along +x if the direction is zero.
+  CameraLookAudit auditCameraLook(const Vec3d& camera, const Vec3d& direction,
+                                  double rangeVoxels) const;
+
+  /// A view keeps the regions that its World had when it was made.
+  RegionCounts regionCounts() const;
+
  private:
   friend class World;
   WorldView(ResolvedWorldSnapshot snapshot, std::shared_ptr<const detail::EditIndex> edits);
 
-  detail::Sampler sampler(bool reference) const;
+  const detail::Field& field() const;
+  /// For work in or near a tile, whose region it uses.
+  detail::Sampler sampler(const TileKey& key, bool reference = false) const;
 
   ResolvedWorldSnapshot snapshot_;
   std::shared_ptr<const detail::EditIndex> edits_;
+  std::shared_ptr<const detail::RegionSet> regions_;
   std::uint64_t sequence_{};
   std::shared_ptr<const std::vector<EditBrush>> extraBrushes_;
 };
@@ -102,6 +128,20 @@ class World : public WorldView {
   std::optional<EditResult> applyEditTransaction(const EditTransaction& transaction,
                                                  std::span<const TileKey> desired,
                                                  std::string& error);
+
+  // Regions are optional: a tile is the same with or without one, and with any edits. Only levels
+  // below the world's `fullResolutionLodCount` get them. A call that fails changes nothing.
+
+  /// Prepares the first region, in place of all that the world had.
+  bool compile(const ShapeBuildRequest& request, JobScheduler& scheduler, std::string& error);
+  /// Gives a region to each of the keys that has none, and counts those in `coveredTiles`. An
+  /// analytic region lists the features near its tile. With `analyticOnly` off it also has a packed
+  /// page, the tile's samples before edits, which takes up to 420 KiB.
+  bool compileTileRegion(std::span<const TileKey> keys, std::size_t workerLimit,
+                         JobScheduler& scheduler, std::string& error,
+                         std::size_t* coveredTiles = nullptr, bool analyticOnly = true);
+  /// Releases what `compileTileRegion` made for any other key.
+  void retainTileRegions(std::span<const TileKey> keys);
 
  private:
   std::unique_ptr<detail::EditHistory> history_;

@@ -110,8 +110,9 @@ std::string decompress(std::string_view frame) {
     refuse("its zstd frame does not state a size that a tile can have");
   }
   std::string packed(size, '\0');
-  if (ZSTD_decompress(packed.data(), packed.size(), frame.data(), frame.size()) != size) {
-    refuse("its zstd frame is damaged");
+  if (ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size() ||
+      ZSTD_decompress(packed.data(), packed.size(), frame.data(), frame.size()) != size) {
+    refuse("its zstd frame is damaged or padded");
   }
   return packed;
 }

@@ -16,9 +16,9 @@ constexpr int kBricks = 3;
 class TileSamples {
  public:
   TileSamples(const TileKey& key, Sampler& sampler)
-      : apron_(key.lod == 0 ? 1 : 0),
+      : apron_(apronOf(key)),
         side_(kSide + 2 * apron_),
-        lattice_(latticeOf(key).part(Vec3i{1, 1, 1} * -apron_, Vec3i{1, 1, 1} * (kSide + apron_))),
+        lattice_(latticeWithApron(key)),
         densities_(sampler.arena().array<float>(volume())),
         materials_(sampler.arena().array<std::uint16_t>(apron_ > 0 ? volume() : 0)),
         rows_(sampler.arena().filled(static_cast<std::size_t>(side_) * side_, std::uint64_t{0})) {
@@ -232,10 +232,6 @@ void findCoarseCrossings(const TileSamples& samples, Sampler& sampler, TileSurfa
 }
 
 }  // namespace
-
-Lattice latticeOf(const TileKey& key) {
-  return {tileOrigin(key) * kVoxelQ, kVoxelQ << key.lod, {kSide, kSide, kSide}};
-}
 
 TileSurface sampleSurface(const TileKey& key, Sampler& sampler) {
   if (sampler.culling() && sampler.classify(latticeOf(key)) != BoxClassification::mixed) {

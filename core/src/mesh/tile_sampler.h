@@ -7,9 +7,6 @@
 
 namespace VoxelForgeCore::detail {
 
-/// The tile's 33 x 33 x 33 samples.
-Lattice latticeOf(const TileKey& key);
-
 TileSurface sampleSurface(const TileKey& key, Sampler& sampler);
 
 }  // namespace VoxelForgeCore::detail

@@ -14,12 +14,21 @@ constexpr int kSmallestSide = 3;
 }  // namespace
 
 Sampler::Sampler(const Field& field, const EditIndex& edits, std::uint64_t sequence,
-                 std::span<const EditBrush> extraBrushes, Workspace workspace)
+                 std::span<const EditBrush> extraBrushes, Workspace workspace,
+                 const PackedPage* page)
     : field_(field),
       edits_(edits),
       sequence_(sequence),
       extraBrushes_(extraBrushes.begin(), extraBrushes.end()),
-      workspace_(std::move(workspace)) {}
+      workspace_(std::move(workspace)),
+      page_(page) {}
+
+Block Sampler::generated(const Points& points, Channels wanted) {
+  const std::optional<Block> kept =
+      page_ != nullptr ? page_->read(points, wanted, field_.baseDensity(), workspace_)
+                       : std::nullopt;
+  return kept ? *kept : field_.evaluate(points, wanted, workspace_);
+}
 
 const std::vector<const Brush*>& Sampler::brushesNear(const BoxQ& box) {
   return workspace_.gathered(&edits_, box, [this](const BoxQ& window) {
@@ -51,14 +60,14 @@ Points Sampler::pointsOf(const Lattice& lattice) {
 
 Block Sampler::sample(const Points& points, Channels wanted) {
   if ((wanted & kDensity) == 0) {
-    return field_.evaluate(points, wanted, workspace_);
+    return generated(points, wanted);
   }
   const std::vector<const Brush*>& near = brushesNear(points.box);
   const auto applies = [&](const Brush* brush) {
     return !culling() || brush->reach().meets(points.box);
   };
   const bool guarded = field_.hasUndiggableRock() && std::ranges::any_of(near, applies);
-  const Block block = field_.evaluate(points, wanted | (guarded ? kGuard : 0), workspace_);
+  const Block block = generated(points, wanted | (guarded ? kGuard : 0));
 
   // From here `guard` is the most that edits may raise each density to.
   forEach(block.guard.size(), [block](std::size_t i) {

@@ -7,27 +7,16 @@
 #include "VoxelForgeCore/world.h"
 #include "edit/edit_index.h"
 #include "field/field.h"
+#include "world/region.h"
 
 namespace VoxelForgeCore::detail {
 
-/// Samples `counts` apart along each axis, `stepQ` from each other.
-struct Lattice {
-  Vec3i originQ;
-  std::int32_t stepQ;
-  Vec3i counts;
-
-  BoxQ box() const { return {originQ, originQ + (counts - Vec3i{1, 1, 1}) * stepQ}; }
-  /// The samples from `first` up to, but not including, `end`.
-  Lattice part(const Vec3i& first, const Vec3i& end) const {
-    return {originQ + first * stepQ, stepQ, end - first};
-  }
-};
-
-/// Serves one job on one thread. It borrows the field and the index from a WorldView.
+/// Serves one job on one thread. It borrows the field, the index and the page from a WorldView.
 class Sampler {
  public:
   Sampler(const Field& field, const EditIndex& edits, std::uint64_t sequence,
-          std::span<const EditBrush> extraBrushes, Workspace workspace);
+          std::span<const EditBrush> extraBrushes, Workspace workspace,
+          const PackedPage* page = nullptr);
 
   Arena& arena() { return workspace_.arena; }
   bool culling() const { return workspace_.culling(); }
@@ -44,6 +33,7 @@ class Sampler {
   BoxClassification classify(const Lattice& lattice);
 
  private:
+  Block generated(const Points& points, Channels wanted);
   const std::vector<const Brush*>& brushesNear(const BoxQ& box);
 
   const Field& field_;
@@ -51,6 +41,7 @@ class Sampler {
   std::uint64_t sequence_;
   std::vector<Brush> extraBrushes_;
   Workspace workspace_;
+  const PackedPage* page_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -37,6 +37,7 @@ detail::Terrain::Terrain(const WorldSpec& world)
                      "with presets and defaults spelt out, the world is longer than the limit of " +
                          std::to_string(kMaxWorldFileBytes) + " bytes");
   }
+  configuration.detail = world.detail;
   for (std::size_t index = 0; index < world.strata.size(); ++index) {
     configuration.strata.push_back(describe(world.strata[index], field, index));
   }

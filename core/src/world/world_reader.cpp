@@ -35,6 +35,15 @@ StreamingSettings readStreaming(const JsonValue& object) {
   return streaming;
 }
 
+DetailNames readDetail(const JsonValue& object) {
+  object.allowKeys({"variant", "tunnel_profile", "detail_profile"});
+  DetailNames names;
+  readLabel(object, "variant", names.variant);
+  readLabel(object, "tunnel_profile", names.tunnelProfile);
+  readLabel(object, "detail_profile", names.detailProfile);
+  return names;
+}
+
 void applyPreset(const JsonValue& archetype, StratumSpec& stratum) {
   Names names;
   for (const Preset& preset : presets()) {
@@ -95,8 +104,8 @@ WorldSpec readWorld(const JsonValue& file) {
   if (const auto version = file.find("schema_version")) {
     version->integer(kSchemaVersion, kSchemaVersion);
   }
-  file.allowKeys({"schema_version", "name", "seed", "base_density", "streaming", "materials",
-                  "strata", "$schema"});
+  file.allowKeys({"schema_version", "name", "seed", "base_density", "streaming", "detail",
+                  "materials", "strata", "$schema"});
   file.require("schema_version");
 
   WorldSpec world;
@@ -107,6 +116,9 @@ WorldSpec readWorld(const JsonValue& file) {
   }
   if (const auto streaming = file.find("streaming")) {
     world.streaming = readStreaming(*streaming);
+  }
+  if (const auto names = file.find("detail")) {
+    world.detail = readDetail(*names);
   }
   const auto materials = file.find("materials");
   world.palette = materials ? readPalette(*materials) : builtInPalette();

@@ -7,6 +7,7 @@
 
 #include "VoxelForgeCore/clipmap.h"
 #include "VoxelForgeCore/material.h"
+#include "VoxelForgeCore/snapshot.h"
 #include "field/stratum_spec.h"
 #include "json/reader.h"
 
@@ -30,6 +31,7 @@ struct WorldSpec {
   StreamingSettings streaming;
   Palette palette;
   std::vector<StratumSpec> strata;
+  DetailNames detail;
 };
 
 /// Resolves presets and defaults. Throws InputError.

@@ -32,8 +32,8 @@ std::optional<TileSurface> WorldView::generateSurface(const TileKey& key,
     error = describeInvalidTile(key);
     return std::nullopt;
   }
-  Sampler field = sampler(options.reference);
-  return sampleSurface(key, field);
+  Sampler source = sampler(key, options.reference);
+  return sampleSurface(key, source);
 }
 
 std::optional<TileMesh> WorldView::generateTile(const TileKey& key,
@@ -45,9 +45,9 @@ std::optional<TileMesh> WorldView::generateTile(const TileKey& key,
   }
   TileMesh mesh = buildMesh(*surface, snapshot_.configuration().palette);
   if (options.hashDensity || options.captureDensitySamples) {
-    Sampler field = sampler(options.reference);
+    Sampler source = sampler(key, options.reference);
     const std::span<const float> densities =
-        field.sample(field.pointsOf(latticeOf(key)), kDensity).density;
+        source.sample(source.pointsOf(latticeOf(key)), kDensity).density;
     if (options.hashDensity) {
       addDiagnosticHashes(*surface, densities, mesh);
     }

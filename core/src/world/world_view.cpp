@@ -15,6 +15,9 @@ using namespace detail;
 /// every feature and brush in its box.
 constexpr std::size_t kMostPerBlock = 1024;
 constexpr std::int32_t kWidestBlockQ = 64 * kVoxelQ;
+/// A segment is sampled this many at a time. A bound is tried first only on a much longer run.
+constexpr std::int64_t kSegmentBatch = 160;
+constexpr std::int64_t kShortestBoundedRun = 4096;
 
 /// Samples the positions from `first` on, for as long as they make a good block.
 Block sampleRun(Sampler& sampler, std::span<const Vec3d> positions, Channels wanted) {
@@ -53,20 +56,29 @@ std::vector<float> sampleDensities(Sampler& sampler, std::span<const Vec3d> posi
 }  // namespace
 
 WorldView::WorldView(ResolvedWorldSnapshot snapshot, std::shared_ptr<const EditIndex> edits)
-    : snapshot_(std::move(snapshot)), edits_(std::move(edits)) {}
+    : snapshot_(std::move(snapshot)),
+      edits_(std::move(edits)),
+      regions_(std::make_shared<const RegionSet>()) {}
 
 const ResolvedWorldSnapshot& WorldView::snapshot() const { return snapshot_; }
 std::uint64_t WorldView::sequence() const { return sequence_; }
 
-Sampler WorldView::sampler(bool reference) const {
-  return {snapshot_.terrain_->field, *edits_, sequence_,
+const Field& WorldView::field() const { return snapshot_.terrain_->field; }
+
+Sampler WorldView::sampler(const TileKey& key, bool reference) const {
+  const Region* region = reference ? nullptr : regions_->find(key);
+  return {field(),
+          *edits_,
+          sequence_,
           extraBrushes_ ? std::span(*extraBrushes_) : std::span<const EditBrush>(),
-          Workspace(!reference)};
+          region != nullptr ? Workspace(true, region->features) : Workspace(!reference),
+          region != nullptr && region->page ? &*region->page : nullptr};
 }
 
 WorldView WorldView::at(std::uint64_t sequence) const {
-  WorldView earlier(snapshot_, edits_);
+  WorldView earlier = *this;
   earlier.sequence_ = lesser(sequence, sequence_);
+  earlier.extraBrushes_ = nullptr;
   return earlier;
 }
 
@@ -83,15 +95,18 @@ float WorldView::densityAt(const Vec3d& position) const {
 }
 
 std::vector<float> WorldView::densitiesAt(std::span<const Vec3d> positions) const {
-  Sampler field = sampler(false);
-  return sampleDensities(field, positions);
+  if (positions.empty()) {
+    return {};
+  }
+  Sampler source = sampler(tileAt(positions.front(), 0));
+  return sampleDensities(source, positions);
 }
 
 bool WorldView::isSolidAt(const Vec3d& position) const { return densityAt(position) < 0; }
 
 std::uint8_t WorldView::materialAt(const Vec3d& position) const {
-  Sampler field = sampler(false);
-  return static_cast<std::uint8_t>(sampleRun(field, {&position, 1}, kMaterial).material.front());
+  Sampler source = sampler(tileAt(position, 0));
+  return static_cast<std::uint8_t>(sampleRun(source, {&position, 1}, kMaterial).material.front());
 }
 
 bool WorldView::isUnderwaterAt(const Vec3d& position) const {
@@ -107,23 +122,41 @@ bool WorldView::isSolidAlongSegment(const Vec3d& start, const Vec3d& end, double
 
 std::optional<Vec3d> WorldView::firstSolidAlongSegment(const Vec3d& start, const Vec3d& end,
                                                        double spacing) const {
-  constexpr std::int64_t kBatch = 128;
   const Vec3d from = toVoxels(toWorldQ(start));
   const Vec3d way = toVoxels(toWorldQ(end)) - from;
   const double intervals =
       greater(1.0, std::ceil(length(way) / greater<double>(kVoxelsPerQ, spacing)));
-  Sampler field = sampler(false);
-  std::vector<Vec3d> batch;
-  for (std::int64_t first = 0; first <= static_cast<std::int64_t>(intervals); first += kBatch) {
-    batch.clear();
-    for (std::int64_t i = first; i < first + kBatch && i <= static_cast<std::int64_t>(intervals);
-         ++i) {
-      batch.push_back(from + way * (static_cast<double>(i) / intervals));
+  const auto sampleAt = [&](std::int64_t i) {
+    return from + way * (static_cast<double>(i) / intervals);
+  };
+  const auto isProvedAir = [&](std::int64_t first, std::int64_t last) {
+    const BoxQ box = BoxQ::at(toQ(sampleAt(first))).joined(BoxQ::at(toQ(sampleAt(last))));
+    // A sampler of its own, so that the small blocks do not inherit this box's long lists.
+    return sampler(tileAt(from, 0)).classify(box) == BoxClassification::allAir;
+  };
+
+  Sampler source = sampler(tileAt(from, 0));
+  // The runs of samples still to be searched, with the nearest at the back.
+  std::vector<std::pair<std::int64_t, std::int64_t>> runs{
+      {0, static_cast<std::int64_t>(intervals)}};
+  while (!runs.empty()) {
+    const auto [first, last] = runs.back();
+    runs.pop_back();
+    if (last - first >= kShortestBoundedRun && isProvedAir(first, last)) {
+      continue;
     }
-    const std::vector<float> densities = sampleDensities(field, batch);
-    if (const auto solid =
-            std::ranges::find_if(densities, [](float density) { return density < 0; });
-        solid != densities.end()) {
+    if (last - first >= kSegmentBatch) {
+      runs.emplace_back((first + last) / 2 + 1, last);
+      runs.emplace_back(first, (first + last) / 2);
+      continue;
+    }
+    std::vector<Vec3d> batch;
+    for (std::int64_t i = first; i <= last; ++i) {
+      batch.push_back(sampleAt(i));
+    }
+    const std::vector<float> densities = sampleDensities(source, batch);
+    const auto solid = std::ranges::find_if(densities, [](float density) { return density < 0; });
+    if (solid != densities.end()) {
       return batch[solid - densities.begin()];
     }
   }
@@ -136,8 +169,9 @@ BoxClassification WorldView::classifyBox(const Vec3i& origin, int step, int cell
   if (step < 1 || cells < 0 || !isInWorld(low) || !isInWorld(low + Vec3d{span, span, span})) {
     return BoxClassification::mixed;
   }
-  return sampler(false).classify(Lattice{
-      origin * kVoxelQ, (cells > 0 ? step : 1) * kVoxelQ, {cells + 1, cells + 1, cells + 1}});
+  return sampler(tileAt(low, 0))
+      .classify(Lattice{
+          origin * kVoxelQ, (cells > 0 ? step : 1) * kVoxelQ, {cells + 1, cells + 1, cells + 1}});
 }
 
 std::vector<TileKey> WorldView::desiredTiles(const Vec3d& cameraVoxels) const {

@@ -81,6 +81,9 @@ std::string writeWorld(const WorldSpec& world) {
                     {{"lod_count", world.streaming.lodCount},
                      {"radius", world.streaming.radius},
                      {"full_resolution_lod_count", world.streaming.fullResolutionLodCount}}}};
+  file["detail"] = {{"variant", world.detail.variant},
+                    {"tunnel_profile", world.detail.tunnelProfile},
+                    {"detail_profile", world.detail.detailProfile}};
   for (const Material& material : world.palette) {
     file["materials"].push_back({{"id", material.id},
                                  {"name", material.name},
