@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   using namespace voxelforge::cli;
   // In the order of the help.
   const std::vector<Command> commands = {
+      serveCommand(),    //
       checkCommand(),    //
       densityCommand(),  //
       tilesCommand(),    //
@@ -12,6 +13,7 @@ int main(int argc, char** argv) {
       renderCommand(),   //
       editCommand(),     //
       logCommand(),      //
+      replayCommand(),   //
   };
   return runCommandLine(commands, argc, argv);
 }

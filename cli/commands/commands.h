@@ -9,6 +9,8 @@ Command checkCommand();
 Command densityCommand();
 Command editCommand();
 Command logCommand();
+Command replayCommand();
+Command serveCommand();
 Command tilesCommand();
 Command exportCommand();
 Command renderCommand();

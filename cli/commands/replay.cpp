@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include <chrono>
+#include <thread>
+
+#include "VoxelForgeCore/tile.h"
+#include "cli/commands/commands.h"
+#include "cli/edit_file.h"
+#include "cli/progress.h"
+#include "cli/server_connection.h"
+#include "cli/submit.h"
+#include "cli/world_file.h"
+#include "server/log/data_directory.h"
+#include "server/log/log_import.h"
+
+namespace voxelforge::cli {
+namespace {
+
+using namespace VoxelForgeCore;
+
+void check(const absl::Status& status) {
+  if (!status.ok()) {
+    throw Failure(std::string(status.message()));
+  }
+}
+
+/// Why a log's first line rules out playing it on this terrain as it is, if it does.
+std::optional<std::string> terrainMismatch(const LogLine& line, std::uint64_t fingerprint) {
+  if (!line.identity || line.identity->fingerprint == fingerprint) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "this log was dug in other terrain: its fingerprint is {} and the world's is {}; use the "
+      "world file and seed that it came from, or carry it over with --rebase",
+      formatHash(line.identity->fingerprint), formatHash(fingerprint));
+}
+
+/// The id of the world to rebuild, given the log's first line.
+std::uint64_t chooseWorldId(const std::optional<LogLine>& first, const EditFile& file,
+                            std::uint64_t fingerprint) {
+  if (!first || (!first->identity && !first->chain)) {
+    return server::randomWorldId();
+  }
+  if (!first->identity) {
+    file.fail(
+        "the log's first entry, which names its world, is missing; export the whole log, or make a "
+        "new world from this part with --rebase");
+  }
+  if (const std::optional<std::string> mismatch = terrainMismatch(*first, fingerprint)) {
+    file.fail(*mismatch);
+  }
+  return first->identity->worldId;
+}
+
+/// Commits the line and all that follow it, and gives the last sequence.
+std::uint64_t importLines(std::optional<LogLine> line, EditFile& file, server::LogStore& store) {
+  const absl::StatusOr<std::unique_ptr<server::LogBatch>> batch = store.beginBatch();
+  check(batch.status());
+  server::LogImport import(**batch, line ? line->identity : std::nullopt);
+  for (Progress progress("entries", 0); line; line = file.next()) {
+    if (const absl::Status status = import.add(*std::move(line)); !status.ok()) {
+      file.fail(std::string(status.message()));
+    }
+    progress.advance();
+  }
+  check((*batch)->commit());
+  return import.head().sequence;
+}
+
+int rebuildStore(const Arguments& arguments) {
+  const ResolvedWorldSnapshot snapshot = loadWorld(arguments);
+  EditFile file(*arguments.text("LOG"));
+  const std::optional<LogLine> first = file.next();
+  const std::uint64_t worldId = arguments.has("--rebase")
+                                    ? server::randomWorldId()
+                                    : chooseWorldId(first, file, snapshot.fingerprint());
+
+  const auto directory = server::DataDirectory::lock(*arguments.text("--data"));
+  check(directory.status());
+  std::uint64_t sequence = 0;
+  check((*directory)->createStore(snapshot, worldId, [&](server::LogStore& store) {
+    sequence = importLines(first, file, store);
+    return absl::OkStatus();
+  }));
+  print(fmt::format(R"({{"world_id":"{}","sequence":{}}})"
+                    "\n",
+                    formatHash(worldId), sequence));
+  return kExitSuccess;
+}
+
+/// Holds each entry back until its recorded time, counted from the first entry's.
+class Pacer {
+ public:
+  explicit Pacer(double speed) : speed_(speed) {}
+
+  void waitFor(std::int64_t timeMicroseconds) {
+    if (!firstMicroseconds_) {
+      firstMicroseconds_ = static_cast<double>(timeMicroseconds);
+      start_ = std::chrono::steady_clock::now();
+    }
+    const std::chrono::duration<double, std::micro> offset(
+        (static_cast<double>(timeMicroseconds) - *firstMicroseconds_) / speed_);
+    std::this_thread::sleep_for(offset - (std::chrono::steady_clock::now() - start_));
+  }
+
+ private:
+  double speed_;
+  std::optional<double> firstMicroseconds_;
+  std::chrono::steady_clock::time_point start_;
+};
+
+int playIntoServer(const Arguments& arguments) {
+  std::optional<Pacer> pacer;
+  if (const std::optional<double> speed = arguments.number("--speed", 0.001, 1e9)) {
+    pacer.emplace(*speed);
+  }
+  auto beforeEach = [pacer, rebase = arguments.has("--rebase"),
+                     fingerprint = ServerConnection(arguments).world().identity.fingerprint,
+                     mismatch = std::optional<std::string>()](LogLine& line) mutable {
+    if (!rebase && !mismatch) {
+      mismatch = terrainMismatch(line, fingerprint);
+    }
+    if (mismatch) {
+      throw Failure(*mismatch);
+    }
+    if (pacer && line.timeMicroseconds) {
+      pacer->waitFor(*line.timeMicroseconds);
+    }
+  };
+  return submitFile(arguments, *arguments.text("LOG"), std::move(beforeEach));
+}
+
+int replay(const Arguments& arguments) {
+  const std::string target = arguments.exactlyOne({"--data", "--server"});
+  arguments.onlyWith("--server", {"--speed"});
+  arguments.onlyWith("--world", {"--data", "--seed"});
+  return target == "--data" ? rebuildStore(arguments) : playIntoServer(arguments);
+}
+
+}  // namespace
+
+Command replayCommand() {
+  return {
+      .name = "replay",
+      .summary = "Rebuild a store from a log, or play a log into a server",
+      .options = {{.name = "LOG", .help = "A log or an edit file (- for stdin)", .required = true},
+                  {"--world", "FILE", "The world file, for --data"},
+                  seedOption(),
+                  {"--data", "DIR", "Verify the log, and make a store from it in this directory"},
+                  {"--rebase", "", "Allow other terrain; with --data, make a new world"},
+                  serverOption(false),
+                  {"--speed", "X", "Keep the log's timing, X times as fast (default: no pauses)"}},
+      .notes =
+          "Give one of --data and --server. A rebuild that fails leaves nothing behind.\n\n"
+          "Examples:\n  voxelforge replay log.jsonl --world worlds/demo.json --data restored\n"
+          "  voxelforge replay log.jsonl --server 127.0.0.1:50051 --speed 10",
+      .run = replay};
+}
+
+}  // namespace voxelforge::cli

@@ -1,0 +1,181 @@
+#include "server/authority/timeline.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "server/log/row.h"
+
+namespace voxelforge::server {
+namespace {
+
+/// Enough that the streams which keep up never touch the store.
+constexpr std::size_t kMaxRecentBytes = 4 << 20;
+
+absl::Status pastTheEnd(std::uint64_t sequence, std::uint64_t head) {
+  return absl::OutOfRangeError(
+      absl::StrCat("sequence ", sequence, " is past the end of the log, which is ", head));
+}
+
+}  // namespace
+
+Timeline::Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot)
+    : store_(store), world_(snapshot), newest_{world_.view(), core::logStart(store.identity())} {}
+
+WorldState Timeline::newest() const {
+  const std::lock_guard lock(mutex_);
+  return newest_;
+}
+
+core::LogCursor Timeline::head() const {
+  const std::lock_guard lock(mutex_);
+  return newest_.cursor;
+}
+
+absl::StatusOr<core::WorldView> Timeline::view(const ReadOptions& options) const {
+  const auto [view, cursor] = newest();
+  if (cursor.sequence < options.minSequence) {
+    return absl::UnavailableError(absl::StrCat("this server is at sequence ", cursor.sequence,
+                                               ", and has not reached ", options.minSequence));
+  }
+  if (options.atSequence > cursor.sequence) {
+    return pastTheEnd(*options.atSequence, cursor.sequence);
+  }
+  return options.atSequence ? view.at(*options.atSequence) : view;
+}
+
+absl::StatusOr<LogPage> Timeline::read(std::uint64_t after, std::uint64_t last) const {
+  {
+    const std::lock_guard lock(mutex_);
+    const std::uint64_t beforeRecent = newest_.cursor.sequence - recent_.size();
+    if (after >= beforeRecent || after >= last) {
+      LogPage page;
+      while (after < last && page.add(recent_[after - beforeRecent])) {
+        ++after;
+      }
+      return page;
+    }
+  }
+  return store_.read(after, last);
+}
+
+absl::StatusOr<core::LogCursor> Timeline::cursorAt(std::uint64_t sequence) const {
+  if (sequence == 0) {
+    return core::logStart(identity());
+  }
+  if (const std::uint64_t last = head().sequence; sequence > last) {
+    return pastTheEnd(sequence, last);
+  }
+  const absl::StatusOr<LogPage> page = read(sequence - 1, sequence);
+  if (!page.ok()) {
+    return page.status();
+  }
+  return cursorAfter(*page->entries().front());
+}
+
+absl::Status Timeline::checkCursor(const core::LogCursor& cursor) const {
+  const absl::StatusOr<core::LogCursor> own = cursorAt(cursor.sequence);
+  if (absl::IsOutOfRange(own.status())) {
+    // The entry may be durable, and published by another server or by this one in a moment.
+    const absl::StatusOr<std::uint64_t> stored = store_.lastSequence();
+    if (!stored.ok()) {
+      return stored.status();
+    }
+    if (cursor.sequence <= *stored) {
+      return absl::UnavailableError(
+          absl::StrCat("this server has not reached sequence ", cursor.sequence));
+    }
+  } else if (!own.ok() || *own == cursor) {
+    return own.status();
+  }
+  return absl::FailedPreconditionError(
+      absl::StrCat("the cursor at sequence ", cursor.sequence,
+                   " is not in this log: it is from another world, or this one was restored"));
+}
+
+void Timeline::subscribe(std::weak_ptr<SerialTask> task) {
+  const std::lock_guard lock(subscribersMutex_);
+  if (subscribers_.size() == subscribers_.capacity()) {
+    std::erase_if(subscribers_, [](const auto& subscriber) { return subscriber.expired(); });
+  }
+  subscribers_.push_back(std::move(task));
+}
+
+void Timeline::close() {
+  {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+  }
+  wakeSubscribers();
+}
+
+absl::Status Timeline::checkOpen() const {
+  const std::lock_guard lock(mutex_);
+  return closed_ ? stoppingError() : absl::OkStatus();
+}
+
+void Timeline::observe(std::function<void(const core::LogEntry&)> observer) {
+  observers_.push_back(std::move(observer));
+}
+
+absl::Status Timeline::catchUp(std::uint64_t last) {
+  for (core::LogCursor cursor = head(); cursor.sequence < last; cursor = head()) {
+    const absl::StatusOr<LogPage> page = store_.read(cursor.sequence, last);
+    if (!page.ok()) {
+      return page.status();
+    }
+    // The store has checked the page against its own rows, but not against what is published.
+    if (std::string error; !core::verifyEntry(cursor, *page->entries().front(), error)) {
+      return damagedEntry(cursor.sequence + 1, error);
+    }
+    if (absl::Status status = publish(page->entries()); !status.ok()) {
+      return status;
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Timeline::publish(std::span<const SharedEntry> entries) {
+  if (entries.empty()) {
+    return absl::OkStatus();
+  }
+  for (const SharedEntry& entry : entries) {
+    std::string error;
+    if (!world_.applyEditTransaction({entry->sequence, entry->request.brushes}, {}, error)) {
+      return damagedEntry(entry->sequence, error);
+    }
+    for (const auto& observer : observers_) {
+      observer(*entry);
+    }
+  }
+  headTimeMicroseconds_ = entries.back()->timeMicroseconds;
+
+  WorldState state{world_.view(), cursorAfter(*entries.back())};
+  {
+    const std::lock_guard lock(mutex_);
+    std::swap(newest_, state);
+    for (const SharedEntry& entry : entries) {
+      recent_.push_back(entry);
+      recentBytes_ += entryBytes(*entry);
+    }
+    while (recentBytes_ > kMaxRecentBytes) {
+      recentBytes_ -= entryBytes(*recent_.front());
+      recent_.pop_front();
+    }
+  }
+  wakeSubscribers();
+  return absl::OkStatus();
+}
+
+void Timeline::wakeSubscribers() {
+  const std::lock_guard lock(subscribersMutex_);
+  std::erase_if(subscribers_, [](const std::weak_ptr<SerialTask>& subscriber) {
+    const std::shared_ptr<SerialTask> task = subscriber.lock();
+    if (task) {
+      task->wake();
+    }
+    return !task;
+  });
+}
+
+absl::Status stoppingError() { return absl::UnavailableError("the server is stopping"); }
+
+}  // namespace voxelforge::server

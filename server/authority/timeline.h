@@ -1,0 +1,95 @@
+// The world as this server has published it, which is all that readers see.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "VoxelForgeCore/world.h"
+#include "server/log/store.h"
+#include "server/work/serial_task.h"
+
+namespace voxelforge::server {
+
+/// The world after one entry.
+struct WorldState {
+  core::WorldView view;
+  core::LogCursor cursor;
+};
+
+/// Which state a read wants. By default, the newest.
+struct ReadOptions {
+  std::optional<std::uint64_t> atSequence;
+  std::uint64_t minSequence{};
+};
+
+/// Holds only durable entries. Thread-safe, except for the calls under "Writing".
+class Timeline {
+ public:
+  /// Starts before the first entry; see `catchUp`. The store must outlive it.
+  Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot);
+
+  // Reading.
+
+  core::WorldIdentity identity() const { return store_.identity(); }
+  WorldState newest() const;
+  core::LogCursor head() const;
+  absl::StatusOr<core::WorldView> view(const ReadOptions& options) const;
+
+  /// The first page of (after, last], where `last` is published. Recent entries come from memory;
+  /// for older ones this call and the next two wait for the store.
+  absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) const;
+  absl::StatusOr<core::LogCursor> cursorAt(std::uint64_t sequence) const;
+  /// FAILED_PRECONDITION unless the cursor is a place in this log.
+  absl::Status checkCursor(const core::LogCursor& cursor) const;
+
+  /// Wakes a task whenever the head moves or the timeline closes, for as long as the task lives.
+  void subscribe(std::weak_ptr<SerialTask> task);
+  /// Tells subscribers that the server is stopping.
+  void close();
+  /// UNAVAILABLE once closed.
+  absl::Status checkOpen() const;
+
+  // Writing, for one thread at a time.
+
+  /// Shows `observer` each later entry before any reader can see it.
+  void observe(std::function<void(const core::LogEntry&)> observer);
+  /// Publishes the store's entries up to `last`.
+  absl::Status catchUp(std::uint64_t last);
+  /// Publishes durable entries that follow the head.
+  absl::Status publish(std::span<const SharedEntry> entries);
+  /// Of the newest entry.
+  std::int64_t headTimeMicroseconds() const { return headTimeMicroseconds_; }
+
+ private:
+  void wakeSubscribers();
+
+  LogStore& store_;
+
+  // The writer's own.
+  core::World world_;
+  std::int64_t headTimeMicroseconds_ = 0;
+  std::vector<std::function<void(const core::LogEntry&)>> observers_;
+
+  mutable std::mutex mutex_;
+  WorldState newest_;
+  /// The last entries up to the head.
+  std::deque<SharedEntry> recent_;
+  std::size_t recentBytes_ = 0;
+  bool closed_ = false;
+
+  std::mutex subscribersMutex_;
+  std::vector<std::weak_ptr<SerialTask>> subscribers_;
+};
+
+/// The answer to whatever a stopping server will not do.
+absl::Status stoppingError();
+
+}  // namespace voxelforge::server

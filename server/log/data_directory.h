@@ -1,0 +1,50 @@
+// The directory that holds a SQLite store.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "VoxelForgeCore/snapshot.h"
+#include "server/log/store.h"
+
+namespace voxelforge::server {
+
+/// Holds a directory against every other user, until it is destroyed or its process dies. Each
+/// error names the directory. For one thread at a time.
+class DataDirectory {
+ public:
+  /// Makes the directory if it is missing. One that is made and stays empty is removed again.
+  static absl::StatusOr<std::unique_ptr<DataDirectory>> lock(const std::filesystem::path& path);
+
+  DataDirectory(const DataDirectory&) = delete;
+  DataDirectory& operator=(const DataDirectory&) = delete;
+  ~DataDirectory();
+
+  /// The directory's store, or a new world if it has none. It must not outlive this object.
+  absl::StatusOr<std::unique_ptr<LogStore>> openStore(const core::ResolvedWorldSnapshot& snapshot);
+
+  /// Gives a directory that has no store one that `fill` writes. The store appears only if `fill`
+  /// succeeds: if it fails or throws, nothing is left.
+  absl::Status createStore(const core::ResolvedWorldSnapshot& snapshot, std::uint64_t worldId,
+                           const std::function<absl::Status(LogStore&)>& fill);
+
+  /// Puts the directory's name before an error about its store.
+  absl::Status located(const absl::Status& status) const;
+
+ private:
+  explicit DataDirectory(std::filesystem::path path) : path_(std::move(path)) {}
+
+  absl::Status makeDirectories();
+
+  const std::filesystem::path path_;
+  /// The directories that were missing, innermost first.
+  std::vector<std::filesystem::path> made_;
+  int descriptor_ = -1;
+};
+
+}  // namespace voxelforge::server

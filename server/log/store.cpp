@@ -1,0 +1,31 @@
+#include "server/log/store.h"
+
+#include <chrono>
+#include <random>
+
+namespace voxelforge::server {
+
+std::size_t entryBytes(const core::LogEntry& entry) {
+  constexpr std::size_t kBrushBytes = 96;
+  const core::EditRequest& request = entry.request;
+  return sizeof(entry) + request.requestId.size() + request.author.size() +
+         request.metadata.size() + request.brushes.size() * kBrushBytes;
+}
+
+bool LogPage::add(SharedEntry entry) {
+  bytes_ += entryBytes(*entry);
+  entries_.push_back(std::move(entry));
+  return entries_.size() < kMaxPageEntries && bytes_ < kMaxPageBytes;
+}
+
+std::int64_t nowMicroseconds() {
+  const auto sinceEpoch = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(sinceEpoch).count();
+}
+
+std::uint64_t randomWorldId() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>()(source);
+}
+
+}  // namespace voxelforge::server

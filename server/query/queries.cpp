@@ -1,0 +1,138 @@
+#include "server/query/queries.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/checks.h"
+
+namespace voxelforge::server {
+namespace {
+
+using core::Vec3d;
+
+constexpr double kFinestVoxels = 1.0 / core::kSubvoxelsPerVoxel;
+constexpr double kLimitVoxels = core::kCoordinateLimitVoxels;
+/// Longer than any line in the world.
+constexpr double kLongestVoxels = 4 * kLimitVoxels;
+
+double distanceBetween(const Vec3d& a, const Vec3d& b) {
+  return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+Vec3d along(const Vec3d& origin, const Vec3d& direction, double distance) {
+  return {origin.x + direction.x * distance, origin.y + direction.y * distance,
+          origin.z + direction.z * distance};
+}
+
+std::optional<Vec3d> unit(const Vec3d& vector) {
+  const double length = distanceBetween(vector, {});
+  if (!std::isnormal(length)) {
+    return std::nullopt;
+  }
+  return Vec3d{vector.x / length, vector.y / length, vector.z / length};
+}
+
+absl::Status checkSteps(const char* name, double length, double spacing) {
+  absl::Status status = checkRange("spacing", spacing, kFinestVoxels, kLongestVoxels);
+  status.Update(checkRange(name, length / spacing, 0, kMaxQuerySamples));
+  return status;
+}
+
+double distanceToWorldEdge(const Vec3d& origin, const Vec3d& direction) {
+  double distance = kLongestVoxels;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (direction[axis] != 0) {
+      const double edge = std::copysign(kLimitVoxels, direction[axis]);
+      distance = std::min(distance, (edge - origin[axis]) / direction[axis]);
+    }
+  }
+  return distance;
+}
+
+/// By central differences. Empty where the density is saturated.
+std::optional<Vec3d> normalAt(const core::WorldView& view, const Vec3d& position) {
+  constexpr double kOffsetVoxels = 0.25;
+  std::vector<Vec3d> samples(6, position);
+  for (int axis = 0; axis < 3; ++axis) {
+    samples[axis][axis] += kOffsetVoxels;
+    samples[3 + axis][axis] -= kOffsetVoxels;
+  }
+  const std::vector<float> density = view.densitiesAt(samples);
+  return unit({density[0] - density[3], density[1] - density[4], density[2] - density[5]});
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<float>> queryDensities(const core::WorldView& view,
+                                                  std::span<const Vec3d> positions) {
+  absl::Status status = checkRange("positions (count)", positions.size(), 0, kMaxQuerySamples);
+  status.Update(checkPositions("positions", positions));
+  if (!status.ok()) {
+    return status;
+  }
+  return view.densitiesAt(positions);
+}
+
+absl::StatusOr<std::optional<Vec3d>> querySegment(const core::WorldView& view, const Vec3d& start,
+                                                  const Vec3d& end, double spacing) {
+  absl::Status status = checkPosition("start", start);
+  status.Update(checkPosition("end", end));
+  status.Update(checkSteps("length / spacing", distanceBetween(start, end), spacing));
+  if (!status.ok()) {
+    return status;
+  }
+  return view.firstSolidAlongSegment(start, end, spacing);
+}
+
+absl::StatusOr<std::optional<RayHit>> queryRay(const core::WorldView& view, const Ray& ray) {
+  const std::optional<Vec3d> direction = unit(ray.direction);
+  absl::Status status = checkPosition("origin", ray.origin);
+  if (!direction) {
+    status.Update(absl::InvalidArgumentError("direction: must be finite and not zero"));
+  }
+  status.Update(checkRange("max_distance", ray.maxDistance, kFinestVoxels, kLongestVoxels));
+  status.Update(checkSteps("max_distance / spacing", ray.maxDistance, ray.spacing));
+  if (!status.ok()) {
+    return status;
+  }
+
+  const auto pointAt = [&](double distance) { return along(ray.origin, *direction, distance); };
+  const double length = std::min(ray.maxDistance, distanceToWorldEdge(ray.origin, *direction));
+  const std::optional<Vec3d> sample =
+      view.firstSolidAlongSegment(ray.origin, pointAt(length), ray.spacing);
+  if (!sample) {
+    return std::nullopt;
+  }
+
+  // The sample before this one was air, so the surface lies between them.
+  RayHit hit{*sample, distanceBetween(ray.origin, *sample)};
+  const double step = length / std::max(1.0, std::ceil(length / ray.spacing));
+  for (double air = std::max(0.0, hit.distance - step); hit.distance - air > kFinestVoxels;) {
+    const double middle = (air + hit.distance) / 2;
+    if (view.isSolidAt(pointAt(middle))) {
+      hit = {pointAt(middle), middle};
+    } else {
+      air = middle;
+    }
+  }
+  hit.normal = normalAt(view, hit.position).value_or(along({}, *direction, -1));
+  hit.material = view.materialAt(hit.position);
+  return hit;
+}
+
+absl::StatusOr<core::BoxClassification> queryBox(const core::WorldView& view,
+                                                 const core::Vec3i& origin, int step, int cells) {
+  const Vec3d low{1.0 * origin.x, 1.0 * origin.y, 1.0 * origin.z};
+  const double side = 1.0 * step * cells;
+  absl::Status status = checkRange("step", step, 1, kMaxQueryBoxVoxels);
+  status.Update(checkRange("cells", cells, 1, kMaxQueryBoxVoxels));
+  status.Update(checkRange("step * cells", side, 1, kMaxQueryBoxVoxels));
+  status.Update(checkPosition("x, y, z", low));
+  status.Update(checkPosition("the far corner", along(low, {1, 1, 1}, side)));
+  if (!status.ok()) {
+    return status;
+  }
+  return view.classifyBox(origin, step, cells);
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,69 @@
+#include "server/rpc/rpc_server.h"
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/service_type.h>
+
+#include <chrono>
+#include <mutex>
+
+#include "grpc/health/v1/health.pb.h"
+#include "server/rpc/services.h"
+
+namespace voxelforge::server {
+namespace {
+
+constexpr int kMaxRequestBytes = 4 << 20;
+/// Pings find the clients that vanished without closing their streams.
+constexpr int kPingIntervalMilliseconds = 30'000;
+constexpr int kShortestClientPingMilliseconds = 5'000;
+constexpr std::chrono::milliseconds kStopGrace{250};
+
+void enableHealthAndReflection() {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  // gRPC's health service brings no descriptor, so this links one in for reflection to find.
+  grpc::health::v1::HealthCheckRequest::descriptor();
+}
+
+}  // namespace
+
+RpcServer::RpcServer(Address address, const Backend& backend) : address_(std::move(address)) {
+  for (const auto make : {makeWorldService, makeEditService, makeTileService, makeQueryService}) {
+    services_.push_back(make(backend));
+  }
+}
+
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& address,
+                                                            const Backend& backend) {
+  static std::once_flag once;
+  std::call_once(once, enableHealthAndReflection);
+
+  std::unique_ptr<RpcServer> rpc(new RpcServer(address, backend));
+  grpc::ServerBuilder builder;
+  builder.AddListeningPort(address.text(), grpc::InsecureServerCredentials(), &rpc->address_.port);
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // By default two servers could bind one port, and share its clients between two worlds.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMilliseconds);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             kShortestClientPingMilliseconds);
+  for (const std::unique_ptr<grpc::Service>& service : rpc->services_) {
+    builder.RegisterService(service.get());
+  }
+  rpc->server_ = builder.BuildAndStart();
+  if (!rpc->server_) {
+    return cannotListen("gRPC", address);
+  }
+  return rpc;
+}
+
+RpcServer::~RpcServer() {
+  if (server_) {
+    server_->GetHealthCheckService()->Shutdown();
+    server_->Shutdown(std::chrono::system_clock::now() + kStopGrace);
+  }
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <vector>
+
+#include "server/address.h"
+#include "server/rpc/backend.h"
+
+namespace grpc {
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace voxelforge::server {
+
+/// Serves voxelforge.v1, gRPC health checks and reflection.
+class RpcServer {
+ public:
+  static absl::StatusOr<std::unique_ptr<RpcServer>> start(const Address& address,
+                                                          const Backend& backend);
+
+  /// Gives calls a moment to end, cancels the rest, and waits for them. The backend's pool must be
+  /// running meanwhile.
+  ~RpcServer();
+
+  /// With the port that was bound.
+  const Address& address() const { return address_; }
+
+ private:
+  RpcServer(Address address, const Backend& backend);
+
+  Address address_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace voxelforge::server

@@ -1,0 +1,188 @@
+#include "server/checks.h"
+#include "server/rpc/services.h"
+#include "server/rpc/stream.h"
+#include "server/tiles/viewer.h"
+#include "voxelforge/proto/convert.h"
+#include "voxelforge/v1/tiles.grpc.pb.h"
+
+namespace voxelforge::server {
+namespace {
+
+using proto::fromProto;
+using proto::toProto;
+
+absl::Status checkKey(const core::TileKey& key) {
+  absl::Status status = checkRange("key.lod", key.lod, 0, core::kMaxLod);
+  if (!core::isValidTile(key)) {
+    status.Update(absl::InvalidArgumentError("key: the tile lies outside the world"));
+  }
+  return status;
+}
+
+void writeTile(const core::TileKey& key, const EncodedTile& tile, v1::Tile& message) {
+  *message.mutable_key() = toProto(key);
+  message.set_hash(tile.hash);
+  message.set_payload(tile.payload);
+}
+
+/// Unless it fails, the call is finished once the tile is ready.
+absl::Status getTile(const Backend& backend, const UnaryCall& call) {
+  v1::GetTileRequest request;
+  absl::Status status = call.read(request);
+  const core::TileKey key = fromProto(request.key());
+  const absl::StatusOr<core::TileEncoding> encoding = fromProto(request.encoding());
+  const absl::StatusOr<core::WorldView> view = backend.timeline.view(readOptions(request.read()));
+  status.Update(checkKey(key));
+  status.Update(encoding.status());
+  status.Update(view.status());
+  if (!status.ok()) {
+    return status;
+  }
+  const auto finish = [call, key, sequence = view->sequence(),
+                       hashOnly = request.hash_only()](const SharedTile& tile) {
+    v1::GetTileResponse response;
+    writeTile(key, hashOnly ? EncodedTile{tile->hash} : *tile, *response.mutable_tile());
+    response.set_sequence(sequence);
+    call.finish(response);
+  };
+  backend.cache.get(*view, key, *encoding, finish);
+  return status;
+}
+
+absl::StatusOr<ViewStart> readStart(const v1::ViewStart& message) {
+  const absl::StatusOr<core::TileEncoding> encoding = fromProto(message.encoding());
+  if (!encoding.ok()) {
+    return encoding.status();
+  }
+  ViewStart start{.encoding = *encoding, .read = readOptions(message.read())};
+  for (const v1::HeldTile& tile : message.held()) {
+    start.held.push_back(fromProto(tile));
+  }
+  if (message.has_cursor()) {
+    start.cursor = fromProto(message.cursor());
+  }
+  return start;
+}
+
+ViewRequest readRequest(const v1::StreamViewRequest& message, core::StreamingSettings settings) {
+  settings.lodCount = message.has_lod_count() ? message.lod_count() : settings.lodCount;
+  settings.radius = message.has_radius() ? message.radius() : settings.radius;
+  ViewRequest request{.number = message.request_number(), .settings = settings};
+  for (const v1::Vec3& viewpoint : message.viewpoints()) {
+    request.viewpointsVoxels.push_back(fromProto(viewpoint));
+  }
+  return request;
+}
+
+void writePart(const GroupPart& part, v1::TileGroup& message) {
+  *message.mutable_cursor() = toProto(part.cursor);
+  for (const GroupPart::Tile& tile : part.tiles) {
+    v1::Tile& written = *message.add_tiles();
+    writeTile(tile.key, *tile.encoded, written);
+    written.set_seam_mask(tile.seams);
+  }
+  for (const core::TileKey& key : part.removed) {
+    *message.add_removed() = toProto(key);
+  }
+  for (const auto& [key, seams] : part.seams) {
+    v1::SeamChange& written = *message.add_seams();
+    *written.mutable_key() = toProto(key);
+    written.set_seam_mask(seams);
+  }
+  for (const core::TileKey& key : part.affected) {
+    *message.add_affected() = toProto(key);
+  }
+  message.set_continued(part.continued);
+}
+
+class ViewStream final : public Stream<BidiReactor, ViewMessage> {
+ public:
+  explicit ViewStream(const Backend& backend)
+      : Stream(backend.timeline, backend.metrics.viewStreams),
+        sentBytes_(backend.metrics.viewSentBytes),
+        defaults_(backend.timeline.newest().view.snapshot().configuration().streaming),
+        viewer_(std::make_shared<Viewer>(backend.pool, *this, backend.timeline, backend.cache)) {
+    attach(viewer_);
+    readInto(&bytes_);
+  }
+
+ private:
+  void OnReadDone(bool ok) override {
+    if (!ok) {
+      viewer_->close();
+    } else if (const absl::Status status = takeRequest(); status.ok()) {
+      readInto(&bytes_);
+    } else {
+      viewer_->end(status);
+    }
+  }
+
+  absl::Status takeRequest() {
+    v1::StreamViewRequest message;
+    if (absl::Status status = parse(std::exchange(bytes_, {}), message); !status.ok()) {
+      return status;
+    }
+    if (std::exchange(isFirst_, false)) {
+      absl::StatusOr<ViewStart> start = readStart(message.start());
+      if (absl::Status status = start.ok() ? viewer_->start(*std::move(start)) : start.status();
+          !status.ok()) {
+        return status;
+      }
+    } else if (message.has_start()) {
+      return absl::InvalidArgumentError("start: only the first message may have it");
+    }
+    return viewer_->request(readRequest(message, defaults_));
+  }
+
+  std::vector<Bytes> encode(const ViewMessage& message) override {
+    v1::StreamViewResponse response;
+    for (const GroupPart& part : message.parts) {
+      writePart(part, *response.add_groups());
+    }
+    if (message.complete) {
+      v1::ViewComplete& complete = *response.mutable_complete();
+      complete.set_request_number(message.complete->requestNumber);
+      *complete.mutable_cursor() = toProto(message.complete->cursor);
+    }
+    const Bytes bytes = serialize(response);
+    sentBytes_.Increment(static_cast<double>(bytes.Length()));
+    return {bytes};
+  }
+
+  prometheus::Counter& sentBytes_;
+  const core::StreamingSettings defaults_;
+  const std::shared_ptr<Viewer> viewer_;
+  Bytes bytes_;
+  bool isFirst_ = true;
+};
+
+using Api = v1::TileService;
+
+class TileService final : public Api::WithRawCallbackMethod_GetTile<
+                              Api::WithRawCallbackMethod_StreamView<Api::Service>> {
+ public:
+  explicit TileService(const Backend& backend) : backend_(backend) {}
+
+ private:
+  grpc::ServerUnaryReactor* GetTile(CallContext* context, const Bytes* request,
+                                    Bytes* response) override {
+    return UnaryCall(context, request, response)
+        .handOver(backend_.pool, [this](const UnaryCall& call) {
+          if (const absl::Status status = getTile(backend_, call); !status.ok()) {
+            call.fail(status);
+          }
+        });
+  }
+
+  BidiReactor* StreamView(CallContext* /*context*/) override { return new ViewStream(backend_); }
+
+  const Backend backend_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> makeTileService(const Backend& backend) {
+  return std::make_unique<TileService>(backend);
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,178 @@
+#include "server/server.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include "server/http/http_server.h"
+#include "server/log/data_directory.h"
+#include "server/log/memory_store.h"
+#include "server/rpc/rpc_server.h"
+#include "server/stopwatch.h"
+
+namespace voxelforge::server {
+namespace {
+
+absl::StatusOr<Address> listenAddress(const std::string& text) {
+  absl::StatusOr<Address> address = Address::parse(text);
+  if (address.ok() && !address->isLoopback()) {
+    spdlog::warn("{} is open to other machines, with no authentication or encryption", text);
+  }
+  return address;
+}
+
+int threadCount(const ServerOptions& options) {
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return options.workerThreads > 0 ? options.workerThreads : std::max(1, cores);
+}
+
+}  // namespace
+
+/// In the order in which they start.
+struct Server::Parts {
+  absl::Status startHttp(const std::string& text);
+  absl::Status openStore(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
+  absl::Status loadLog(const core::ResolvedWorldSnapshot& snapshot);
+  absl::Status startServing(const Address& address, const ServerOptions& options);
+  absl::Status readiness() const;
+
+  Metrics metrics;
+  std::unique_ptr<HttpServer> http;
+  std::unique_ptr<DataDirectory> directory;
+  std::unique_ptr<LogStore> store;
+  std::optional<Timeline> timeline;
+  std::optional<TileCache> cache;
+  std::optional<WorkerPool> pool;
+  std::optional<Sequencer> sequencer;
+  std::unique_ptr<RpcServer> rpc;
+
+  std::string grpcAddress;
+  std::string httpAddress;
+  std::atomic<bool> hasStarted = false;
+  std::once_flag stopOnce;
+};
+
+absl::Status Server::Parts::startHttp(const std::string& text) {
+  const absl::StatusOr<Address> address = listenAddress(text);
+  absl::StatusOr<std::unique_ptr<HttpServer>> started =
+      address.ok() ? HttpServer::start(*address, metrics, [this] { return readiness(); })
+                   : address.status();
+  if (!started.ok()) {
+    return started.status();
+  }
+  http = *std::move(started);
+  httpAddress = http->address().text();
+  return absl::OkStatus();
+}
+
+absl::Status Server::Parts::openStore(const core::ResolvedWorldSnapshot& snapshot,
+                                      const ServerOptions& options) {
+  if (!options.dataDirectory) {
+    store = makeMemoryStore({randomWorldId(), snapshot.fingerprint()});
+    return absl::OkStatus();
+  }
+  absl::StatusOr<std::unique_ptr<DataDirectory>> locked =
+      DataDirectory::lock(*options.dataDirectory);
+  if (!locked.ok()) {
+    return locked.status();
+  }
+  directory = *std::move(locked);
+  absl::StatusOr<std::unique_ptr<LogStore>> opened = directory->openStore(snapshot);
+  if (!opened.ok()) {
+    return opened.status();
+  }
+  store = *std::move(opened);
+  return absl::OkStatus();
+}
+
+absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot) {
+  const Stopwatch stopwatch;
+  timeline.emplace(*store, snapshot);
+  const absl::StatusOr<std::uint64_t> last = store->lastSequence();
+  if (const absl::Status status = last.ok() ? timeline->catchUp(*last) : last.status();
+      !status.ok()) {
+    return directory ? directory->located(status) : status;
+  }
+  spdlog::info("loaded world {} with {} edits in {:.2f} s",
+               core::formatHash(store->identity().worldId), *last, stopwatch.seconds());
+  return absl::OkStatus();
+}
+
+absl::Status Server::Parts::startServing(const Address& address, const ServerOptions& options) {
+  cache.emplace(options.tileCacheBytes, timeline->head().sequence, metrics);
+  timeline->observe([this](const core::LogEntry& entry) {
+    cache->noteEdit(entry.sequence, entry.request.brushes);
+  });
+  pool.emplace(threadCount(options));
+  sequencer.emplace(*store, *timeline, metrics);
+
+  absl::StatusOr<std::unique_ptr<RpcServer>> started =
+      RpcServer::start(address, {*timeline, *sequencer, *cache, *pool, metrics});
+  if (!started.ok()) {
+    return started.status();
+  }
+  rpc = *std::move(started);
+  grpcAddress = rpc->address().text();
+  hasStarted = true;
+  return absl::OkStatus();
+}
+
+absl::Status Server::Parts::readiness() const {
+  if (!hasStarted) {
+    return absl::UnavailableError("the server is loading its log");
+  }
+  absl::Status status = timeline->checkOpen();
+  status.Update(sequencer->storeStatus());
+  return status;
+}
+
+absl::StatusOr<std::unique_ptr<Server>> Server::start(const core::ResolvedWorldSnapshot& snapshot,
+                                                      const ServerOptions& options) {
+  auto parts = std::make_unique<Parts>();
+  const absl::StatusOr<Address> address = listenAddress(options.grpcAddress);
+  absl::Status status = address.status();
+  // HTTP comes first, so that probes are answered while a long log loads.
+  if (status.ok() && options.httpAddress) {
+    status = parts->startHttp(*options.httpAddress);
+  }
+  if (status.ok()) {
+    status = parts->openStore(snapshot, options);
+  }
+  if (status.ok()) {
+    status = parts->loadLog(snapshot);
+  }
+  if (status.ok()) {
+    status = parts->startServing(*address, options);
+  }
+  if (!status.ok()) {
+    return status;
+  }
+  return std::unique_ptr<Server>(new Server(std::move(parts)));
+}
+
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Server::~Server() { stop(); }
+
+const std::string& Server::grpcAddress() const { return parts_->grpcAddress; }
+
+const std::string& Server::httpAddress() const { return parts_->httpAddress; }
+
+core::WorldIdentity Server::identity() const { return parts_->store->identity(); }
+
+core::LogCursor Server::head() const { return parts_->timeline->head(); }
+
+void Server::stop() {
+  std::call_once(parts_->stopOnce, [&parts = *parts_] {
+    // Edits are answered before their streams end, and streams need the pool in order to end.
+    parts.sequencer->stop();
+    parts.timeline->close();
+    parts.rpc.reset();
+    parts.pool->stop();
+    parts.http.reset();
+  });
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,201 @@
+#include "server/tiles/tile_cache.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/stopwatch.h"
+
+namespace voxelforge::server {
+namespace {
+
+constexpr std::size_t kMaxRecentBrushes = 1024;
+/// Viewers of a tile that is being dug are a few edits apart at most.
+constexpr std::size_t kMaxVersions = 4;
+/// The nodes and allocations behind one version, roughly.
+constexpr std::size_t kVersionOverheadBytes = 320;
+
+SharedTile buildTile(const core::WorldView& view, const core::TileKey& key,
+                     core::TileEncoding encoding) {
+  std::string error;
+  const core::TileSurface surface = view.generateSurface(key, {}, error).value();
+  EncodedTile tile{.hash = surface.hash};
+  if (surface.hash != 0) {
+    tile.payload = core::encodeTile(surface, encoding, view.snapshot().configuration().palette);
+    tile.payload.shrink_to_fit();
+  }
+  return std::make_shared<const EncodedTile>(std::move(tile));
+}
+
+/// The closed range of coordinates of the tiles at one LOD that read a sample in a box.
+std::pair<core::Vec3i, core::Vec3i> tilesReaching(const core::VoxelBox& box, int lod) {
+  const core::TileKey origin{.lod = lod};
+  const core::VoxelBox reach = core::tileReach(origin);
+  const int span = core::tileSpan(origin);
+  core::Vec3i low;
+  core::Vec3i high;
+  for (int axis = 0; axis < 3; ++axis) {
+    low[axis] = static_cast<int>(std::ceil((box.low[axis] - reach.high[axis]) / span));
+    high[axis] = static_cast<int>(std::floor((box.high[axis] - reach.low[axis]) / span));
+  }
+  return {low, high};
+}
+
+}  // namespace
+
+TileCache::TileCache(std::size_t capacityBytes, std::uint64_t sequence, Metrics& metrics)
+    : capacityBytes_(capacityBytes), metrics_(metrics), forgottenSequence_(sequence) {}
+
+void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes) {
+  for (const core::EditBrush& brush : brushes) {
+    // No view holds this entry yet, so readers may come between its brushes.
+    const std::lock_guard lock(mutex_);
+    for (int lod = 0; lod <= core::kMaxLod; ++lod) {
+      endRuns(sequence, brush, lod);
+    }
+    recent_.push_back({sequence, brush});
+    if (recent_.size() > kMaxRecentBrushes) {
+      forgottenSequence_ = recent_.front().sequence;
+      recent_.pop_front();
+    }
+  }
+}
+
+SharedTile TileCache::find(std::uint64_t sequence, const core::TileKey& key,
+                           core::TileEncoding encoding) {
+  const std::lock_guard lock(mutex_);
+  const Version* version = findVersion(sequence, key, encoding);
+  if (version == nullptr || !version->tile) {
+    return nullptr;
+  }
+  metrics_.tileCacheHits.Increment();
+  return version->tile;
+}
+
+void TileCache::get(const core::WorldView& view, const core::TileKey& key,
+                    core::TileEncoding encoding, Receiver receiver) {
+  std::unique_lock lock(mutex_);
+  if (const Version* version = findVersion(view.sequence(), key, encoding)) {
+    metrics_.tileCacheHits.Increment();
+    if (SharedTile tile = version->tile) {
+      lock.unlock();
+      receiver(std::move(tile));
+    } else {
+      version->build->receivers.push_back(std::move(receiver));
+    }
+    return;
+  }
+  metrics_.tileCacheMisses.Increment();
+  const auto build = std::make_shared<Build>();
+  build->receivers.push_back(std::move(receiver));
+  addVersion(view.sequence(), key, {.encoding = encoding, .build = build});
+  lock.unlock();
+
+  const Stopwatch stopwatch;
+  const SharedTile tile = buildTile(view, key, encoding);
+  metrics_.tileBuildSeconds[key.lod]->Observe(stopwatch.seconds());
+
+  lock.lock();
+  finishVersion(key, *build, tile);
+  lock.unlock();
+  for (const Receiver& waiting : build->receivers) {
+    waiting(tile);
+  }
+}
+
+TileCache::Version* TileCache::findVersion(std::uint64_t sequence, const core::TileKey& key,
+                                           core::TileEncoding encoding) {
+  const auto slot = slots_.find(key);
+  if (slot == slots_.end()) {
+    return nullptr;
+  }
+  for (Version& version : slot->second.versions) {
+    if (version.encoding == encoding && version.first <= sequence && sequence <= version.last) {
+      uses_.splice(uses_.begin(), uses_, slot->second.use);
+      return &version;
+    }
+  }
+  return nullptr;
+}
+
+void TileCache::addVersion(std::uint64_t sequence, const core::TileKey& key, Version version) {
+  const bool isRecent = sequence >= forgottenSequence_;
+  version.first = isRecent ? forgottenSequence_ : sequence;
+  version.last = isRecent ? kUnended : sequence;
+  for (auto edit = recent_.rbegin(); isRecent && edit != recent_.rend(); ++edit) {
+    if (!core::affectsTile({&edit->brush, 1}, key)) {
+      continue;
+    }
+    if (edit->sequence <= sequence) {
+      version.first = edit->sequence;
+      break;
+    }
+    version.last = edit->sequence - 1;
+  }
+
+  const auto [entry, isNew] = slots_.try_emplace(key);
+  Slot& slot = entry->second;
+  if (!isNew) {
+    uses_.erase(slot.use);
+  }
+  slot.use = uses_.insert(uses_.begin(), key);
+  if (slot.versions.size() == kMaxVersions) {
+    // Reads of the past must not push out the present.
+    slot.versions.erase(std::ranges::min_element(slot.versions, {}, &Version::last));
+  }
+  slot.versions.push_back(std::move(version));
+  resize(slot);
+}
+
+void TileCache::finishVersion(const core::TileKey& key, const Build& build,
+                              const SharedTile& tile) {
+  const auto slot = slots_.find(key);
+  if (slot == slots_.end()) {
+    return;  // Evicted while it was being built.
+  }
+  for (Version& version : slot->second.versions) {
+    if (version.build.get() == &build) {
+      version.tile = tile;
+      version.build = nullptr;
+    }
+  }
+  resize(slot->second);
+}
+
+/// Walks the keys in the brush's reach in their sorted order, and jumps over those outside it. That
+/// is cheap both for a small brush in a large cache and for a large brush in a small one.
+void TileCache::endRuns(std::uint64_t sequence, const core::EditBrush& brush, int lod) {
+  const auto [low, high] = tilesReaching(core::brushReach(brush), lod);
+  const core::TileKey lastKey{high, lod};
+  auto slot = slots_.lower_bound({low, lod});
+  while (slot != slots_.end() && slot->first <= lastKey) {
+    const auto [x, y, z] = slot->first.coordinate;
+    if (y < low.y || y > high.y) {
+      slot = slots_.lower_bound({{y < low.y ? x : x + 1, low.y, low.z}, lod});
+    } else if (z < low.z || z > high.z) {
+      slot = slots_.lower_bound({{x, z < low.z ? y : y + 1, low.z}, lod});
+    } else {
+      for (Version& version : slot->second.versions) {
+        if (version.last == kUnended && core::affectsTile({&brush, 1}, slot->first)) {
+          version.last = sequence - 1;
+        }
+      }
+      ++slot;
+    }
+  }
+}
+
+/// Counts a slot's bytes again, and evicts down to the cap. The slot itself may go.
+void TileCache::resize(Slot& slot) {
+  bytes_ -= std::exchange(slot.bytes, 0);
+  for (const Version& version : slot.versions) {
+    slot.bytes += kVersionOverheadBytes + (version.tile ? version.tile->payload.size() : 0);
+  }
+  bytes_ += slot.bytes;
+  while (bytes_ > capacityBytes_) {
+    bytes_ -= slots_.extract(uses_.back()).mapped().bytes;
+    uses_.pop_back();
+  }
+  metrics_.tileCacheBytes.Set(static_cast<double>(bytes_));
+}
+
+}  // namespace voxelforge::server

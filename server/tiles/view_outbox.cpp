@@ -1,0 +1,58 @@
+#include "server/tiles/view_outbox.h"
+
+namespace voxelforge::server {
+namespace {
+
+/// More than a key, with a hash and a mask, or the heading of a part takes on the wire.
+constexpr std::size_t kItemBytes = 48;
+
+}  // namespace
+
+void ViewOutbox::add(const core::ViewUpdate& update, std::span<const SharedTile> tiles,
+                     const core::LogCursor& cursor) {
+  cursor_ = cursor;
+  hasPart_ = false;
+  for (const core::ViewUpdate::Tile& tile : update.tiles) {
+    const SharedTile& encoded = tiles[tile.index];
+    GroupPart& part = partWithRoom(kItemBytes + encoded->payload.size());
+    part.tiles.push_back({tile.key, tile.seams, encoded});
+  }
+  for (const core::TileKey& key : update.removed) {
+    partWithRoom(kItemBytes).removed.push_back(key);
+  }
+  for (const core::TileSeams& seams : update.seams) {
+    partWithRoom(kItemBytes).seams.push_back(seams);
+  }
+  for (const std::vector<core::TileKey>& keys : update.affectedByLod) {
+    for (const core::TileKey& key : keys) {
+      partWithRoom(kItemBytes).affected.push_back(key);
+    }
+  }
+}
+
+ViewMessage ViewOutbox::take() {
+  ViewMessage message;
+  if (!messages_.empty()) {
+    message = std::move(messages_.front());
+    messages_.pop_front();
+  }
+  return message;
+}
+
+GroupPart& ViewOutbox::partWithRoom(std::size_t bytes) {
+  if (messages_.empty() || lastMessageBytes_ + bytes > kMaxMessageBytes) {
+    if (std::exchange(hasPart_, false)) {
+      messages_.back().parts.back().continued = true;
+    }
+    messages_.emplace_back();
+    lastMessageBytes_ = 0;
+  }
+  if (!std::exchange(hasPart_, true)) {
+    messages_.back().parts.push_back({.cursor = cursor_});
+    lastMessageBytes_ += kItemBytes;
+  }
+  lastMessageBytes_ += bytes;
+  return messages_.back().parts.back();
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,42 @@
+// What a viewer asks for, and the limits on it.
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "VoxelForgeCore/tile_codec.h"
+#include "VoxelForgeCore/view_planner.h"
+#include "server/authority/timeline.h"
+
+namespace voxelforge::server {
+
+inline constexpr std::size_t kMaxViewpoints = 64;
+inline constexpr std::size_t kMaxViewTiles = 65'536;
+/// A display on the move holds more than its view.
+inline constexpr std::size_t kMaxHeldTiles = 2 * kMaxViewTiles;
+
+/// What is fixed for the life of a stream.
+struct ViewStart {
+  core::TileEncoding encoding = core::TileEncoding::plain;
+  std::vector<core::HeldTile> held;
+  /// Must be a place in this log.
+  std::optional<core::LogCursor> cursor;
+  /// With `atSequence`, the view shows no later edit.
+  ReadOptions read;
+};
+
+struct ViewRequest {
+  std::uint64_t number{};
+  std::vector<core::Vec3d> viewpointsVoxels;
+  core::StreamingSettings settings;
+};
+
+/// INVALID_ARGUMENT, naming the field, for what is out of range or past a limit.
+absl::Status checkViewStart(const ViewStart& start);
+absl::Status checkViewRequest(const ViewRequest& request);
+
+}  // namespace voxelforge::server

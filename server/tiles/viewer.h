@@ -1,0 +1,90 @@
+// Keeps one client's display in step with its viewpoints and the log.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "VoxelForgeCore/view_planner.h"
+#include "server/authority/timeline.h"
+#include "server/tiles/tile_cache.h"
+#include "server/tiles/view_outbox.h"
+#include "server/tiles/view_request.h"
+#include "server/work/feed.h"
+
+namespace voxelforge::server {
+
+/// The patience of a job that builds a tile: fine tiles, which players stand on, go first.
+WorkerPool::Duration tilePatience(const core::TileKey& key);
+
+/// The planner chooses the groups, the pool meshes them through the cache, and the outbox packs
+/// them. While a message waits for the client, no new group is begun and edits only mark keys, so
+/// a slow client skips to the newest state. Subscribe it to its timeline. Thread-safe.
+class Viewer final : public Feed<ViewMessage> {
+ public:
+  /// The references must last until the pool is stopped.
+  Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline, TileCache& cache);
+
+  /// At most once, before the first request. This call and the next refuse what is past a limit.
+  absl::Status start(ViewStart start);
+  /// Replaces the wanted view.
+  absl::Status request(ViewRequest request);
+  /// Ends the stream once the last request is complete.
+  void close();
+
+ private:
+  /// What other threads have left for the next step.
+  struct Inbox {
+    ViewStart start;
+    std::optional<ViewRequest> request;
+    bool closed{};
+  };
+
+  /// A group that the planner has handed out. Each worker writes its own element of `tiles`.
+  struct Group {
+    WorldState state;
+    std::vector<core::TileKey> keys;
+    std::vector<SharedTile> tiles;
+    std::size_t requestedCount{};
+    std::atomic<std::size_t> arrivedCount{};
+  };
+
+  absl::Status step() override;
+  absl::Status join(const ViewStart& start);
+  absl::Status followLog();
+  void advanceGroups();
+  /// Asks for as many tiles as may be under way, and returns whether that was all of them.
+  bool requestTiles(const std::shared_ptr<Group>& group);
+  void finishGroups();
+  void sendNext(bool closed);
+  bool isTimeToAnnounce(const ViewComplete& complete);
+
+  WorkerPool& pool_;
+  const Timeline& timeline_;
+  TileCache& cache_;
+
+  std::mutex inboxMutex_;
+  Inbox inbox_;
+  std::atomic<std::size_t> buildingCount_ = 0;
+
+  // The rest is the step's own.
+  core::TileEncoding encoding_{};
+  bool followsLog_ = true;
+  /// Holds exactly the edits that the planner has noted. Empty until the first request.
+  std::optional<WorldState> state_;
+  core::ViewPlanner planner_;
+  std::deque<std::shared_ptr<Group>> groups_;
+  ViewOutbox outbox_;
+
+  std::uint64_t requestNumber_ = 0;
+  /// The last completion sent, unless a request or a group has come since.
+  std::optional<ViewComplete> announced_;
+  std::chrono::steady_clock::time_point quietUntil_;
+  bool isTimerSet_ = false;
+};
+
+}  // namespace voxelforge::server

@@ -1,0 +1,82 @@
+// The producing side of a stream, apart from its transport.
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "server/work/serial_task.h"
+
+namespace voxelforge::server {
+
+/// Where a feed's messages go. Its calls never overlap, and must not block.
+template <typename Message>
+class Outlet {
+ public:
+  /// Starts to deliver a message. The outlet calls `Feed::sent` when that has worked or failed.
+  virtual void send(Message message) = 0;
+  /// The last call, with no message under way. The outlet must live until then.
+  virtual void finish(const absl::Status& status) = 0;
+
+ protected:
+  ~Outlet() = default;
+};
+
+/// Makes a message only when its outlet can take one, so a reader that stops reading costs no
+/// queue and holds no thread. It starts when first woken. Public calls are thread-safe.
+template <typename Message>
+class Feed : public SerialTask {
+ public:
+  Feed(WorkerPool& pool, Outlet<Message>& outlet) : SerialTask(pool), outlet_(&outlet) {}
+
+  void sent() {
+    isSending_ = false;
+    wake();
+  }
+
+  /// Ends the stream once the message under way has gone. The first status counts.
+  void end(absl::Status status) {
+    {
+      const std::lock_guard lock(endMutex_);
+      if (!endStatus_) {
+        endStatus_ = std::move(status);
+      }
+    }
+    wake();
+  }
+
+ protected:
+  bool canSend() const { return !isSending_; }
+
+  /// Only from `step`, and only if `canSend`.
+  void send(Message message) {
+    isSending_ = true;
+    outlet_->send(std::move(message));
+  }
+
+ private:
+  /// Does what can be done without waiting. An error ends the stream.
+  virtual absl::Status step() = 0;
+
+  void run() final {
+    std::unique_lock lock(endMutex_);
+    const std::optional<absl::Status> endStatus = endStatus_;
+    lock.unlock();
+    if (!endStatus) {
+      if (absl::Status status = step(); !status.ok()) {
+        end(std::move(status));
+      }
+    } else if (outlet_ != nullptr && canSend()) {
+      std::exchange(outlet_, nullptr)->finish(*endStatus);
+    }
+  }
+
+  Outlet<Message>* outlet_;
+  std::atomic<bool> isSending_ = false;
+  std::mutex endMutex_;
+  std::optional<absl::Status> endStatus_;
+};
+
+}  // namespace voxelforge::server
