@@ -80,4 +80,28 @@ inline VoxelBox boxAround(const std::vector<TileKey>& tiles) {
   return box;
 }
 
+/// The open edges of some meshes that fill a box, drawn with or without their seams.
+inline std::size_t openEdgesOf(const std::vector<TileMesh>& meshes, bool withSeams) {
+  std::vector<TileKey> keys(meshes.size());
+  std::ranges::transform(meshes, keys.begin(), &TileMesh::key);
+  const auto isDisplayed = [&](const TileKey& key) {
+    return withSeams && std::ranges::find(keys, key) != keys.end();
+  };
+  WeldedMesh welded;
+  for (const TileMesh& mesh : meshes) {
+    welded.add(mesh, seamMask(mesh.key, isDisplayed));
+  }
+  return welded.openEdgeCount(boxAround(keys));
+}
+
+/// In voxels from the world's origin.
+inline Vec3d worldPosition(const TileMesh& mesh, std::size_t vertex) {
+  Vec3d position;
+  for (int axis = 0; axis < 3; ++axis) {
+    position[axis] = tileOrigin(mesh.key)[axis] +
+                     double{mesh.vertices[vertex].position[axis]} / kCentimetresPerVoxel;
+  }
+  return position;
+}
+
 }  // namespace VoxelForgeCore::testing

@@ -1,6 +1,7 @@
 #include "tests/core/support/worlds.h"
 
 #include "json/reader.h"
+#include "ops/registry.h"
 #include "world/presets.h"
 
 namespace VoxelForgeCore::testing {
@@ -28,6 +29,17 @@ std::vector<std::string> archetypeNames() {
     names.emplace_back(preset.name);
   }
   return names;
+}
+
+std::vector<std::string> passageStyles() {
+  const detail::Names& styles = detail::passagesOp().parameters.at(0).choices;
+  return {styles.begin(), styles.end()};
+}
+
+std::string strataJoinedBy(const std::string& style) {
+  const std::string cavern = R"({"height_chunks": 4, "ops": [{"op": "slab_void"}])";
+  return cavern + R"(, "gap_chunks": 4, "params": {"passages": {"style": ")" + style + R"("}}}, )" +
+         cavern + "}";
 }
 
 ResolvedWorldSnapshot load(const std::string& file) {
@@ -106,9 +118,32 @@ EditResult edit(World& world, std::vector<EditBrush> brushes, const std::vector<
       error);
 }
 
+std::vector<TileKey> smallViewAround(const TileKey& finest) {
+  const TileKey middle = parentTile(finest);
+  const TileKey coarse = parentTile(middle);
+  std::vector<TileKey> tiles;
+  for (int i = 0; i < 8; ++i) {
+    // The coarsest tiles lie on the far side of `middle`, so that none touches the finest.
+    TileKey beside = coarse;
+    for (int axis = 0; axis < 3; ++axis) {
+      beside.coordinate[axis] += (i >> axis & 1) * ((middle.coordinate[axis] & 1) != 0 ? -1 : 1);
+    }
+    tiles.insert(tiles.end(), {childTiles(middle)[i], childTiles(coarse)[i], beside});
+  }
+  std::erase(tiles, middle);
+  std::erase(tiles, coarse);
+  return tiles;
+}
+
 Vec3d randomNear(Random& random, const Vec3d& centre, double reach) {
   return centre +
          Vec3d{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)} * reach;
+}
+
+double distanceToSegment(const Vec3d& position, const Vec3d& start, const Vec3d& end) {
+  const Vec3d way = end - start;
+  const double along = detail::dot(position - start, way) / (detail::dot(way, way) + 1e-30);
+  return detail::length(position - start - way * detail::clampTo(along, 0, 1));
 }
 
 std::string describe(const Vec3d& position) {

@@ -30,6 +30,9 @@ std::string worldFile(const std::string& strata, std::int64_t seed = 1337,
 /// A stratum of an archetype. `more` holds other keys, each with its comma.
 std::string stratumOf(const std::string& archetype, const std::string& more = "");
 std::vector<std::string> archetypeNames();
+std::vector<std::string> passageStyles();
+/// Two low caverns, with a passage of that style through the rock from z = -128 to -256.
+std::string strataJoinedBy(const std::string& style);
 
 ResolvedWorldSnapshot load(const std::string& file);
 /// Why the file is refused, or "accepted".
@@ -56,8 +59,12 @@ EditBrush randomBrush(Random& random, const Vec3d& centre, double size);
 EditResult edit(World& world, std::vector<EditBrush> brushes,
                 const std::vector<TileKey>& desired = {});
 
+/// Twenty-two tiles of three levels that fill a cube, and meet at faces, edges and corners.
+std::vector<TileKey> smallViewAround(const TileKey& finest);
+
 /// Within `reach` of `centre` along each axis.
 Vec3d randomNear(Random& random, const Vec3d& centre, double reach);
+double distanceToSegment(const Vec3d& position, const Vec3d& start, const Vec3d& end);
 std::string describe(const Vec3d& position);
 std::string describe(const TileKey& key);
 
