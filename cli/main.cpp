@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   const std::vector<Command> commands = {
       serveCommand(),    //
       checkCommand(),    //
+      schemaCommand(),   //
       densityCommand(),  //
       tilesCommand(),    //
       exportCommand(),   //

@@ -6,6 +6,7 @@
 namespace voxelforge::cli {
 
 Command checkCommand();
+Command schemaCommand();
 Command densityCommand();
 Command editCommand();
 Command logCommand();

@@ -8,6 +8,7 @@
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/geometry.h"
 #include "VoxelForgeCore/material.h"
+#include "VoxelForgeCore/reference.h"
 #include "VoxelForgeCore/regions.h"
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/snapshot.h"

@@ -68,7 +68,9 @@ std::string fileOf(const std::string& strata, std::int64_t seed) {
     const auto word = std::find_if(next, strata.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
     const auto end = std::find_if(word, strata.end(), [](char c) { return c < 'A' || c == ']'; });
     spelt.append(next, word);
-    spelt += word == end ? "" : R"({"op": ")" + std::string(word, end) + R"("})";
+    std::string name(word, end);
+    std::ranges::transform(name, name.begin(), [](char c) { return std::tolower(c); });
+    spelt += name.empty() ? "" : R"({"op": ")" + name + R"("})";
     next = end;
   }
   return worldFile(spelt, seed, R"("materials": [{"id": 1, "diggable": false},

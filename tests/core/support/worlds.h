@@ -1,7 +1,7 @@
 // Small worlds and edits for tests. Whatever the core refuses here throws, with its message.
 #pragma once
 
-#include <bit>
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>

@@ -1,0 +1,20 @@
+#include "VoxelForgeCore/reference.h"
+#include "cli/commands/commands.h"
+#include "cli/io.h"
+
+namespace voxelforge::cli {
+
+Command schemaCommand() {
+  return {
+      .name = "schema",
+      .summary = "Print the JSON Schema of a world file",
+      .options = {{"--markdown", "", "Print the reference of presets, materials and ops instead"}},
+      .notes = "Example:\n  voxelforge schema > world.schema.json",
+      .run = [](const Arguments& arguments) {
+        print(arguments.has("--markdown") ? VoxelForgeCore::opReference()
+                                          : VoxelForgeCore::worldSchema());
+        return kExitSuccess;
+      }};
+}
+
+}  // namespace voxelforge::cli

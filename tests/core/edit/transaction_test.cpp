@@ -1,0 +1,167 @@
+// The rules of a World's log, and the views of it.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <future>
+#include <set>
+
+#include "edit/edit_index.h"
+#include "tests/core/support/worlds.h"
+
+namespace VoxelForgeCore::testing {
+namespace {
+
+using namespace detail;
+using ::testing::HasSubstr;
+using BrushShape = EditBrush::Shape;
+using Operation = EditBrush::Operation;
+
+constexpr Vec3d kPlace{16, 16, -112};
+constexpr TileKey kTile{{0, 0, -4}, 0};
+const EditBrush kDig = sphere(Operation::carve, kPlace, 5);
+
+TEST(Transactions, ARepeatGivesTheFirstResultAndOtherReuseIsRefused) {
+  World world = rockWorld();
+  std::string error;
+  const std::vector<TileKey> desired{kTile, {{9, 9, 9}, 0}, {{0, 0, -2}, 1}, kTile, {{}, 77}};
+  EXPECT_FALSE(world.applyEditTransaction({0, {kDig}}, desired, error));
+  const EditResult first = world.applyEditTransaction({5, {kDig}}, desired, error).value();
+  EXPECT_EQ(first.affectedByLod[0], std::vector{kTile});
+  EXPECT_EQ(first.affectedByLod[1].size(), 1U);
+  ASSERT_TRUE(world.applyEditTransaction({9, {sphere(Operation::addRock, kPlace, 2)}}, {}, error));
+  const std::uint64_t hash = surfaceOf(world, kTile).hash;
+
+  EditBrush rounded = kDig;
+  rounded.radius += 0.001;
+  rounded.strength = 3;
+  EXPECT_EQ(world.applyEditTransaction({5, {rounded}}, {}, error), first);
+  EXPECT_FALSE(world.applyEditTransaction({5, {kDig, kDig}}, desired, error));
+  EXPECT_THAT(error, HasSubstr("sequence 5 was already applied with other brushes"));
+  EXPECT_FALSE(world.applyEditTransaction({7, {kDig}}, desired, error));
+  EXPECT_THAT(error, HasSubstr("must be above 9"));
+  EXPECT_EQ(world.sequence(), 9U);
+  EXPECT_EQ(surfaceOf(world, kTile).hash, hash);
+}
+
+TEST(Transactions, OneBadBrushRefusesThemAll) {
+  const auto offset = Operation::densityOffset;
+  const std::pair<EditBrush, const char*> cases[] = {
+      {{.a{NAN, 0, 0}, .radius = 1}, "brushes[1].a: "},
+      {{.a{0, 0, 4e6 + 1}, .radius = 1}, "brushes[1].a: "},
+      {{.radius = 0}, "brushes[1].radius: "},
+      {{.radius = INFINITY}, "brushes[1].radius: "},
+      {{.shape = static_cast<BrushShape>(3), .radius = 1}, "brushes[1].shape: "},
+      {{.operation = static_cast<Operation>(-1), .radius = 1}, "brushes[1].operation: "},
+      {{.operation = offset, .radius = 1, .strength = NAN}, "brushes[1].strength: "},
+      {{.operation = offset, .radius = 1, .falloff = -1}, "brushes[1].falloff: "},
+      {{.shape = BrushShape::roundedBox, .b{1, 0, 1}}, "brushes[1].b: "},
+      {{.shape = BrushShape::roundedBox, .b{4, 1, 4}, .radius = 2}, "smallest half-extent"},
+      {{.shape = BrushShape::capsule, .b{0, 4095, 0}, .radius = 1}, "measures 4097 voxels"},
+      {{BrushShape::roundedBox, offset, {}, {2000, 1, 1}, 0, 1, 49}, "measures 4098 voxels"}};
+  World world = rockWorld();
+  std::string error;
+  for (const auto& [brush, message] : cases) {
+    EXPECT_FALSE(world.applyEditTransaction({1, {kDig, brush}}, {}, error));
+    EXPECT_THAT(error, HasSubstr(message));
+  }
+  for (const std::size_t count : {std::size_t{0}, kMaxBrushesPerTransaction + 1}) {
+    EXPECT_FALSE(world.applyEditTransaction({1, std::vector(count, kDig)}, {}, error));
+  }
+  EXPECT_EQ(world.sequence(), 0U);
+  edit(world, {sphere(Operation::carve, {}, 1)});
+  EXPECT_TRUE(world.isSolidAt(kPlace));
+}
+
+TEST(Transactions, TheDigestCoversTheSequenceEachFieldAndTheOrder) {
+  const EditBrush base{
+      BrushShape::capsule, Operation::densityOffset, {1, 2, 3}, {4, 5, 6}, 7, 8, 9};
+  std::vector<EditBrush> variants(12, base);
+  for (int axis = 0; axis < 3; ++axis) {
+    variants[axis].a[axis] += kVoxelsPerQ;
+    variants[3 + axis].b[axis] += kVoxelsPerQ;
+  }
+  variants[6].radius += kVoxelsPerQ;
+  variants[7].strength += kVoxelsPerQ;
+  variants[8].falloff += kVoxelsPerQ;
+  variants[9].shape = BrushShape::roundedBox;
+  variants[10].operation = Operation::carve;
+  std::set digests{transactionDigest(2, {&base, 1}), transactionDigest(1, std::vector{base, kDig}),
+                   transactionDigest(1, std::vector{kDig, base})};
+  for (const EditBrush& variant : variants) {
+    digests.insert(transactionDigest(1, {&variant, 1}));
+  }
+  EXPECT_EQ(digests.size(), 3 + variants.size());
+}
+
+TEST(Views, KeepTheirPastAndOutliveTheirWorld) {
+  std::optional<World> world = rockWorld();
+  const EditBrush fill = sphere(Operation::addRock, kPlace, 2);
+  edit(*world, {kDig});
+  const WorldView dug = world->view();
+  const WorldView predicted = dug.withBrushes({&fill, 1});
+  edit(*world, {fill});
+  const WorldView filled = world->view();
+  world.reset();
+
+  EXPECT_FALSE(dug.isSolidAt(kPlace));
+  EXPECT_TRUE(filled.isSolidAt(kPlace));
+  EXPECT_EQ(surfaceOf(predicted, kTile).hash, surfaceOf(filled, kTile).hash);
+  EXPECT_EQ(surfaceOf(filled.at(1), kTile).hash, surfaceOf(dug, kTile).hash);
+  EXPECT_FALSE(dug.at(2).isSolidAt(kPlace)) << "a view cannot see its future";
+  EXPECT_TRUE(filled.at(0).isSolidAt(kPlace));
+  EXPECT_FALSE(predicted.withBrushes({&kDig, 1}).isSolidAt(kPlace));
+}
+
+TEST(Views, AreReadOnThreadsWhileEditsGoOn) {
+  Random random(1);
+  World world = rockWorld();
+  std::vector<std::pair<std::uint64_t, std::future<std::uint64_t>>> readers;
+  for (int i = 1; i <= 400; ++i) {
+    edit(world, {randomBrush(random, randomNear(random, kPlace, 40), 4)});
+    if (i % 40 == 1) {
+      readers.emplace_back(i, std::async(std::launch::async, [view = world.view()] {
+                             return surfaceOf(view, kTile).hash;
+                           }));
+    }
+  }
+  std::set<std::uint64_t> hashes;
+  for (auto& [sequence, reader] : readers) {
+    const std::uint64_t hash = reader.get();
+    EXPECT_EQ(hash, surfaceOf(world.at(sequence), kTile, {.reference = true}).hash);
+    hashes.insert(hash);
+  }
+  EXPECT_GT(hashes.size(), 5U);
+}
+
+TEST(EditIndex, FindsWhatBruteForceFindsInOrder) {
+  Random random(2);
+  const Vec3d centres[] = {{}, {32, -64, 4096}, {3'997'000, -3'997'000, 3'997'000}};
+  const auto anyScale = [&] { return std::exp2(random.between(-3, 10)); };
+  const auto anyPlace = [&] {
+    const Vec3d& centre = centres[random.below(3)];
+    return randomNear(random, centre, anyScale());
+  };
+  EditIndex index;
+  std::vector<BoxQ> reaches;
+  for (std::uint64_t i = 0; i < 1500; ++i) {
+    const Vec3d place = anyPlace();
+    const Brush brush(randomBrush(random, place, anyScale()));
+    index.add(1 + i / 3, brush);
+    reaches.push_back(brush.reach());
+  }
+  for (int round = 0; round < 600; ++round) {
+    // Every other box just touches a brush's corner.
+    const Vec3i corner = round % 2 == 0 ? toQ(anyPlace()) : reaches[round].high;
+    const BoxQ box{corner, corner + Vec3i{1, 1, 1} * toQ(anyScale())};
+    const std::size_t sequence = random.below(520);
+    std::vector<BoxQ> expected;
+    std::ranges::copy_if(std::span(reaches).first(lesser(3 * sequence, reaches.size())),
+                         std::back_inserter(expected),
+                         [&](const BoxQ& reach) { return reach.meets(box); });
+    ASSERT_TRUE(std::ranges::equal(index.find(box, sequence), expected, {}, &Brush::reach))
+        << round;
+  }
+}
+
+}  // namespace
+}  // namespace VoxelForgeCore::testing
