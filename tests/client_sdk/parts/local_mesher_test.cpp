@@ -1,0 +1,75 @@
+#include "local_mesher.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/client_sdk/support/game.h"
+
+namespace voxelforge::client {
+namespace {
+
+using namespace VoxelForgeCore;
+using test::kCamera;
+using test::Scene;
+
+std::vector<Event> takeSome(ClientState& state, std::size_t limit) {
+  return state.events.take(std::chrono::steady_clock::now() + std::chrono::minutes(2), limit);
+}
+
+TEST(LocalMesher, KeepsUpWithEditsAndViewsThatArriveWhileItWorks) {
+  ClientState state({.meshThreads = 4});
+  World world(test::smallWorld());
+  LocalMesher mesher(state, world.view());
+  Scene scene;
+  const auto show = [&](const std::optional<ViewComplete>& until) {
+    bool isDone = false;
+    while (!isDone) {
+      Event event = std::move(takeSome(state, 1).at(0));
+      if (auto* group = std::get_if<TileGroup>(&event)) {
+        ASSERT_EQ(scene.apply(std::move(*group)), "");
+        isDone = !until;
+      } else {
+        isDone = std::get<ViewComplete>(event) == until;
+      }
+    }
+  };
+
+  constexpr int kRounds = 30;
+  Vec3d camera = kCamera;
+  std::string error;
+  for (int round = 1; round <= kRounds; ++round) {
+    camera.x = round % 3 * 40;
+    state.view.set({static_cast<std::uint64_t>(round), {{camera}}});
+    const LogEntry entry{.request = test::pit(round)};
+    world.applyEditTransaction({world.sequence() + 1, entry.request.brushes}, {}, error).value();
+    mesher.advance(world.view(), {&entry, 1});
+    if (round < kRounds) {
+      show(std::nullopt);
+    }
+  }
+  show(ViewComplete{kRounds, kRounds});
+  EXPECT_EQ(scene.hashes(), test::hashesOf(world, camera));
+}
+
+TEST(LocalMesher, WaitsWhileNobodyPolls) {
+  ClientState state({.maxQueuedTileBytes = 0, .meshThreads = 2});
+  const WorldView world = World(test::smallWorld()).view();
+  LocalMesher mesher(state, world);
+  state.view.set({1, {{kCamera}}});
+  ASSERT_EQ(takeSome(state, 1).size(), 1U);
+  // Time enough to mesh the whole view.
+  EXPECT_GT(test::hashesOf(world, kCamera).size(), 400U);
+  EXPECT_LE(mesher.stop().size(), 20U);
+}
+
+TEST(Scene, RejectsUnsoundGroups) {
+  const auto faultOf = [](const TileKey& other) {
+    return Scene().apply({.tiles = {{.mesh = {.key = {{0, 0, 0}, 0}}}, {.mesh = {.key = other}}}});
+  };
+  EXPECT_EQ(faultOf({{1, 0, 0}, 0}), "");
+  EXPECT_EQ(faultOf({{0, 0, 0}, 1}), "tiles overlap");
+  EXPECT_EQ(faultOf({{-1, 0, 0}, 1}), "a tile has the wrong seams");
+  EXPECT_NE(Scene().apply({.removed = {TileKey{}}}), "");
+}
+
+}  // namespace
+}  // namespace voxelforge::client

@@ -1,0 +1,124 @@
+#include "tests/client_sdk/support/game.h"
+
+#include <gtest/gtest.h>
+
+#include <stdexcept>
+
+namespace voxelforge::test {
+
+using namespace VoxelForgeCore;
+using namespace client;
+
+ResolvedWorldSnapshot smallWorld() {
+  std::string error;
+  return ResolvedWorldSnapshot::FromJson(kSmallWorld, error).value();
+}
+
+EditRequest pit(int number) {
+  const Vec3d centre{number % 16 * 8 - 64.0, number / 16 * 8.0, 0};
+  return {.author = "miner", .brushes = {{.a = centre, .radius = 3}}};
+}
+
+ClientOptions patientOptions(const std::string& address, Mode mode) {
+  return {.connection = {.address = address},
+          .mode = mode,
+          .editTimeout = std::chrono::minutes(2),
+          .maxReconnectDelay = std::chrono::milliseconds(100)};
+}
+
+TileHashes hashesOf(const WorldView& world, const Vec3d& camera) {
+  TileHashes hashes;
+  std::string error;
+  for (const TileKey& key : world.desiredTiles(camera)) {
+    hashes[key] = world.generateSurface(key, {}, error).value().hash;
+  }
+  return hashes;
+}
+
+std::string Scene::apply(TileGroup group) {
+  for (const TileKey& key : group.removed) {
+    if (tiles_.erase(key) == 0) {
+      return "a tile was removed that was not there";
+    }
+  }
+  for (ShownTile& tile : group.tiles) {
+    const TileKey key = tile.mesh.key;
+    tiles_[key] = std::move(tile);
+  }
+  for (const auto& [key, seams] : group.seams) {
+    tiles_.at(key).seams = seams;
+  }
+  const std::function isShown = [&](const TileKey& key) { return tiles_.contains(key); };
+  for (const auto& [key, tile] : tiles_) {
+    if (isShown(parentTile(key))) {
+      return "tiles overlap";
+    }
+    if (tile.seams != seamMask(key, isShown)) {
+      return "a tile has the wrong seams";
+    }
+  }
+  return "";
+}
+
+TileHashes Scene::hashes() const {
+  TileHashes hashes;
+  for (const auto& [key, tile] : tiles_) {
+    hashes[key] = tile.mesh.hash;
+  }
+  return hashes;
+}
+
+Game::Game(const ClientOptions& options) : client_(Client::create(options).value()) {}
+
+void Game::look(const Vec3d& camera) { viewNumber_ = client_->setView({{camera}}).value(); }
+
+void Game::pollUntil(const std::function<bool()>& isDone) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (!isDone()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error("the client did not get there; its connection: " +
+                               (connection_ ? connection_->reason.ToString() : "no news"));
+    }
+    for (Event& event : client_->poll(std::chrono::milliseconds(50), 1)) {
+      handle(std::move(event));
+    }
+  }
+}
+
+TileHashes Game::awaitView(std::uint64_t sequence) {
+  pollUntil([&] { return complete_ == ViewComplete{sequence, viewNumber_}; });
+  return scene_.hashes();
+}
+
+EditFinished Game::dig(const EditRequest& edit) {
+  const std::size_t before = seen<EditFinished>().size();
+  const std::string requestId = client_->submit(edit).value();
+  EditFinished result = await<EditFinished>(before + 1);
+  EXPECT_EQ(result.requestId, requestId);
+  return result;
+}
+
+ConnectionChanged Game::awaitState(ConnectionState state) {
+  pollUntil([&] { return connection_ && connection_->state == state; });
+  return *connection_;
+}
+
+void Game::handle(Event event) {
+  if (auto* group = std::get_if<TileGroup>(&event)) {
+    complete_.reset();
+    tilesReceived_ += group->tiles.size();
+    EXPECT_EQ(scene_.apply(std::move(*group)), "");
+    return;
+  }
+  if (const auto* complete = std::get_if<ViewComplete>(&event)) {
+    complete_ = *complete;
+  } else if (const auto* change = std::get_if<ConnectionChanged>(&event)) {
+    connection_ = *change;
+  } else if (std::holds_alternative<Reset>(event)) {
+    complete_.reset();
+    scene_ = {};
+  }
+  events_.push_back(std::move(event));
+}
+
+}  // namespace voxelforge::test
