@@ -15,7 +15,8 @@ ResolvedWorldSnapshot smallWorld() {
 }
 
 EditRequest pit(int number) {
-  const Vec3d centre{number % 16 * 8 - 64.0, number / 16 * 8.0, 0};
+  const int row = number / 16;
+  const Vec3d centre{number % 16 * 8 - 64.0, row * 8.0, 0};
   return {.author = "miner", .brushes = {{.a = centre, .radius = 3}}};
 }
 
