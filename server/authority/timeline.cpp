@@ -2,8 +2,6 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "server/log/row.h"
-
 namespace voxelforge::server {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "server/log/memory_store.h"
 
-#include <absl/strings/str_cat.h>
-
 #include <map>
 #include <mutex>
 
@@ -27,7 +25,7 @@ class MemoryStore final : public LogStore {
     LogPage page;
     for (std::uint64_t index = after; index < last; ++index) {
       if (index >= entries_.size()) {
-        return absl::DataLossError(absl::StrCat("entry ", index + 1, " is missing"));
+        return damagedEntry(index + 1, "it is missing");
       }
       if (!page.add(entries_[index])) {
         break;

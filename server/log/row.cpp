@@ -1,6 +1,5 @@
 #include "server/log/row.h"
 
-#include <absl/strings/str_cat.h>
 #include <xxhash.h>
 
 #include <optional>
@@ -136,11 +135,6 @@ absl::StatusOr<SharedEntry> decodeRow(Row row, const core::LogCursor& previous) 
     return damagedEntry(sequence, "it does not match its chain hash");
   }
   return std::make_shared<const core::LogEntry>(std::move(entry));
-}
-
-absl::Status damagedEntry(std::uint64_t sequence, const std::string& cause) {
-  return absl::DataLossError(
-      absl::StrCat("the log is damaged at sequence ", sequence, ": ", cause));
 }
 
 }  // namespace voxelforge::server

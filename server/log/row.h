@@ -27,7 +27,4 @@ Row encodeRow(const core::LogEntry& entry);
 /// The entry that follows `previous`, or DATA_LOSS if the row is not that entry, intact.
 absl::StatusOr<SharedEntry> decodeRow(Row row, const core::LogCursor& previous);
 
-/// The error for an entry that the store cannot give back.
-absl::Status damagedEntry(std::uint64_t sequence, const std::string& cause);
-
 }  // namespace voxelforge::server

@@ -1,5 +1,7 @@
 #include "server/log/store.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <chrono>
 #include <random>
 
@@ -16,6 +18,11 @@ bool LogPage::add(SharedEntry entry) {
   bytes_ += entryBytes(*entry);
   entries_.push_back(std::move(entry));
   return entries_.size() < kMaxPageEntries && bytes_ < kMaxPageBytes;
+}
+
+absl::Status damagedEntry(std::uint64_t sequence, const std::string& cause) {
+  return absl::DataLossError(
+      absl::StrCat("the log is damaged at sequence ", sequence, ": ", cause));
 }
 
 std::int64_t nowMicroseconds() {

@@ -81,6 +81,9 @@ class LogStore {
   virtual absl::StatusOr<std::unique_ptr<LogBatch>> beginBatch() = 0;
 };
 
+/// The error for an entry that the store cannot give back.
+absl::Status damagedEntry(std::uint64_t sequence, const std::string& cause);
+
 /// The time for a new entry, since the Unix epoch.
 std::int64_t nowMicroseconds();
 

@@ -1,0 +1,1 @@
+voxelforge_test(proto_tests SOURCES convert_test.cpp LIBRARIES VoxelForge::proto)

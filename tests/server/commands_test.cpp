@@ -1,0 +1,160 @@
+// `serve` and `replay`, as real processes.
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <csignal>
+#include <filesystem>
+
+#include "tests/support/process.h"
+
+namespace voxelforge::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const Words kWorld = {"--world", "worlds/maze.json"};
+const Words kFreePorts = {"--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"};
+
+std::string editLine(const std::string& id, int radius) {
+  return R"({"request_id": ")" + id + R"(", "brushes": [{"shape": "sphere", )" +
+         R"("operation": "carve", "a": [0, 0, -40], "radius": )" + std::to_string(radius) + "}]}\n";
+}
+
+const std::string kEdits = editLine("a", 3) + editLine("b", 4) + editLine("c", 5);
+
+/// The first string with this key in some JSON.
+std::string field(const std::string& json, const std::string& key) {
+  const std::string rest = json.substr(json.find('"' + key + "\":\"")).substr(key.size() + 4);
+  return rest.substr(0, rest.find('"'));
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+struct Serve {
+  explicit Serve(const Words& options)
+      : process(voxelforgeCommand(Words{"serve"} + kWorld + kFreePorts + options)) {}
+
+  Outcome call(const Words& command, const std::string& input = "") const {
+    return runVoxelforge(command + Words{"--server", field(ready, "grpc")}, input);
+  }
+
+  Process process;
+  const std::string ready = process.readLine().value();
+};
+
+class Commands : public testing::Test {
+ protected:
+  static std::string exportedLog() {
+    const Serve serve({"--dev"});
+    EXPECT_EQ(serve.call({"edit", "-"}, kEdits).exitCode, 0);
+    return serve.call({"log"}).out;
+  }
+
+  Outcome rebuild(const std::string& log, const Words& options = {}) {
+    return runVoxelforge(Words{"replay", "-"} + kWorld + data + options, log);
+  }
+
+  TempDir scratch;
+  const Words data = {"--data", scratch.file("new/data")};
+};
+
+TEST_F(Commands, ServeStopsCleanlyOnEitherSignalWithAStreamOpen) {
+  for (const int signal : {SIGTERM, SIGINT}) {
+    Serve serve(data);
+    ASSERT_EQ(serve.call({"edit", "-"}, kEdits).exitCode, 0);
+    Process follower(
+        voxelforgeCommand({"log", "--follow", "--server", field(serve.ready, "grpc")}));
+    ASSERT_TRUE(follower.readLine());
+    serve.process.signal(signal);
+    const Outcome outcome = serve.process.wait();
+    EXPECT_EQ(outcome.exitCode, 0);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr("stopped at sequence 3"));
+  }
+}
+
+TEST_F(Commands, ServeRefusesADirectoryInUseOrOfOtherTerrain) {
+  const Words command = Words{"serve"} + kWorld + kFreePorts + data;
+  std::optional<Serve> first(data);
+  const Outcome inUse = runVoxelforge(command);
+  EXPECT_EQ(inUse.exitCode, 1);
+  EXPECT_THAT(inUse.err, HasSubstr("in use"));
+  first.reset();
+  const Outcome otherSeed = runVoxelforge(command + Words{"--seed", "5"});
+  EXPECT_EQ(otherSeed.exitCode, 1);
+  EXPECT_THAT(otherSeed.err, HasSubstr("other terrain"));
+}
+
+TEST_F(Commands, WrongCallsExitWithTwo) {
+  const Words serve = Words{"serve"} + kWorld;
+  for (const Words& call : {serve + kFreePorts, serve + kFreePorts + data + Words{"--dev"},
+                            serve + Words{"--dev", "--listen", "50051", "--http", "127.0.0.1:0"},
+                            Words{"replay", "-"} + kWorld, Words{"replay", "-"} + data,
+                            Words{"replay", "-", "--speed", "2"} + kWorld + data}) {
+    EXPECT_EQ(runVoxelforge(call).exitCode, 2) << testing::PrintToString(call);
+  }
+}
+
+TEST_F(Commands, ReplayRebuildsTheSameWorldOnce) {
+  const std::string log = exportedLog();
+  ASSERT_EQ(rebuild(log).exitCode, 0);
+  EXPECT_THAT(rebuild(log).err, HasSubstr("already holds a world"));
+  const Serve serve(data);
+  EXPECT_EQ(serve.call({"edit", "-"}, kEdits).exitCode, 0);
+  EXPECT_EQ(serve.call({"log"}).out, log);
+}
+
+TEST_F(Commands, ReplayTakesAHandWrittenFileAndSkipsItsResends) {
+  EXPECT_THAT(rebuild(kEdits + editLine("a", 3)).out, HasSubstr(R"("sequence":3)"));
+}
+
+TEST_F(Commands, AFailedReplayNamesTheLineAndLeavesNothing) {
+  const std::string log = exportedLog();
+  const Words lines = splitLines(log);
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {replaced(log, R"("radius":4)", R"("radius":9)"), "stdin:2: entry 2: its brushes"},
+      {replaced(log, field(lines[2], "time"), "2099-01-01T00:00:00Z"),
+       "stdin:3: entry 3: its chain"},
+      {lines[0] + "\n" + lines[2], "stdin:2: entry 3: entry 2 should come next"},
+      {lines[1] + "\n" + lines[2], "stdin:1: the log's first entry"},
+      {log.substr(0, log.size() - 20), "stdin:3"},
+      {kEdits + editLine("a", 9), "stdin:4: request_id"}};
+  for (const auto& [damaged, message] : cases) {
+    const Outcome outcome = rebuild(damaged);
+    EXPECT_EQ(outcome.exitCode, 1);
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+    EXPECT_TRUE(std::filesystem::is_empty(scratch.path())) << message;
+  }
+}
+
+TEST_F(Commands, OnlyARebaseCarriesALogOntoOtherTerrain) {
+  const std::string log = exportedLog();
+  EXPECT_THAT(rebuild(log, {"--seed", "5"}).err, HasSubstr("--rebase"));
+  ASSERT_EQ(rebuild(log, {"--seed", "5", "--rebase"}).exitCode, 0);
+  const std::string rebased = Serve(data + Words{"--seed", "5"}).call({"log"}).out;
+  EXPECT_EQ(splitLines(rebased).size(), 3U);
+  EXPECT_EQ(field(rebased, "digest"), field(log, "digest"));
+  EXPECT_EQ(field(rebased, "time"), field(log, "time"));
+  EXPECT_THAT(rebased, Not(HasSubstr(field(log, "world_id"))));
+
+  const Serve other({"--dev", "--seed", "5"});
+  EXPECT_EQ(other.call({"replay", "-"}, log).exitCode, 1);
+  EXPECT_EQ(other.call({"log"}).out, "");
+  EXPECT_EQ(other.call({"replay", "-", "--rebase"}, log).exitCode, 0);
+  EXPECT_EQ(splitLines(other.call({"log"}).out).size(), 3U);
+}
+
+TEST_F(Commands, ReplayIntoAServerIsNoFasterThanItsSpeed) {
+  const std::string log = replaced(editLine("a", 3), "{", R"({"time": "2030-01-01T00:00:00Z",)") +
+                          replaced(editLine("b", 3), "{", R"({"time": "2030-01-01T00:01:00Z",)");
+  const Serve serve({"--dev"});
+  const auto start = std::chrono::steady_clock::now();
+  EXPECT_EQ(serve.call({"replay", "-", "--speed", "100"}, log).exitCode, 0);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(600));
+}
+
+}  // namespace
+}  // namespace voxelforge::test

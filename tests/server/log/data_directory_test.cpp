@@ -1,0 +1,137 @@
+#include "server/log/data_directory.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "server/log/sqlite.h"
+#include "tests/server/support/rig.h"
+#include "tests/support/temp_dir.h"
+
+namespace voxelforge::server {
+namespace {
+
+class DataDirectoryTest : public testing::Test {
+ protected:
+  std::unique_ptr<LogStore> open() { return directory->openStore(mazeWorld()).value(); }
+
+  void runSql(const std::string& sql) {
+    ASSERT_EQ(sqlite::Connection::open(file)->executeScript(sql), absl::OkStatus());
+  }
+
+  /// Loads the log as a starting server does.
+  absl::Status load() {
+    const std::unique_ptr<LogStore> store = open();
+    return Timeline(*store, mazeWorld()).catchUp(store->lastSequence().value());
+  }
+
+  test::TempDir scratch;
+  const std::string path = scratch.file("new/data");
+  const std::string file = path + "/world.sqlite";
+  std::unique_ptr<DataDirectory> directory = DataDirectory::lock(path).value();
+};
+
+TEST_F(DataDirectoryTest, KeepsItsWorldAndItsAnswersAcrossARestart) {
+  std::unique_ptr<LogStore> store = open();
+  const core::WorldIdentity identity = store->identity();
+  const Receipt first = Rig(*store).edit(dig("a")).value();
+  store.reset();
+
+  store = open();
+  EXPECT_EQ(store->identity(), identity);
+  const Receipt again = Rig(*store).edit(dig("a")).value();
+  EXPECT_TRUE(again.duplicate);
+  EXPECT_EQ(*again.entry, *first.entry);
+}
+
+TEST_F(DataDirectoryTest, HasOneUserAtATime) {
+  open();
+  EXPECT_TRUE(
+      failed(DataDirectory::lock(path), Code::kFailedPrecondition, path + ": it is in use"));
+  directory.reset();
+  EXPECT_TRUE(DataDirectory::lock(path).ok());
+}
+
+TEST_F(DataDirectoryTest, RefusesAPathThatIsAFile) {
+  EXPECT_TRUE(failed(DataDirectory::lock(scratch.write("plain", "")), Code::kUnavailable, "plain"));
+}
+
+TEST_F(DataDirectoryTest, RefusesOtherTerrainAndChangesNothing) {
+  append(*open(), {dig("a")});
+  const std::string before = test::readFile(file);
+  EXPECT_TRUE(
+      failed(directory->openStore(mazeWorld(8)), Code::kFailedPrecondition, "other terrain"));
+  EXPECT_TRUE(test::readFile(file) == before);
+}
+
+TEST_F(DataDirectoryTest, TakesANewNameAndNewStreamingSettings) {
+  open();
+  const auto renamed = mazeWorld(7, R"("name": "Renamed", "streaming": {"radius": 3},)");
+  ASSERT_TRUE(directory->openStore(renamed).ok());
+  sqlite::Connection connection = sqlite::Connection::open(file).value();
+  sqlite::Query stored = connection.query("SELECT snapshot FROM world");
+  ASSERT_TRUE(stored.next());
+  EXPECT_EQ(stored.bytes(0), renamed.toJson());
+}
+
+TEST_F(DataDirectoryTest, RefusesWhatIsNotAStoreOfThisRelease) {
+  open();
+  runSql("PRAGMA user_version = 2");
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kFailedPrecondition, "version 2"));
+  runSql("PRAGMA application_id = 1");
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kFailedPrecondition, "another"));
+  std::ofstream(file) << std::string(5000, 'x');
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kDataLoss, "not a database"));
+}
+
+TEST_F(DataDirectoryTest, NamesTheSequenceOfEveryKindOfDamage) {
+  append(*open(), {dig("a"), dig("b"), dig("c", {1, 2, 3})});
+  runSql("CREATE TABLE saved AS SELECT * FROM entries");
+  for (const std::string damage :
+       {"DELETE FROM entries", "UPDATE entries SET time = time + 1", "UPDATE entries SET chain = 0",
+        "UPDATE entries SET author = 'minor'", "UPDATE entries SET metadata = 'x'",
+        "UPDATE entries SET content = x''", "UPDATE entries SET content = x'04'",
+        "UPDATE entries SET content = x'02007f'",
+        "UPDATE entries SET content = x'0200ffffffffffff'",
+        "UPDATE entries SET content = substr(content, 1, length(content) - 1)",
+        "UPDATE entries SET content = (SELECT content FROM saved WHERE sequence = 3)"}) {
+    ASSERT_EQ(load(), absl::OkStatus());
+    runSql(damage + " WHERE sequence = 2");
+    EXPECT_TRUE(failed(load(), Code::kDataLoss, "at sequence 2")) << damage;
+    runSql("REPLACE INTO entries SELECT * FROM saved");
+  }
+}
+
+TEST_F(DataDirectoryTest, AFullDiskRefusesEditsAndLeavesReadsWorking) {
+  const std::unique_ptr<LogStore> store = open();
+  Rig rig(*store);
+  const Receipt first = rig.edit(dig("a")).value();
+
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full{std::filesystem::file_size(file + "-wal"), usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &full);
+  const Outcome refused = rig.edit(dig("b"));
+  const absl::StatusOr<LogPage> page = store->read(0, 1);
+  setrlimit(RLIMIT_FSIZE, &usual);
+
+  EXPECT_TRUE(failed(refused, Code::kUnavailable, "SQLite"));
+  EXPECT_EQ(entriesOf(page.value()), std::vector{*first.entry});
+  EXPECT_EQ(rig.timeline.head().sequence, 1U);
+  EXPECT_EQ(rig.edit(dig("b")).value().entry->sequence, 2U);
+}
+
+TEST_F(DataDirectoryTest, AStoreThatIsNotFilledLeavesNothing) {
+  const auto fail = [](LogStore& store) {
+    append(store, {dig("a")});
+    return absl::InvalidArgumentError("bad line");
+  };
+  EXPECT_TRUE(failed(directory->createStore(mazeWorld(), 5, fail), Code::kInvalidArgument));
+  directory.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+}
+
+}  // namespace
+}  // namespace voxelforge::server

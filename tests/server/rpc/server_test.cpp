@@ -1,0 +1,118 @@
+// The server as a whole: its addresses, probes and stop.
+#include "grpc/health/v1/health.pb.h"
+#include "grpc/reflection/v1/reflection.pb.h"
+#include "server/address.h"
+#include "tests/server/rpc/live_server.h"
+
+namespace voxelforge::server {
+namespace {
+
+TEST_F(LiveServer, EveryMethodNamesAMessageThatItCannotParse) {
+  int methodCount = 0;
+  for (const auto* message : {v1::Edit::descriptor(), v1::Tile::descriptor(),
+                              v1::RayHit::descriptor(), v1::WorldIdentity::descriptor()}) {
+    const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
+    for (int index = 0; index < service.method_count(); ++index, ++methodCount) {
+      const google::protobuf::MethodDescriptor& method = *service.method(index);
+      RawStream stream = open(service.name() + "/" + method.name());
+      stream.writeBytes("\xff\xff\xff");
+      stream.closeWrites();
+      EXPECT_TRUE(failed(stream.finish(), Code::kInvalidArgument, method.input_type()->name()));
+    }
+  }
+  EXPECT_EQ(methodCount, 12);
+}
+
+TEST_F(LiveServer, RefusesAMessageOverTheLimit) {
+  RawStream stream = open("EditService/SubmitEdit");
+  stream.writeBytes(std::string(5 << 20, 'x'));
+  EXPECT_TRUE(failed(stream.finish(), Code::kResourceExhausted));
+}
+
+TEST_F(LiveServer, AnswersHealthChecks) {
+  using grpc::health::v1::HealthCheckResponse;
+  RawStream stream(channel, "/grpc.health.v1.Health/Check");
+  stream.writeBytes("");
+  EXPECT_EQ(stream.read<HealthCheckResponse>().value().status(), HealthCheckResponse::SERVING);
+  EXPECT_EQ(httpGet("/healthz"), "200 ok\n");
+  EXPECT_EQ(httpGet("/readyz"), "200 ok\n");
+  EXPECT_EQ(httpGet("/other"), "404 ");
+}
+
+TEST_F(LiveServer, ReflectionDescribesEveryServiceThatItLists) {
+  // The two versions of reflection have the same messages.
+  using namespace grpc::reflection::v1;
+  RawStream stream(channel, "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo");
+  stream.write(fromText<ServerReflectionRequest>("list_services: ''"));
+  const auto listing = stream.read<ServerReflectionResponse>().value();
+  std::vector<std::string> names;
+  for (const ServiceResponse& service : listing.list_services_response().service()) {
+    names.push_back(service.name());
+    stream.write(
+        fromText<ServerReflectionRequest>("file_containing_symbol: '" + service.name() + "'"));
+    EXPECT_TRUE(stream.read<ServerReflectionResponse>().value().has_file_descriptor_response())
+        << service.name();
+  }
+  EXPECT_THAT(names, testing::IsSupersetOf({"grpc.health.v1.Health", "voxelforge.v1.EditService",
+                                            "voxelforge.v1.TileService"}));
+}
+
+TEST_F(LiveServer, MetricsFollowTheLog) {
+  ASSERT_TRUE(submit(dig("a")).ok());
+  EXPECT_EQ(metric("edits_total{outcome=\"accepted\"}"), 1);
+  EXPECT_EQ(metric("head_sequence"), 1);
+  EXPECT_EQ(metric("commit_seconds_count"), 1);
+}
+
+TEST_F(LiveServer, ATakenPortIsAnError) {
+  EXPECT_TRUE(failed(Server::start(mazeWorld(), {.grpcAddress = server->grpcAddress()}),
+                     Code::kUnavailable, server->grpcAddress()));
+  EXPECT_TRUE(failed(Server::start(mazeWorld(), {.httpAddress = server->httpAddress()}),
+                     Code::kUnavailable, server->httpAddress()));
+}
+
+TEST_F(LiveServer, AViewerThatStopsReadingHoldsUpNeitherOthersNorAStop) {
+  RawStream stalled = open("TileService/StreamView");
+  stalled.write(fromText<v1::StreamViewRequest>("viewpoints { z: -100 } radius: 8 lod_count: 3"));
+  ASSERT_TRUE(stalled.read<v1::StreamViewResponse>());
+
+  RawStream lively = open("TileService/StreamView");
+  lively.write(fromText<v1::StreamViewRequest>(
+      "viewpoints { x: 9000 z: -100 } lod_count: 2 start { encoding: TILE_ENCODING_COMPACT }"));
+  lively.closeWrites();
+  EXPECT_EQ(lively.finish(), absl::OkStatus());
+  waitUntil([&] { return metric("streams{kind=\"view\"}") == 1; });
+  server->stop();
+  EXPECT_FALSE(stalled.finish().ok());
+}
+
+TEST_F(LiveServer, StoppingDuringGenerationTellsEveryStreamToRetry) {
+  RawStream view = open("TileService/StreamView");
+  RawStream watch = open("EditService/WatchEdits");
+  RawStream edits = open("EditService/SubmitEdits");
+  view.write(fromText<v1::StreamViewRequest>(
+      "viewpoints { z: -100 } radius: 8 lod_count: 9 start { encoding: TILE_ENCODING_COMPACT }"));
+  watch.writeBytes("");
+  ASSERT_TRUE(view.read<v1::StreamViewResponse>());
+  ASSERT_TRUE(watch.read<v1::WatchEditsResponse>());
+  const std::jthread stopper([&] { server->stop(); });
+  for (RawStream* stream : {&view, &watch, &edits}) {
+    EXPECT_TRUE(failed(stream->finish(), Code::kUnavailable));
+  }
+}
+
+TEST(Address, ReadsHostsAndPorts) {
+  for (const std::string text : {"127.0.0.1:0", "localhost:80", "[::1]:65535"}) {
+    EXPECT_EQ(Address::parse(text).value().text(), text);
+    EXPECT_TRUE(Address::parse(text).value().isLoopback());
+  }
+  for (const std::string text : {"0.0.0.0:1", "[::]:1", "127.example:1"}) {
+    EXPECT_FALSE(Address::parse(text).value().isLoopback()) << text;
+  }
+  for (const std::string text : {"", "80", ":80", "host", "a:65536", "a:-1", "::1:80", "a\"b:1"}) {
+    EXPECT_TRUE(failed(Address::parse(text), Code::kInvalidArgument)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace voxelforge::server

@@ -1,0 +1,52 @@
+#include "tests/server/support/faulty_store.h"
+
+namespace voxelforge::server {
+
+class FaultyStore::Batch final : public LogBatch {
+ public:
+  Batch(FaultyStore& store, std::unique_ptr<LogBatch> batch)
+      : store_(store), batch_(std::move(batch)) {}
+
+  core::LogCursor head() const override { return batch_->head(); }
+
+  absl::StatusOr<SharedEntry> find(const std::string& author, const std::string& id) override {
+    const absl::Status status = store_.pass(Fault::find);
+    return status.ok() ? batch_->find(author, id) : status;
+  }
+
+  absl::Status append(const SharedEntry& entry) override {
+    const absl::Status status = store_.pass(Fault::append);
+    return status.ok() ? batch_->append(entry) : status;
+  }
+
+  absl::Status commit() override {
+    absl::Status status = store_.pass(Fault::commit);
+    status = status.ok() ? batch_->commit() : status;
+    return status.ok() ? store_.pass(Fault::afterCommit) : status;
+  }
+
+ private:
+  FaultyStore& store_;
+  std::unique_ptr<LogBatch> batch_;
+};
+
+absl::StatusOr<LogPage> FaultyStore::read(std::uint64_t after, std::uint64_t last) {
+  ++readCount;
+  return store_.read(after, last);
+}
+
+absl::StatusOr<std::unique_ptr<LogBatch>> FaultyStore::beginBatch() {
+  ++batchCount;
+  pause().unlock();
+  if (absl::Status status = pass(Fault::begin); !status.ok()) {
+    return status;
+  }
+  return std::make_unique<Batch>(*this, store_.beginBatch().value());
+}
+
+absl::Status FaultyStore::pass(Fault point) {
+  return fault_.compare_exchange_strong(point, Fault::none) ? absl::UnavailableError("injected")
+                                                            : absl::OkStatus();
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "server/log/store.h"
+
+namespace voxelforge::server {
+
+/// Passes calls on to a real store, and fails one on demand. Thread-safe.
+class FaultyStore final : public LogStore {
+ public:
+  /// With `afterCommit` the batch is durable, but its sequencer is told that it failed.
+  enum class Fault { none, begin, find, append, commit, afterCommit };
+
+  explicit FaultyStore(LogStore& store) : store_(store) {}
+
+  /// The next such call fails.
+  void inject(Fault fault) { fault_ = fault; }
+  /// No batch begins while the lock is held.
+  [[nodiscard]] std::unique_lock<std::mutex> pause() { return std::unique_lock(pauseMutex_); }
+
+  core::WorldIdentity identity() const override { return store_.identity(); }
+  absl::StatusOr<std::uint64_t> lastSequence() override { return store_.lastSequence(); }
+  absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) override;
+  absl::StatusOr<std::unique_ptr<LogBatch>> beginBatch() override;
+
+  /// Counts a batch as soon as it is asked for.
+  std::atomic<int> batchCount = 0;
+  std::atomic<int> readCount = 0;
+
+ private:
+  class Batch;
+  absl::Status pass(Fault point);
+
+  LogStore& store_;
+  std::atomic<Fault> fault_ = Fault::none;
+  std::mutex pauseMutex_;
+};
+
+}  // namespace voxelforge::server

@@ -1,0 +1,94 @@
+#include "tests/server/support/rig.h"
+
+#include <chrono>
+#include <stdexcept>
+#include <thread>
+
+#include "server/log/memory_store.h"
+
+namespace voxelforge::server {
+
+core::ResolvedWorldSnapshot mazeWorld(int seed, const std::string& fields) {
+  const std::string json = R"({"schema_version": 1, "strata": [{"archetype": "maze"}], )" + fields +
+                           R"("seed": )" + std::to_string(seed) + "}";
+  std::string error;
+  return core::ResolvedWorldSnapshot::FromJson(json, error).value();
+}
+
+core::EditRequest dig(const std::string& requestId, const core::Vec3d& centre, double radius) {
+  const core::EditRequest request{
+      .requestId = requestId, .author = "miner", .brushes = {{.a = centre, .radius = radius}}};
+  std::string error;
+  return core::normalizeRequest(request, error).value();
+}
+
+core::EditRequest largestEdit(const std::string& requestId) {
+  core::EditRequest request = dig(requestId, {50'000, 50'000, 50'000});
+  request.brushes.resize(core::kMaxBrushesPerTransaction, request.brushes.front());
+  return request;
+}
+
+std::vector<core::LogEntry> append(LogStore& store,
+                                   const std::vector<core::EditRequest>& requests) {
+  const std::unique_ptr<LogBatch> batch = store.beginBatch().value();
+  std::vector<core::LogEntry> entries;
+  for (const core::EditRequest& request : requests) {
+    const core::LogCursor previous = entries.empty() ? batch->head() : cursorAfter(entries.back());
+    entries.push_back(core::nextEntry(previous, request, nowMicroseconds()));
+    EXPECT_EQ(batch->append(std::make_shared<core::LogEntry>(entries.back())), absl::OkStatus());
+  }
+  EXPECT_EQ(batch->commit(), absl::OkStatus());
+  return entries;
+}
+
+std::vector<core::LogEntry> entriesOf(const LogPage& page) {
+  std::vector<core::LogEntry> entries;
+  for (const SharedEntry& entry : page.entries()) {
+    entries.push_back(*entry);
+  }
+  return entries;
+}
+
+std::uint64_t tileHash(const core::WorldView& view, const core::TileKey& key) {
+  std::string error;
+  return view.generateSurface(key, {}, error).value().hash;
+}
+
+void waitUntil(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error("timed out");
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+Rig::Rig(LogStore& realStore, std::vector<AdmissionRule> rules)
+    : store(realStore), timeline(store, mazeWorld()) {
+  EXPECT_EQ(timeline.catchUp(store.lastSequence().value()), absl::OkStatus());
+  cache.emplace(64 << 20, timeline.head().sequence, metrics);
+  timeline.observe([this](const core::LogEntry& entry) {
+    cache->noteEdit(entry.sequence, entry.request.brushes);
+  });
+  sequencer.emplace(store, timeline, metrics, std::move(rules));
+}
+
+Rig::~Rig() {
+  sequencer->stop();
+  pool.stop();
+}
+
+std::future<Outcome> Rig::submit(core::EditRequest request, std::shared_ptr<Lane> lane) {
+  const auto promise = std::make_shared<std::promise<Outcome>>();
+  std::future<Outcome> future = promise->get_future();
+  const auto answer = [promise](Outcome outcome) { promise->set_value(std::move(outcome)); };
+  sequencer->submit({std::move(request), answer, std::move(lane)});
+  return future;
+}
+
+std::unique_ptr<LogStore> emptyMazeStore() {
+  return makeMemoryStore({randomWorldId(), mazeWorld().fingerprint()});
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,64 @@
+#include <latch>
+
+#include "tests/server/support/rig.h"
+
+namespace voxelforge::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(WorkerPool, RunsJobsAsTheirPatienceEnds) {
+  std::string order;
+  std::latch release(1);
+  std::latch done(1);
+  WorkerPool pool(1);
+  pool.post(0ms, [&] { release.wait(); });
+  pool.post(2h, [&] { done.count_down(); });
+  pool.post(1h, [&] { order += "d"; });
+  pool.post(1ms, [&] { order += "a"; });
+  std::this_thread::sleep_for(2ms);
+  pool.post(0ms, [&] { order += "b"; });
+  pool.post(0ms, [&] { order += "c"; });
+  release.count_down();
+  done.wait();
+  EXPECT_EQ(order, "abcd");
+}
+
+TEST(WorkerPool, RunsADelayedJobWhenItIsDueAndDropsOneThatIsNot) {
+  const auto runs = std::make_shared<std::atomic<int>>();
+  WorkerPool pool(2);
+  pool.postAfter(1h, [runs] { *runs += 10; });
+  pool.postAfter(5ms, [runs] { *runs += 1; });
+  waitUntil([&] { return *runs > 0; });
+  pool.stop();
+  pool.post(0ms, [runs] { *runs += 100; });
+  EXPECT_EQ(*runs, 1);
+  EXPECT_EQ(runs.use_count(), 1);
+}
+
+TEST(SerialTask, NeverOverlapsItselfAndMissesNoWake) {
+  struct Follower : SerialTask {
+    using SerialTask::SerialTask;
+    void run() override {
+      EXPECT_FALSE(isRunning.exchange(true));
+      seen = wanted.load();
+      std::this_thread::yield();
+      isRunning = false;
+    }
+    std::atomic<bool> isRunning = false;
+    std::atomic<int> wanted = 0;
+    std::atomic<int> seen = 0;
+  };
+  WorkerPool pool(4);
+  const auto task = std::make_shared<Follower>(pool);
+  for (int index = 0; index < 5000; ++index) {
+    pool.post(0ms, [task] {
+      ++task->wanted;
+      task->wake();
+    });
+  }
+  waitUntil([&] { return task->seen == 5000; });
+}
+
+}  // namespace
+}  // namespace voxelforge::server
