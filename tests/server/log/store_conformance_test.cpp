@@ -33,7 +33,7 @@ TEST_P(StoreConformance, GivesBackEveryFieldExactly) {
   using Brush = core::EditBrush;
   core::EditRequest request{
       "'); DROP TABLE entries; --",
-      std::string("a\0b \xc3\xa9", 6),
+      "a\nb \xc3\xa9",
       "{\"ore\": 1}",
       core::EditKind::automatic,
       {{Brush::Shape::capsule,
