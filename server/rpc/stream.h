@@ -57,14 +57,8 @@ class Stream : public Reactor, public Outlet<Message> {
     this->Finish(proto::toGrpc(status));
   }
 
-  void writeNext() {
-    const Bytes& response = responses_[startedCount_++];
-    grpc::WriteOptions options;
-    if (startedCount_ < responses_.size()) {
-      options.set_buffer_hint();
-    }
-    this->StartWrite(&response, options);
-  }
+  /// Takes no buffer hint: a hinted write may not complete until a later one flushes it.
+  void writeNext() { this->StartWrite(&responses_[startedCount_++]); }
 
   void OnWriteDone(bool ok) final {
     if (ok && startedCount_ < responses_.size()) {
