@@ -68,10 +68,22 @@ bool InputFile::fill() {
     failWithErrno("read", name_);
   }
   buffer_.append(chunk.data(), static_cast<std::size_t>(count));
+  skipPairedLineFeed();
   return !ended_;
 }
 
-bool InputFile::hasLineReady() const { return buffer_.find('\n', start_) != std::string::npos; }
+std::size_t InputFile::lineEnd() const {
+  const auto isLineEnd = [](char letter) { return letter == '\n' || letter == '\r'; };
+  return std::find_if(buffer_.data() + start_, buffer_.data() + buffer_.size(), isLineEnd) - buffer_.data();
+}
+
+void InputFile::skipPairedLineFeed() {
+  if (start_ < buffer_.size() && std::exchange(afterReturn_, false) && buffer_[start_] == '\n') {
+    ++start_;
+  }
+}
+
+bool InputFile::hasLineReady() const { return lineEnd() < buffer_.size(); }
 
 std::optional<std::string> InputFile::readLine(std::size_t maxBytes) {
   while (!hasLineReady() && buffer_.size() - start_ <= maxBytes && fill()) {
@@ -80,7 +92,7 @@ std::optional<std::string> InputFile::readLine(std::size_t maxBytes) {
     return std::nullopt;
   }
   ++lineNumber_;
-  const std::size_t end = std::min(buffer_.find('\n', start_), buffer_.size());
+  const std::size_t end = lineEnd();
   if (end - start_ > maxBytes) {
     ended_ = true;
     start_ = buffer_.size();
@@ -89,6 +101,8 @@ std::optional<std::string> InputFile::readLine(std::size_t maxBytes) {
   }
   std::string line = buffer_.substr(start_, end - start_);
   start_ = std::min(end + 1, buffer_.size());
+  afterReturn_ = buffer_[end] == '\r';
+  skipPairedLineFeed();
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (line.starts_with(kByteOrderMark)) {
     line.erase(0, kByteOrderMark.size());

@@ -31,7 +31,7 @@ class InputFile {
   /// Of the line last read, from 1.
   std::size_t lineNumber() const { return lineNumber_; }
 
-  /// The next line without its line feed or byte order mark, as soon as it is whole. A line over
+  /// The next line without its LF, CR or CRLF or byte order mark, as soon as it is whole. A line over
   /// the limit throws, and ends the input.
   std::optional<std::string> readLine(std::size_t maxBytes);
   /// Whether `readLine` can answer from what has been read already, and so cannot block.
@@ -41,6 +41,10 @@ class InputFile {
  private:
   /// Appends to the buffer, or returns false at the end of the input.
   bool fill();
+  /// Where the next line ends, or else the buffer does.
+  std::size_t lineEnd() const;
+  /// Passes over the second half of a CRLF, which may arrive after the first.
+  void skipPairedLineFeed();
 
   std::string name_;
   int descriptor_;
@@ -48,6 +52,7 @@ class InputFile {
   /// Where the unread part of the buffer starts.
   std::size_t start_ = 0;
   std::size_t lineNumber_ = 0;
+  bool afterReturn_ = false;
   bool ended_ = false;
 };
 

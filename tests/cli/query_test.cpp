@@ -120,6 +120,7 @@ TEST_F(EditFiles, AResentRequestAppliesOnce) {
 }
 
 TEST_F(EditFiles, ErrorsGiveTheLine) {
+  EXPECT_THAT(probe("# CRLF\r\n# CR\r\r{}"), ExitsWith(1, "edits.jsonl:4: "));
   EXPECT_THAT(probe(build() + "\n" + sphereLine("carve", "0,0,0", -2)),
               ExitsWith(1, "edits.jsonl:3: brushes[0].radius"));
   EXPECT_THAT(probe(build() + "{\"brushes\": [\n" + dig()),
