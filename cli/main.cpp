@@ -12,6 +12,8 @@ int main(int argc, char** argv) {
       tilesCommand(),    //
       exportCommand(),   //
       renderCommand(),   //
+      planCommand(),     //
+      auditCommand(),    //
       editCommand(),     //
       logCommand(),      //
       replayCommand(),   //

@@ -15,5 +15,7 @@ Command serveCommand();
 Command tilesCommand();
 Command exportCommand();
 Command renderCommand();
+Command planCommand();
+Command auditCommand();
 
 }  // namespace voxelforge::cli

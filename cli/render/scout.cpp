@@ -35,8 +35,11 @@ Outlook bestOutlook(const WorldView& view, const Vector& eye, double pitch) {
   }
   Outlook best;
   for (int index = 0; index < kYawCount; ++index) {
-    const double interest = 2 * interests[index] + interests[(index + 1) % kYawCount] +
-                            interests[(index + kYawCount - 1) % kYawCount];
+    const double left = interests[(index + 1) % kYawCount];
+    const double right = interests[(index + kYawCount - 1) % kYawCount];
+    // Of two wide views, the one with something standing in it is the better.
+    const double variety = std::abs(interests[index] - left) + std::abs(interests[index] - right);
+    const double interest = 2 * interests[index] + left + right + std::min(3 * variety, 1.5);
     if (interest > best.interest) {
       best = {{eye, {yawOf(index), pitch}}, interest};
     }

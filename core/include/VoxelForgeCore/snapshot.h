@@ -15,6 +15,10 @@
 
 namespace VoxelForgeCore {
 
+struct FloatingIslandManifestV1;
+struct Route;
+struct WorldAssemblyManifest;
+
 namespace detail {
 struct Terrain;
 }
@@ -74,6 +78,15 @@ class ResolvedWorldSnapshot {
 
   /// Covers what decides density and material ids; not names, colours or streaming settings.
   std::uint64_t fingerprint() const;
+
+  /// The file's `world_assembly`, or null. Like the two lists below, it lives as long as any copy
+  /// of this snapshot.
+  const WorldAssemblyManifest* worldAssembly() const;
+  /// The manifests of the `island_cluster` ops, from the top down, in their own coordinates.
+  const std::vector<FloatingIslandManifestV1>& islandClusters() const;
+  /// The normalised routes that ops have placed, in world coordinates. Each id is its stratum's
+  /// index and its op's id, as in `0/island_cluster`.
+  const std::vector<Route>& routes() const;
 
  private:
   friend class WorldView;

@@ -24,6 +24,7 @@ Field::Layer stackOf(const StratumSpec& stratum, double top, OpContext context) 
   const double seal = stratum.structure[kSeal].number("thickness");
   context.extent = {bottom, top, bottom + seal, stratum.openSky ? top : top - seal};
   context.openSky = stratum.openSky;
+  context.assembly = stratum.assembly;
   if (context.extent.innerTop <= context.extent.innerBottom) {
     stratum.structure[kSeal].fail("is so thick that it fills the stratum");
   }

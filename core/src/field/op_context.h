@@ -6,9 +6,14 @@
 #include <optional>
 #include <vector>
 
+#include "VoxelForgeCore/floating_islands.h"
 #include "VoxelForgeCore/material.h"
 #include "field/op_spec.h"
 #include "math/shape.h"
+
+namespace VoxelForgeCore {
+struct WorldAssemblyManifest;
+}
 
 namespace VoxelForgeCore::detail {
 
@@ -68,6 +73,11 @@ struct OpContext {
   std::shared_ptr<const ShaftLayout> shafts;
   std::shared_ptr<const Surface> surface;
   std::shared_ptr<const BiomeMap> biomes;
+  /// The world file's, or null.
+  std::shared_ptr<const WorldAssemblyManifest> assembly;
+  /// What the ops have placed. Routes are in world coordinates, and bear their op's id.
+  std::vector<Route> routes;
+  std::vector<FloatingIslandManifestV1> islandClusters;
   /// Set by the compiler before it appends the structure.
   Bore spine;
   std::vector<Bore> passages;

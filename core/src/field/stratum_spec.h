@@ -1,10 +1,12 @@
 // A stratum as data.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "VoxelForgeCore/assembly.h"
 #include "field/op_spec.h"
 
 namespace VoxelForgeCore::detail {
@@ -23,6 +25,8 @@ struct StratumSpec {
   std::vector<OpSpec> ops;
   /// The spine, the seal and the passages, in that order.
   std::vector<OpSpec> structure;
+  /// The world's, for its ops to draw on; or null.
+  std::shared_ptr<const WorldAssemblyManifest> assembly;
 };
 
 }  // namespace VoxelForgeCore::detail

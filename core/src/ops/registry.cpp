@@ -8,6 +8,8 @@
   OP(constantVoidOp)       \
   OP(slabVoidOp)           \
   OP(latticeCorridorsOp)   \
+  OP(worldAssemblyOp)      \
+  OP(islandClusterOp)      \
   OP(sdfCarveOp)           \
   OP(sdfFillOp)            \
   OP(roughnessOp)          \

@@ -41,6 +41,9 @@ std::uint64_t fingerprintOf(const WorldSpec& world, const Field& field) {
     hash = hashWords(hash, stratum.heightChunks, stratum.gapChunks, stratum.openSky, bitsOf(water));
     hash = hashOps(hashOps(hash, stratum.ops), stratum.structure);
   }
+  if (world.assembly) {
+    hash = hashWords(hash, world.assembly->hash);
+  }
   for (const Material& material : world.palette) {
     if (!material.diggable) {
       hash = hashWords(hash, material.id);

@@ -31,7 +31,8 @@ detail::Terrain::Terrain(const WorldSpec& world)
                     world.palette},
       field(world.strata, world.seed, configuration.baseDensity, configuration.palette),
       json(writeWorld(world)),
-      fingerprint(fingerprintOf(world, field)) {
+      fingerprint(fingerprintOf(world, field)),
+      assembly(world.assembly) {
   if (json.size() > kMaxWorldFileBytes) {
     throw InputError("strata",
                      "with presets and defaults spelt out, the world is longer than the limit of " +
@@ -40,6 +41,13 @@ detail::Terrain::Terrain(const WorldSpec& world)
   configuration.detail = world.detail;
   for (std::size_t index = 0; index < world.strata.size(); ++index) {
     configuration.strata.push_back(describe(world.strata[index], field, index));
+    const OpContext& placed = field.stratum(index).context;
+    for (Route route : placed.routes) {
+      route.id = std::to_string(index) + "/" + route.id;
+      routes.push_back(std::move(route));
+    }
+    islandClusters.insert(islandClusters.end(), placed.islandClusters.begin(),
+                          placed.islandClusters.end());
   }
 }
 
@@ -65,5 +73,15 @@ const WorldConfiguration& ResolvedWorldSnapshot::configuration() const {
 }
 const std::string& ResolvedWorldSnapshot::toJson() const { return terrain_->json; }
 std::uint64_t ResolvedWorldSnapshot::fingerprint() const { return terrain_->fingerprint; }
+
+const WorldAssemblyManifest* ResolvedWorldSnapshot::worldAssembly() const {
+  return terrain_->assembly.get();
+}
+
+const std::vector<FloatingIslandManifestV1>& ResolvedWorldSnapshot::islandClusters() const {
+  return terrain_->islandClusters;
+}
+
+const std::vector<Route>& ResolvedWorldSnapshot::routes() const { return terrain_->routes; }
 
 }  // namespace VoxelForgeCore

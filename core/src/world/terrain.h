@@ -17,6 +17,9 @@ struct Terrain {
   Field field;
   std::string json;
   std::uint64_t fingerprint;
+  std::shared_ptr<const WorldAssemblyManifest> assembly;
+  std::vector<Route> routes;
+  std::vector<FloatingIslandManifestV1> islandClusters;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -4,6 +4,7 @@
 
 #include "VoxelForgeCore/snapshot.h"
 #include "ops/registry.h"
+#include "plan/assembly_manifest.h"
 #include "world/op_reader.h"
 #include "world/palette.h"
 #include "world/presets.h"
@@ -105,7 +106,7 @@ WorldSpec readWorld(const JsonValue& file) {
     version->integer(kSchemaVersion, kSchemaVersion);
   }
   file.allowKeys({"schema_version", "name", "seed", "base_density", "streaming", "detail",
-                  "materials", "strata", "$schema"});
+                  "materials", "strata", "world_assembly", "$schema"});
   file.require("schema_version");
 
   WorldSpec world;
@@ -122,8 +123,12 @@ WorldSpec readWorld(const JsonValue& file) {
   }
   const auto materials = file.find("materials");
   world.palette = materials ? readPalette(*materials) : builtInPalette();
+  if (const auto assembly = file.find("world_assembly")) {
+    world.assembly = std::make_shared<const WorldAssemblyManifest>(readAssembly(*assembly));
+  }
   for (const JsonValue& stratum : file.require("strata").elements(1, kMaxStrata)) {
     world.strata.push_back(readStratum(stratum, world.strata.empty(), world.palette));
+    world.strata.back().assembly = world.assembly;
   }
   return world;
 }

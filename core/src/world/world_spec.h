@@ -32,6 +32,7 @@ struct WorldSpec {
   Palette palette;
   std::vector<StratumSpec> strata;
   DetailNames detail;
+  std::shared_ptr<const WorldAssemblyManifest> assembly;
 };
 
 /// Resolves presets and defaults. Throws InputError.

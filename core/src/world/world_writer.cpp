@@ -94,6 +94,9 @@ std::string writeWorld(const WorldSpec& world) {
   for (const StratumSpec& stratum : world.strata) {
     file["strata"].push_back(writeStratum(stratum, world.palette));
   }
+  if (world.assembly) {
+    file["world_assembly"] = OrderedJson::parse(world.assembly->toJson());
+  }
   return file.dump(2);
 }
 

@@ -49,6 +49,8 @@ std::string exampleOf(const OpType& type, const Parameter& parameter) {
                  {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}])";
     case Kind::name:
       return R"("hills")";
+    case Kind::document:
+      return R"({"family": "floating_islands", "recipe": {"seed": 3, "geometry_version": 2}})";
     default:
       throw std::runtime_error("op_hosts.cpp needs an example of " + std::string(type.name) + "." +
                                std::string(parameter.name));
@@ -60,6 +62,25 @@ const std::map<std::string_view, std::string> kWithoutStructure{
     {"spine", R"({"ops": [SLAB_VOID], "params": {"spine": {"radius": 0}}}, {"ops": [SLAB_VOID]})"},
     {"seal", R"({"ops": [SLAB_VOID], "params": {"seal": {"thickness": 9}}}, {"ops": [SLAB_VOID]})"},
     {"passages", R"({"ops": [SLAB_VOID]})"}};
+
+/// What `world_assembly` draws on: narrow biomes, and one feature of each type by the origin.
+const std::string& assemblyMember() {
+  static const std::string kMember = [] {
+    std::string error;
+    const auto manifest = PlanWorldAssembly(R"({"family": "world_assembly", "evaluator_version": 3,
+        "recipe": {"seed": 5, "biome_map": {"cell_size": 64, "blend_width": 16, "warp": 12,
+                                            "climate_wavelength": 64},
+          "biomes": [{"moisture": 0.2, "material": 10, "cap": {"depth": 60}},
+                     {"moisture": 0.8, "relief": 40, "height_warp": 20, "wavelength": 96}]},
+        "plan": {"strata": [{"cap": {}, "water": -190, "features": [
+          {"type": "cliff", "min": [-60, -60, -190], "max": [90, 40, -150], "heading": 30},
+          {"type": "overhang", "min": [0, 0, -140], "max": [50, 60, -130]},
+          {"type": "cap", "min": [-40, -10, -110], "max": [40, 70, 0]}]}]}})",
+                                            error);
+    return R"("world_assembly": )" + orThrow(manifest, error).toJson() + ", ";
+  }();
+  return kMember;
+}
 
 /// Some of its materials are undiggable, so that the `guard` channel varies.
 std::string fileOf(const std::string& strata, std::int64_t seed) {
@@ -73,7 +94,10 @@ std::string fileOf(const std::string& strata, std::int64_t seed) {
     spelt += name.empty() ? "" : R"({"op": ")" + name + R"("})";
     next = end;
   }
-  return worldFile(spelt, seed, R"("materials": [{"id": 1, "diggable": false},
+  const bool needsAssembly = spelt.find("world_assembly") != std::string::npos;
+  return worldFile(
+      spelt, seed,
+      (needsAssembly ? assemblyMember() : "") + R"("materials": [{"id": 1, "diggable": false},
       {"id": 3, "diggable": false}, {"id": 16, "diggable": false}], )");
 }
 
@@ -117,8 +141,9 @@ Placements placeOp(const OpType& type, const std::string& parameters, std::int64
   const auto attempt = [&](const std::string& with, const std::string& without) {
     const std::string file = fileOf(with, seed);
     try {
-      placements.accepted.push_back({file, compileFile(file), compileFile(fileOf(without, seed)),
-                                     type.role != Role::structure || type.name == "seal"});
+      placements.accepted.push_back(
+          {file, compileFile(file), compileFile(fileOf(without, seed)),
+           (type.role != Role::structure || type.name == "seal") && type.name != "island_cluster"});
     } catch (const InputError& refusal) {
       placements.refusals += std::string(refusal.what()).substr(0, 160) + "\n";
     }
