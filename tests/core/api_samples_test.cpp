@@ -106,4 +106,24 @@ TEST(ApiSamples, DeterministicEdits) {
   EXPECT_FALSE(world.isSolidAt({6, 0, -2}));
 }
 
+TEST(ApiSamples, ReadAnAssemblyManifest) {
+  std::string error;
+  const auto planned = VoxelForgeCore::PlanWorldAssembly(
+      R"({"family": "world_assembly", "recipe": {"seed": 1, "biomes": [{}]},
+          "plan": {"strata": [{"route": {"stops": [[40, 0], [90, 0]]}}]}})",
+      error);
+  ASSERT_TRUE(planned) << error;
+  const std::string payload = planned->toJson();
+  auto manifest = VoxelForgeCore::WorldAssemblyManifest::FromJson(payload, error);
+  ASSERT_TRUE(manifest && manifest->validate(error)) << error;
+
+  const std::string file = R"({"schema_version": 1, "seed": 7, "world_assembly": )" + payload +
+                           R"(, "strata": [{"ops": [{"op": "world_assembly"}]}]})";
+  const auto snapshot = VoxelForgeCore::ResolvedWorldSnapshot::FromJson(file, error).value();
+  const auto* loaded = snapshot.worldAssembly();
+  ASSERT_NE(loaded, nullptr);
+  const VoxelForgeCore::Heightfield2D field(*loaded);
+  EXPECT_TRUE(AuditHeightfieldRoute(field, VoxelForgeCore::World(snapshot)).passed());
+}
+
 }  // namespace

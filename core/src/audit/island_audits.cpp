@@ -25,6 +25,15 @@ void addBoxesNear(const BoxQ& bounds, Random& random, std::vector<BoxQ>& boxes) 
   }
 }
 
+/// Adds small boxes all around an island's root, wherever its bounds claim that it is.
+void addBoxesOnRoot(const FloatingIslandV1& island, Random& random, std::vector<BoxQ>& boxes) {
+  const BoxQ root{{island.x - island.radius, island.y - island.radius, island.bottomZ},
+                  {island.x + island.radius, island.y + island.radius, island.topZ}};
+  for (int index = 0; index < 4 * kBoxesPerFeature; ++index) {
+    boxes.push_back(BoxQ::at(randomPointIn(root, random)).grown(kVoxelQ));
+  }
+}
+
 auto intervalsOf(const FloatingIslandFieldV1& field) {
   return [&field](const BoxQ& box) {
     return field.interval(box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z);
@@ -59,6 +68,7 @@ BoundsAudit AuditFloatingIslandBounds(const FloatingIslandFieldV1& field, std::u
   FloatingIslandManifestV1 shrunken = field.manifest();
   for (FloatingIslandV1& island : shrunken.islands) {
     addBoxesNear(toBoxQ(island.bounds), random, boxes);
+    addBoxesOnRoot(island, random, boxes);
     island.bounds.low.z = (island.topZ + island.bottomZ) / 2;
     // A point of the root's tip, which the shrunken bounds leave out.
     boxes.push_back(BoxQ::at({island.x, island.y, island.bottomZ}));

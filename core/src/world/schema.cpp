@@ -219,6 +219,8 @@ std::string worldSchema() {
             closedObject(
                 {{"variant", label()}, {"tunnel_profile", label()}, {"detail_profile", label()}}))},
        {"materials", described("Laid over the built-in materials by id.", paletteSchema())},
+       {"world_assembly", described("A manifest from `voxelforge plan`, for the op of this name.",
+                                    {{"type", "object"}})},
        {"strata", described("From the top down.", list(reference("stratum"), 1, kMaxStrata))}},
       {"schema_version", "seed", "strata"}));
   schema["definitions"] = definitions();

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "field/paint.h"
+#include "json/writer.h"
 #include "plan/island_manifest.h"
 #include "plan/island_model.h"
 #include "plan/placed_plans.h"
@@ -12,8 +13,10 @@ namespace {
 constexpr float kTurfVoxels = 1.25f;
 constexpr float kSoilVoxels = 4;
 
+/// Compact, so that the fingerprint does not depend on how manifests are laid out.
 std::string canonicalCluster(const JsonValue& document) {
-  return (isRecipe(document) ? planIslands(document) : readIslands(document)).toJson();
+  const auto manifest = isRecipe(document) ? planIslands(document) : readIslands(document);
+  return OrderedJson::parse(manifest.toJson()).dump();
 }
 
 class IslandCluster final : public Op {
