@@ -54,7 +54,7 @@ Block Field::evaluateInHalves(const Points& points, int axis, std::int32_t limit
   return whole;
 }
 
-Range Field::bound(const BoxQ& box, Workspace& workspace) const {
+Range Field::bound(const BoxQ& box, Workspace& workspace, std::int32_t columnStepQ) const {
   const Layer& layer = layerAt(box.high.z);
   BoxQ inside = box;
   inside.low.z = greater(box.low.z, layer.bottomQ);
@@ -62,13 +62,14 @@ Range Field::bound(const BoxQ& box, Workspace& workspace) const {
   if (!isUniform && longestSide(inside) > 2 * layer.context.widestBlockVoxels) {
     return Range::around(baseDensity_);
   }
-  Bounds bounds{Range::of(-baseDensity_)};
+  Bounds bounds{.density = Range::of(-baseDensity_), .columnStepQ = columnStepQ};
   layer.ops.bound(inside, bounds, workspace);
   const Range density = clampTo(bounds.density, -baseDensity_, baseDensity_);
   if (inside == box) {
     return density;
   }
-  return density.joined(bound({box.low, {box.high.x, box.high.y, layer.bottomQ - 1}}, workspace));
+  return density.joined(
+      bound({box.low, {box.high.x, box.high.y, layer.bottomQ - 1}}, workspace, columnStepQ));
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -28,8 +28,12 @@ class Field {
   /// points may lie anywhere.
   Block evaluate(const Points& points, Channels wanted, Workspace& workspace) const;
 
-  /// Holds the density at every position in the box.
-  Range bound(const BoxQ& box, Workspace& workspace) const;
+  /// Holds the density at every position in the box, or only in the columns `columnStepQ` apart.
+  Range bound(const BoxQ& box, Workspace& workspace, std::int32_t columnStepQ = 0) const;
+
+  /// Whether a heightfield shapes the rock at this height, which makes a grid of samples much
+  /// cheaper than as many scattered ones.
+  bool hasColumnsAt(std::int32_t zQ) const { return layerAt(zQ).context.surface != nullptr; }
 
   float baseDensity() const { return baseDensity_; }
   bool hasUndiggableRock() const { return hasUndiggableRock_; }

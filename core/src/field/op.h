@@ -55,8 +55,6 @@ class OpList final : public Op {
   Channels writes_ = 0;
 };
 
-class HeightOp;
-
 /// Decides where an op may stand, and its section of the reference page.
 enum class Role {
   source,

@@ -18,9 +18,11 @@ struct WorldAssemblyManifest;
 namespace VoxelForgeCore::detail {
 
 class BiomeMap;
+class HeightOp;
 class Op;
 class RoomLayout;
 class ShaftLayout;
+class ShapeOp;
 class Surface;
 
 /// The heights of a stratum, in voxels, as seen from inside the current frame.
@@ -71,7 +73,10 @@ struct OpContext {
   DistanceState distance;
   std::shared_ptr<RoomLayout> rooms;
   std::shared_ptr<const ShaftLayout> shafts;
+  const ShapeOp* shaftConnectors = nullptr;
   std::shared_ptr<const Surface> surface;
+  /// Inside a heightfield: the height ops that, run in order, give the present height.
+  std::vector<const HeightOp*> heightProducers;
   std::shared_ptr<const BiomeMap> biomes;
   /// The world file's, or null.
   std::shared_ptr<const WorldAssemblyManifest> assembly;

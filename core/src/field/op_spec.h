@@ -43,8 +43,8 @@ struct Parameter {
   bool holdsOps() const {
     return kind == Kind::ops || kind == Kind::heightOps || kind == Kind::biomes;
   }
-  /// Lists, names and documents have no default.
-  bool isRequired() const { return holdsOps() || kind == Kind::name || kind == Kind::document; }
+  /// Lists and documents have no default.
+  bool isRequired() const { return holdsOps() || kind == Kind::document; }
 };
 
 /// Makers of table rows. Numbers come as default, lowest, highest.
@@ -103,6 +103,9 @@ inline Parameter choice(std::string_view name, Names choices, std::string_view m
 }
 inline Parameter material(std::string_view name, int initialId, std::string_view meaning) {
   return {name, Kind::material, meaning, "", static_cast<double>(initialId), 0, 255};
+}
+inline Parameter name(std::string_view name, std::string_view meaning) {
+  return {name, Kind::name, meaning};
 }
 inline Parameter list(Kind kind, std::string_view meaning) { return {"ops", kind, meaning}; }
 inline Parameter document(std::string_view name, std::string (*canonicalize)(const JsonValue&),

@@ -55,8 +55,8 @@ struct CellGrid {
   }
 
   Random randomFor(const Cell& cell) const {
-    return Random(hashWords(seed, std::uint64_t{static_cast<std::uint32_t>(cell.x)} << 32 |
-                                      static_cast<std::uint32_t>(cell.y)));
+    return Random(seed ^ (std::uint64_t{static_cast<std::uint32_t>(cell.x)} << 32 |
+                          static_cast<std::uint32_t>(cell.y)));
   }
 
   /// A place in the middle 70% of the cell, at z = 0.
@@ -89,6 +89,8 @@ class ShapeUnion {
       shapes_.push_back(shape);
     }
   }
+
+  bool empty() const { return shapes_.empty(); }
 
   /// Joins the shapes into distances that are at most the limit.
   void joinInto(std::span<float> distances, const Block& block) const;

@@ -3,6 +3,7 @@
 
 #include "field/op.h"
 #include "field/placement.h"
+#include "math/noise.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -11,6 +12,16 @@ inline constexpr float kHardEdgeVoxels = 2;
 
 /// An op whose subclass lists its shapes near a window.
 class ShapeOp : public Op {
+ public:
+  /// Valid until this op is next asked.
+  const ShapeUnion& shapesNear(const BoxQ& box, Workspace& workspace) const {
+    return workspace.gathered(this, box, [this](const BoxQ& window) {
+      ShapeUnion shapes(window, limit_, blend_);
+      place(window, shapes);
+      return shapes;
+    });
+  }
+
  protected:
   ShapeOp(float limit, float blend) : limit_(limit), blend_(blend) {}
 
@@ -19,14 +30,6 @@ class ShapeOp : public Op {
   virtual void place(const BoxQ& window, ShapeUnion& shapes) const = 0;
 
   float margin() const { return limit_ + blend_ + 1; }
-
-  const ShapeUnion& shapesNear(const BoxQ& box, Workspace& workspace) const {
-    return workspace.gathered(this, box, [this](const BoxQ& window) {
-      ShapeUnion shapes(window, limit_, blend_);
-      place(window, shapes);
-      return shapes;
-    });
-  }
 
  private:
   float limit_;
@@ -61,23 +64,30 @@ class ShapeModifier : public ShapeOp {
  public:
   enum class Effect { addRock, carve };
 
+  struct Settings {
+    Effect effect;
+    /// How far from the shapes the walls bend toward them; at least kHardEdgeVoxels.
+    float fillet = 3;
+    /// The most that noise eats into the shapes, and that noise's seed and form.
+    float roughness = 0;
+    std::uint64_t seed = 0;
+    NoiseSettings noise{0.09, 2};
+    /// The shapes are cut off at these heights.
+    double bottom = -kCoordinateLimitVoxels;
+    double top = kCoordinateLimitVoxels;
+  };
+
   Channels writes() const final { return kDensity; }
   void evaluate(Block& block) const final;
   void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const final;
 
  protected:
-  /// `fillet` is how far from the shapes, in voxels, the walls bend toward them.
-  ShapeModifier(const OpContext& context, Effect effect, float fillet);
+  ShapeModifier(const OpContext& context, const Settings& settings);
 
-  /// Lets a subclass cut parts off its shapes, by raising their distances, or roughen them.
-  virtual void trim(std::span<float> /*distances*/, Block& /*block*/) const {}
-  virtual Range trim(const Range& distance, const BoxQ& /*box*/, Workspace& /*workspace*/) const {
-    return distance;
+  /// Shapes inside which the op does nothing, with distances up to more than twice the fillet.
+  virtual const ShapeUnion* sparedNear(const BoxQ& /*box*/, Workspace& /*workspace*/) const {
+    return nullptr;
   }
-
-  /// The distance from which the op does nothing. A trimmed distance must not go below it where
-  /// the untrimmed one has reached it.
-  float reach() const { return reach_; }
 
  private:
   template <typename T>
@@ -86,7 +96,11 @@ class ShapeModifier : public ShapeOp {
   float baseDensity_;
   /// 1 to add rock, -1 to carve.
   float sign_;
-  float reach_;
+  float fillet_;
+  float roughness_;
+  Noise noise_;
+  std::int32_t bottomQ_;
+  std::int32_t topQ_;
 };
 
 }  // namespace VoxelForgeCore::detail

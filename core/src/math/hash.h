@@ -28,9 +28,9 @@ std::uint64_t hashBytes(std::string_view bytes, std::uint64_t seed = 0);
 /// open, so draw once per statement, or inside braces.
 class Random {
  public:
-  explicit constexpr Random(std::uint64_t seed) : seed_(seed) {}
+  explicit constexpr Random(std::uint64_t seed) : state_(scramble(seed)) {}
 
-  constexpr std::uint64_t bits() { return hashWords(seed_, draws_++); }
+  constexpr std::uint64_t bits() { return scramble(state_ += 0x9e3779b97f4a7c15); }
   /// From 0 up to, but not including, 1.
   constexpr double unit() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
   constexpr double between(double low, double high) { return low + (high - low) * unit(); }
@@ -39,8 +39,7 @@ class Random {
   constexpr int below(int count) { return static_cast<int>(unit() * count); }
 
  private:
-  std::uint64_t seed_;
-  std::uint64_t draws_ = 0;
+  std::uint64_t state_;
 };
 
 }  // namespace VoxelForgeCore::detail

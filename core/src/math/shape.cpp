@@ -12,18 +12,22 @@ Vec2f levelDirection(const Vec3d& heading) {
   return {static_cast<float>(heading.x), static_cast<float>(heading.y)};
 }
 
+Vec3f magnitudes(const Vec3f& a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
+
 /// The distance from a segment is convex, so its tangent plane at the box's centre lies below it.
 Range capsuleBound(const Shape& shape, const BoxQ& box) {
   const Vec3f half = convert<float>(box.size()) * (kVoxelsPerQ / 2);
   const Vec3f centre = convert<float>(box.low - shape.originQ) * kVoxelsPerQ + half;
   const float squaredLength = dot(shape.size, shape.size);
-  const float along =
-      squaredLength > 0 ? clampTo(dot(centre, shape.size) / squaredLength, 0, 1) : 0;
-  const Vec3f away = centre - shape.size * along;
+  const float perSquaredLength = squaredLength > 0 ? 1 / squaredLength : 0;
+  const float middle = dot(centre, shape.size) * perSquaredLength;
+  const Range along = Range::around(dot(magnitudes(shape.size), half) * perSquaredLength) + middle;
+  const Vec3f away = centre - shape.size * clampTo(middle, 0, 1);
   const float distance = length(away);
-  const float descent = dot(Vec3f{std::abs(away.x), std::abs(away.y), std::abs(away.z)}, half);
+  const float descent = dot(magnitudes(away), half);
   const float nearest = distance > 1 ? greater(distance - descent / distance, 0) : 0;
-  const Range radii = Range::of(shape.radius).joined(Range::of(shape.endRadius));
+  const Range radii =
+      mix(Range::of(shape.radius), Range::of(shape.endRadius), clampTo(along, 0, 1));
   return (Range{nearest, distance + length(half)} - radii).padded(length(half) / 1024);
 }
 

@@ -12,7 +12,8 @@ namespace {
 constexpr int kBrickSide = 12;
 constexpr int kBricks = 3;
 
-/// The sampled lattice. At level 0 it has materials, and an apron of one sample for the normals.
+/// The sampled lattice. At level 0 it has an apron of one sample for the normals. It has materials
+/// only under a heightfield; elsewhere it is cheaper to ask for them at the vertices alone.
 class TileSamples {
  public:
   TileSamples(const TileKey& key, Sampler& sampler)
@@ -20,7 +21,8 @@ class TileSamples {
         side_(kSide + 2 * apron_),
         lattice_(latticeWithApron(key)),
         densities_(sampler.arena().array<float>(volume())),
-        materials_(sampler.arena().array<std::uint16_t>(apron_ > 0 ? volume() : 0)),
+        materials_(sampler.arena().array<std::uint16_t>(
+            apron_ > 0 && sampler.field().hasColumnsAt(lattice_.box().centre().z) ? volume() : 0)),
         rows_(sampler.arena().filled(static_cast<std::size_t>(side_) * side_, std::uint64_t{0})) {
     // With z innermost, the bricks of a column follow each other and can share its heights.
     for (int brick = 0; brick < kBricks * kBricks * kBricks; ++brick) {
@@ -46,6 +48,7 @@ class TileSamples {
   }
   int stride(int axis) const { return axis == 0 ? 1 : (axis == 1 ? side_ : side_ * side_); }
   float density(int index) const { return densities_[index]; }
+  bool hasMaterials() const { return !materials_.empty(); }
   std::int32_t material(int index) const { return materials_[index]; }
 
   Vec3f gradient(int index) const {
@@ -68,7 +71,8 @@ class TileSamples {
     const Vec3i margin = Vec3i{1, 1, 1} * (1 + apron_);
     const BoxClassification verdict =
         sampler.culling()
-            ? sampler.classify(lattice_.part(limited(first - margin), limited(end + margin)).box())
+            ? sampler.classify(lattice_.part(limited(first - margin), limited(end + margin)).box(),
+                               lattice_.stepQ)
             : BoxClassification::mixed;
     if (verdict == BoxClassification::allAir) {
       return;
@@ -121,16 +125,59 @@ int fractionQ(float before, float after) {
 }
 
 /// `rise` is the change of density along the edge, which stands in for a gradient that vanishes.
-EdgeCrossing crossingOf(int offsetQ, Vec3f gradient, int axis, float rise, std::int32_t material) {
+EdgeCrossing crossingOf(int offsetQ, Vec3f gradient, int axis, float rise) {
   if (dot(gradient, gradient) < 1e-12f) {
     gradient = {};
     gradient[axis] = rise < 0 ? -1 : 1;
   }
-  return {static_cast<std::uint16_t>(offsetQ), packNormal(gradient),
-          static_cast<std::uint8_t>(material), (material & kCeilingBit) != 0};
+  return {static_cast<std::uint16_t>(offsetQ), packNormal(gradient)};
 }
 
-void findFineCrossings(const TileSamples& samples, TileSurface& surface) {
+/// Samples `positionOf(i)` for each i below `count`, as one block.
+template <typename PositionOf>
+Block sampleEach(std::size_t count, Channels wanted, Sampler& sampler, PositionOf positionOf) {
+  const auto x = sampler.arena().array<std::int32_t>(count);
+  const auto y = sampler.arena().array<std::int32_t>(count);
+  const auto z = sampler.arena().array<std::int32_t>(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3i position = positionOf(i);
+    x[i] = position.x;
+    y[i] = position.y;
+    z[i] = position.z;
+  }
+  return sampler.sample(Points::scattered({x, y, z}), wanted);
+}
+
+void setMaterial(std::int32_t material, EdgeCrossing& crossing) {
+  crossing.material = static_cast<std::uint8_t>(material);
+  crossing.ceiling = (material & kCeilingBit) != 0;
+}
+
+/// A vertex takes the material at the solid end of its edge.
+void paintFineCrossings(const TileSamples& samples, std::span<const Vec3i> solidEnds,
+                        Sampler& sampler, TileSurface& surface) {
+  constexpr std::size_t kBlockSize = 256;
+  const Lattice lattice = latticeOf(surface.key);
+  for (std::size_t first = 0; first < solidEnds.size(); first += kBlockSize) {
+    const std::span<const Vec3i> ends =
+        solidEnds.subspan(first, lesser(solidEnds.size() - first, kBlockSize));
+    const Arena::Scope scope(sampler.arena());
+    const auto positionOf = [&](std::size_t i) {
+      return lattice.originQ + ends[i] * lattice.stepQ;
+    };
+    const auto sampled = samples.hasMaterials()
+                             ? std::span<std::int32_t>()
+                             : sampleEach(ends.size(), kMaterial, sampler, positionOf).material;
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      setMaterial(sampled.empty() ? samples.material(samples.indexOf(ends[i])) : sampled[i],
+                  surface.crossings[first + i]);
+    }
+  }
+}
+
+void findFineCrossings(const TileSamples& samples, Sampler& sampler, TileSurface& surface) {
+  std::vector<Vec3i> solidEnds;
+  solidEnds.reserve(surface.crossings.capacity());
   forEachCrossing(surface.solidRows, [&](const Vec3i& sample, int axis) {
     const int lower = samples.indexOf(sample);
     const int upper = lower + samples.stride(axis);
@@ -139,9 +186,10 @@ void findFineCrossings(const TileSamples& samples, TileSurface& surface) {
     const int fraction = fractionQ(before, after);
     const Vec3f gradient = samples.gradient(lower) * static_cast<float>(kVoxelQ - fraction) +
                            samples.gradient(upper) * static_cast<float>(fraction);
-    surface.crossings.push_back(crossingOf(fraction, gradient, axis, after - before,
-                                           samples.material(before < 0 ? lower : upper)));
+    surface.crossings.push_back(crossingOf(fraction, gradient, axis, after - before));
+    solidEnds.emplace_back(sample)[axis] += before < 0 ? 0 : 1;
   });
+  paintFineCrossings(samples, solidEnds, sampler, surface);
 }
 
 /// A crossed edge of a coarse tile, which bisection narrows to one voxel.
@@ -159,21 +207,6 @@ struct CoarseEdge {
     return position;
   }
 };
-
-/// Samples `positionOf(i)` for each i below `count`, as one block.
-template <typename PositionOf>
-Block sampleEach(std::size_t count, Channels wanted, Sampler& sampler, PositionOf positionOf) {
-  const auto x = sampler.arena().array<std::int32_t>(count);
-  const auto y = sampler.arena().array<std::int32_t>(count);
-  const auto z = sampler.arena().array<std::int32_t>(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Vec3i position = positionOf(i);
-    x[i] = position.x;
-    y[i] = position.y;
-    z[i] = position.z;
-  }
-  return sampler.sample(Points::scattered({x, y, z}), wanted);
-}
 
 /// Bisection visits the samples that the finer levels have, so a vertex lands where theirs does.
 void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& surface) {
@@ -207,7 +240,8 @@ void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& su
     gradient[(edge.axis + 2) % 3] = sides.density[4 * i + 3] - sides.density[4 * i + 2];
     surface.crossings[edge.vertex] =
         crossingOf(edge.narrowedByQ + fractionQ(edge.before, edge.after), gradient, edge.axis,
-                   edge.after - edge.before, solidEnds.material[i]);
+                   edge.after - edge.before);
+    setMaterial(solidEnds.material[i], surface.crossings[edge.vertex]);
   }
 }
 
@@ -242,7 +276,7 @@ TileSurface sampleSurface(const TileKey& key, Sampler& sampler) {
   TileSurface surface{key, samples.solidRows()};
   if (key.lod == 0) {
     surface.crossings.reserve(4096);
-    findFineCrossings(samples, surface);
+    findFineCrossings(samples, sampler, surface);
   } else {
     findCoarseCrossings(samples, sampler, surface);
   }

@@ -7,16 +7,58 @@
   OP(constantRockOp)       \
   OP(constantVoidOp)       \
   OP(slabVoidOp)           \
+  OP(heightfieldOp)        \
+  OP(skyCapOp)             \
   OP(latticeCorridorsOp)   \
-  OP(worldAssemblyOp)      \
+  OP(roomGraphOp)          \
+  OP(pitsOp)               \
+  OP(chimneysOp)           \
+  OP(wormsOp)              \
+  OP(shaftColumnsOp)       \
+  OP(shaftConnectorsOp)    \
+  OP(islandBlobsOp)        \
   OP(islandClusterOp)      \
+  OP(worldAssemblyOp)      \
   OP(sdfCarveOp)           \
   OP(sdfFillOp)            \
+  OP(groupOp)              \
+  OP(maskOp)               \
+  OP(warpOp)               \
+  OP(verticalScaleOp)      \
   OP(roughnessOp)          \
   OP(gridColumnsOp)        \
+  OP(crystalsOp)           \
+  OP(shaftLedgesOp)        \
+  OP(terrainOverhangOp)    \
+  OP(caveTerraceOp)        \
+  OP(caveLayerLinesOp)     \
+  OP(caveRibbingOp)        \
+  OP(caveShelfOp)          \
+  OP(caveWallCliffOp)      \
+  OP(scallopOp)            \
+  OP(floorBiasOp)          \
+  OP(archesOp)             \
+  OP(roomColumnsOp)        \
+  OP(domesOp)              \
+  OP(pinchesOp)            \
+  OP(materialLayerOp)      \
+  OP(materialSlopeOp)      \
+  OP(materialBiomeOp)      \
+  OP(materialVeinOp)       \
+  OP(structuralHeightOp)   \
+  OP(heightStretchOp)      \
+  OP(heightSlopeCliffOp)   \
+  OP(heightTerraceOp)      \
+  OP(heightLayerLinesOp)   \
+  OP(heightBeachOp)        \
+  OP(biomesOp)             \
+  OP(biomeOp)              \
   OP(spineOp)              \
   OP(sealOp)               \
-  OP(passagesOp)
+  OP(passagesOp)           \
+  OP(chasmsOp)             \
+  OP(bridgesOp)            \
+  OP(ridgesOp)
 
 namespace VoxelForgeCore::detail {
 

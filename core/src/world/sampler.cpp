@@ -84,8 +84,8 @@ Block Sampler::sample(const Points& points, Channels wanted) {
   return block;
 }
 
-BoxClassification Sampler::classify(const BoxQ& box) {
-  const Range generated = field_.bound(box, workspace_);
+BoxClassification Sampler::classify(const BoxQ& box, std::int32_t columnStepQ) {
+  const Range generated = field_.bound(box, workspace_, columnStepQ);
   Range density = generated;
   for (const Brush* brush : brushesNear(box)) {
     if (brush->reach().meets(box)) {
@@ -105,7 +105,7 @@ BoxClassification Sampler::classify(const Lattice& lattice) {
   std::vector<Lattice> open;
   // False once the lattice as a whole can no longer be proved uniform.
   const auto judge = [&](const Lattice& part) {
-    const BoxClassification own = classify(part.box());
+    const BoxClassification own = classify(part.box(), part.stepQ);
     if (own == BoxClassification::mixed) {
       open.push_back(part);
       return part.counts[part.box().longestAxis()] > kSmallestSide;

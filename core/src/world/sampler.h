@@ -19,6 +19,7 @@ class Sampler {
           const PackedPage* page = nullptr);
 
   Arena& arena() { return workspace_.arena; }
+  const Field& field() const { return field_; }
   bool culling() const { return workspace_.culling(); }
 
   /// The lattice's points, x fastest. In a reference run they are not marked as a grid.
@@ -27,8 +28,8 @@ class Sampler {
   /// The block's arrays last until the caller's Arena::Scope ends.
   Block sample(const Points& points, Channels wanted);
 
-  /// From one bound over the box.
-  BoxClassification classify(const BoxQ& box);
+  /// From one bound over the box, or over only its columns `columnStepQ` apart.
+  BoxClassification classify(const BoxQ& box, std::int32_t columnStepQ = 0);
   /// Tries harder, by halving the lattice wherever a bound settles nothing.
   BoxClassification classify(const Lattice& lattice);
 

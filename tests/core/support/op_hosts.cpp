@@ -37,6 +37,10 @@ const std::vector<std::string> kHosts{
          {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}]}]})",
 };
 
+bool needsExample(const Parameter& parameter) {
+  return parameter.isRequired() || parameter.kind == Kind::name;
+}
+
 /// What a parameter with no default is given.
 std::string exampleOf(const OpType& type, const Parameter& parameter) {
   switch (parameter.kind) {
@@ -156,8 +160,8 @@ Placements placeOp(const OpType& type, const std::string& parameters, std::int64
   }
   std::string op = "{" + parameters;
   for (const Parameter& parameter : type.parameters) {
-    op += parameter.isRequired() ? quote(parameter.name) + ": " + exampleOf(type, parameter) + ", "
-                                 : "";
+    op += needsExample(parameter) ? quote(parameter.name) + ": " + exampleOf(type, parameter) + ", "
+                                  : "";
   }
   op += R"("id": "tested", "op": )" + quote(type.name) + "}";
   for (const std::string& host : kHosts) {
@@ -173,7 +177,7 @@ Placements placeOp(const OpType& type, const std::string& parameters, std::int64
 std::string randomParameters(const OpType& type, Random& random) {
   std::string members;
   for (const Parameter& parameter : type.parameters) {
-    if (!parameter.isRequired() && random.chance(0.7)) {
+    if (!needsExample(parameter) && random.chance(0.7)) {
       members += quote(parameter.name) + ": " + randomValue(parameter, random) + ", ";
     }
   }

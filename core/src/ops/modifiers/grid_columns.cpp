@@ -1,6 +1,5 @@
 // Pillars from seal to seal.
 #include "field/shape_ops.h"
-#include "math/noise.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -8,14 +7,16 @@ namespace {
 class GridColumns final : public ShapeModifier {
  public:
   GridColumns(const OpSpec& spec, OpContext& context)
-      : ShapeModifier(context, Effect::addRock, spec.real("fillet")),
+      : ShapeModifier(context, {Effect::addRock,
+                                spec.real("fillet"),
+                                spec.real("roughness"),
+                                context.seedFor(spec),
+                                {0.09, 2, NoiseType::fbm, 0.25}}),
         grid_{context.seedFor(spec), spec.number("spacing")},
         probability_(spec.number("probability")),
         minRadius_(spec.number("min_radius")),
         maxRadius_(spec.number("max_radius")),
-        roughness_(spec.real("roughness")),
-        extent_(context.extent),
-        flutes_(hashWords(grid_.seed, 0), {0.09, 2, NoiseType::fbm, 0.25}) {
+        extent_(context.extent) {
     spec.requireOrder("min_radius", "max_radius");
     context.placesEvery(grid_.spacing);
   }
@@ -29,24 +30,11 @@ class GridColumns final : public ShapeModifier {
         });
   }
 
-  void trim(std::span<float> distances, Block& block) const override {
-    const std::span<float> noise = flutes_.sample(block.points, block.arena());
-    forEach(block.size(), [=, depth = roughness_](std::size_t i) {
-      distances[i] += clampTo(noise[i] + 0.5f, 0, 1) * depth;
-    });
-  }
-
-  Range trim(const Range& distance, const BoxQ&, Workspace&) const override {
-    return distance + Range{0, roughness_};
-  }
-
   CellGrid grid_;
   double probability_;
   double minRadius_;
   double maxRadius_;
-  float roughness_;
   Extent extent_;
-  Noise flutes_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "field/op.h"
 #include "math/displacement.h"
 #include "math/hash.h"
+#include "ops/modifiers/wall_modifier.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -68,9 +69,6 @@ class Roughness final : public Op {
     const T change = (noise + fine * fineWeight_) * fade * (kDensityPerVoxel * strength_);
     return greater(change, 0) + lesser(change, 0) * smoothStep(sdf);
   }
-
-  /// About the slope of the density at a carved wall, so that `strength` is in voxels.
-  static constexpr float kDensityPerVoxel = 3;
 
   Space space_;
   float strength_;

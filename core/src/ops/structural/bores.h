@@ -20,30 +20,18 @@ Bore planPassage(const OpSpec& passages, const OpContext& context, const Extent&
 
 class BoreCarver final : public ShapeModifier {
  public:
-  BoreCarver(Bore bore, const OpContext& context)
-      : ShapeModifier(context, Effect::carve, 3), bore_(std::move(bore)) {}
+  BoreCarver(const Bore& bore, const OpContext& context)
+      : ShapeModifier(context, {.effect = Effect::carve, .bottom = bore.bottom, .top = bore.top}),
+        shapes_(bore.shapes) {}
 
  private:
   void place(const BoxQ&, ShapeUnion& shapes) const override {
-    for (const Shape& shape : bore_.shapes) {
+    for (const Shape& shape : shapes_) {
       shapes.add(shape);
     }
   }
 
-  void trim(std::span<float> distances, Block& block) const override {
-    forEach(block.size(), [distances, z = block.points.z, bottomQ = toQ(bore_.bottom),
-                           topQ = toQ(bore_.top)](std::size_t i) {
-      distances[i] =
-          greater(distances[i], greater(-offsetVoxels(z[i], bottomQ), offsetVoxels(z[i], topQ)));
-    });
-  }
-
-  Range trim(const Range& distance, const BoxQ& box, Workspace&) const override {
-    return greater(distance, greater(-offsetRange(box, 2, toQ(bore_.bottom)),
-                                     offsetRange(box, 2, toQ(bore_.top))));
-  }
-
-  Bore bore_;
+  std::vector<Shape> shapes_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -46,12 +46,14 @@ class Seal final : public Op {
   }
 
   /// Each limit is lifted out of reach where it has saturated, so that it is exactly no change.
+  /// The smooth minimum gives walls a fillet where they meet a seal.
   template <typename T>
   T sealed(const T& density, const T& height) const {
     const auto limit = [this](const T& distance) {
       return distance * slope_ + greater(distance - 2, 0) * kNever;
     };
-    return greater(lesser(density, limit(clearance(height))), -limit(sky_ - height));
+    return greater(smoothLesser(density, limit(clearance(height)), 2 * slope_),
+                   -limit(sky_ - height));
   }
 
   std::int32_t bottomQ_;

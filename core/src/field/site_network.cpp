@@ -1,0 +1,128 @@
+#include "field/site_network.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+/// The spacing of the cells that always have a site, and so the furthest that a site need look.
+constexpr int kHubPeriod = 3;
+/// Sites here search all of it, since only a few of them may link to the origin itself.
+constexpr CellRange kCore{{-kHubPeriod, -kHubPeriod}, {kHubPeriod, kHubPeriod}};
+
+bool overlap(const CellRange& a, const CellRange& b) {
+  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
+
+/// A total order that starts at the origin and works outward.
+auto rankOf(const Cell& cell) {
+  return std::tuple(std::int64_t{cell.x} * cell.x + std::int64_t{cell.y} * cell.y, cell);
+}
+
+bool passesNear(const Site& a, const Site& b, const BoxQ& near) {
+  const BoxQ span = BoxQ::at(toQ(a.position)).joined(BoxQ::at(toQ(b.position)));
+  return near.meets(
+      {{span.low.x, span.low.y, near.low.z}, {span.high.x, span.high.y, near.high.z}});
+}
+
+/// Appends the links that `site` owns and that pass through `near`.
+void appendLinks(const Site& site, const std::vector<Site>& sites, const LinkRules& rules,
+                 const BoxQ& near, std::vector<Link>& links) {
+  const CellRange own{site.cell, site.cell};
+  const CellRange searched = overlap(own, kCore) ? kCore : own.grown(kHubPeriod);
+  const auto first = std::ranges::partition_point(
+      sites, [&](const Site& other) { return other.cell.y < searched.low.y; });
+  std::vector<const Site*> candidates;
+  candidates.reserve(32);
+  int earlierCount = 0;
+  for (auto other = first; other != sites.end() && other->cell.y <= searched.high.y; ++other) {
+    if (other->cell != site.cell && overlap({other->cell, other->cell}, searched)) {
+      const bool isEarlier = rankOf(other->cell) < rankOf(site.cell);
+      earlierCount += isEarlier ? 1 : 0;
+      if (isEarlier || !rules.towardOrigin) {
+        candidates.push_back(&*other);
+      }
+    }
+  }
+  if (earlierCount > rules.mostOriginLinks) {
+    std::erase_if(candidates, [](const Site* other) { return other->isOrigin(); });
+  }
+
+  const auto cheapest = std::ranges::min_element(candidates, {}, [&](const Site* other) {
+    const Vec3d way = other->position - site.position;
+    return length(way) + rules.climbCost * std::abs(way.z);
+  });
+  for (const Site* other : candidates) {
+    if (!passesNear(site, *other, near)) {
+      continue;
+    }
+    const std::uint64_t seed = hashWords(site.seed, other->seed);
+    const bool mayLoop = !other->isOrigin() && rankOf(other->cell) < rankOf(site.cell) &&
+                         length(other->position - site.position) <= rules.longestLoop;
+    if (other == *cheapest || (mayLoop && Random(~seed).chance(rules.loopProbability))) {
+      links.push_back({site, *other, seed});
+    }
+  }
+}
+
+}  // namespace
+
+SiteNetwork::SiteNetwork(const CellGrid& grid, double probability, double lowestZ, double highestZ)
+    : grid_(grid),
+      probability_((9 * probability - 1) / 8),
+      lowestZ_(lowestZ),
+      highestZ_(highestZ) {}
+
+std::optional<Site> SiteNetwork::siteAt(const Cell& cell) const {
+  Random random = grid_.randomFor(cell);
+  if (!random.chance(probability_) && (cell.x % kHubPeriod != 0 || cell.y % kHubPeriod != 0)) {
+    return std::nullopt;
+  }
+  Site site{cell, grid_.siteIn(cell, random), random.bits()};
+  site.position.z = random.between(lowestZ_, highestZ_);
+  if (site.isOrigin()) {
+    site.position = {0, 0, (lowestZ_ + highestZ_) / 2};
+  }
+  return site;
+}
+
+std::vector<Site> SiteNetwork::sitesIn(const CellRange& cells) const {
+  std::vector<Site> sites;
+  cells.forEach([&](const Cell& cell) {
+    if (const std::optional<Site> site = siteAt(cell)) {
+      sites.push_back(*site);
+    }
+  });
+  return sites;
+}
+
+std::vector<Site> SiteNetwork::sitesNear(const BoxQ& window, double reach) const {
+  return sitesIn(grid_.cellsNear(window, reach));
+}
+
+std::vector<Link> SiteNetwork::linksNear(const BoxQ& window, double reach,
+                                         const LinkRules& rules) const {
+  CellRange owners = grid_.cellsNear(window, reach).grown(kHubPeriod);
+  if (overlap(owners, kCore)) {
+    owners = {{lesser(owners.low.x, kCore.low.x), lesser(owners.low.y, kCore.low.y)},
+              {greater(owners.high.x, kCore.high.x), greater(owners.high.y, kCore.high.y)}};
+  }
+  const std::vector<Site> sites = sitesIn(owners.grown(kHubPeriod));
+  std::vector<Link> links;
+  for (const Site& site : sites) {
+    if (!site.isOrigin() && overlap({site.cell, site.cell}, owners)) {
+      appendLinks(site, sites, rules, window.grown(toQ(reach)), links);
+    }
+  }
+  return links;
+}
+
+Site SiteNetwork::nearestSite(double x, double y) const {
+  const Cell cell = grid_.cellAt(x, y);
+  return std::ranges::min(
+      sitesIn(CellRange{cell, cell}.grown(kHubPeriod)), {},
+      [&](const Site& site) { return length(Vec3d{site.position.x - x, site.position.y - y, 0}); });
+}
+
+}  // namespace VoxelForgeCore::detail

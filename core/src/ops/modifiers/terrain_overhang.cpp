@@ -1,0 +1,122 @@
+// Ledges on a heightfield's steep slopes. In bands of height, the ground uphill is carried out over
+// the slope, so a ledge is always attached to the hill behind it.
+#include <array>
+
+#include "field/column_cache.h"
+#include "field/height_op.h"
+#include "math/noise.h"
+#include "math/stencil.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+class TerrainOverhang final : public Op {
+ public:
+  TerrainOverhang(const OpSpec& spec, OpContext& context)
+      : surface_(context.surface),
+        reach_(spec.real("reach")),
+        height_(spec.real("height")),
+        minSlope_(spec.real("min_slope")),
+        strength_(spec.real("strength")),
+        bands_(context.seedFor(spec), {spec.number("frequency"), 2, NoiseType::fbm, 3}) {
+    if (!surface_) {
+      spec.fail("has no ground to work on: put a heightfield before it");
+    }
+  }
+
+  Channels writes() const override { return kDensity; }
+
+  void evaluate(Block& block) const override {
+    const Points columns = block.points.columns();
+    const std::span<float> rises =
+        cachedColumns(this, columns, block.workspace,
+                      [&](const Points&) { return risesAt(columns, block.workspace); });
+    if (rangeOf(rises).high == 0 && block.workspace.culling()) {
+      return;
+    }
+    const std::span<float> ground = surface_->heights(columns, block.workspace);
+    const std::span<float> bands = bands_.sample(block.points, block.arena());
+    forEachInColumns(block.points,
+                     [=, this, baseQ = surface_->baseQ()](std::size_t i, std::size_t column) {
+                       const float above = offsetVoxels(block.points.z[i], baseQ) - ground[column];
+                       block.density[i] -= rises[column] * shareOf(bands[i], above);
+                     });
+  }
+
+  void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const override {
+    const Range share = shareOf(bands_.bound(box), offsetRange(box, 2, surface_->baseQ()) -
+                                                       surface_->bound(box, bounds, workspace));
+    Range rise{0, height_};
+    // The true rises are worth finding only where the greatest could turn air into rock.
+    if (bounds.density.low >= 0 && bounds.density.low < (rise * share).high) {
+      rise = rangeOverColumns(this, box, bounds, workspace, [&](const Points& columns) {
+               return risesAt(columns, workspace);
+             }).value_or(rise);
+    }
+    bounds.density = bounds.density - rise * share;
+  }
+
+ private:
+  /// How much of the rise a sample takes: more the higher it is, and none under the ground.
+  template <typename T>
+  T shareOf(const T& band, const T& above) const {
+    const T lean = smoothStep(above * (1 / height_)) * 0.4f + smoothStep(above * 0.25f + 1) * 0.6f;
+    return smoothStep(band * 4) * lean * strength_;
+  }
+
+  /// How much higher the raw ground is at the full reach uphill; zero where the slope is gentle.
+  std::span<float> risesAt(const Points& columns, Workspace& workspace) const {
+    // Wide enough to follow the hillside rather than its bumps.
+    constexpr int kRun = 3;
+    constexpr std::array<Vec3i, 3> kOffsetsQ{
+        {{0, 0, 0}, {kRun * kVoxelQ, 0, 0}, {0, kRun * kVoxelQ, 0}}};
+    Arena& arena = workspace.arena;
+    const auto raw = sampleAtOffsets(columns, kOffsetsQ, arena, [&](const Points& points) {
+      return surface_->rawHeights(points, workspace);
+    });
+    const std::span<float> gates = arena.array<float>(columns.size());
+    const auto x = arena.array<std::int32_t>(columns.size());
+    const auto y = arena.array<std::int32_t>(columns.size());
+    forEach(columns.size(), [=, this, here = raw[0], east = raw[1], north = raw[2]](std::size_t i) {
+      const Vec3f uphill{(east[i] - here[i]) / kRun, (north[i] - here[i]) / kRun, 0};
+      const float slope = length(uphill);
+      gates[i] = smoothStep((slope - minSlope_) * 1.5f);
+      const float scale = reach_ * kVoxelQ / (slope + 0.1f);
+      x[i] = columns.x[i] + static_cast<std::int32_t>(uphill.x * scale);
+      y[i] = columns.y[i] + static_cast<std::int32_t>(uphill.y * scale);
+    });
+    if (rangeOf(gates).high > 0 || !workspace.culling()) {
+      const std::span<float> behind =
+          surface_->rawHeights(Points::scattered({x, y, columns.z}), workspace);
+      forEach(columns.size(), [=, here = raw[0], most = height_](std::size_t i) {
+        gates[i] *= clampTo(behind[i] - here[i], 0, most);
+      });
+    }
+    return gates;
+  }
+
+  std::shared_ptr<const Surface> surface_;
+  float reach_;
+  float height_;
+  float minSlope_;
+  float strength_;
+  Noise bands_;
+};
+
+}  // namespace
+
+const OpType& terrainOverhangOp() {
+  static const OpType kType{
+      "terrain_overhang",
+      Role::modifier,
+      "Carries ledges out over the steep slopes of the heightfield before it.",
+      {param::voxels("reach", 12, 1, 64, "How far out a ledge may stand."),
+       param::voxels("height", 20, 1, 64, "How far above the ground it may stand."),
+       param::frequency("frequency", 0.02, "Of the ledges along the slope."),
+       param::number("min_slope", 0.3, 0, 8, "Rise over run at which they start."),
+       param::share("strength", 1, "How much of the reach they use.")},
+      construct<TerrainOverhang>};
+  return kType;
+}
+
+}  // namespace VoxelForgeCore::detail

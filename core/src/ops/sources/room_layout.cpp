@@ -1,0 +1,131 @@
+#include "ops/sources/room_layout.h"
+
+#include <algorithm>
+
+#include "math/trigonometry.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+SiteNetwork networkFor(const OpSpec& spec, const OpContext& context) {
+  const double margin =
+      spec.number("max_radius") * spec.number("height_ratio") + context.totalWarp + 4;
+  return {{context.seedFor(spec), spec.number("spacing")},
+          spec.number("probability"),
+          context.extent.clearOfSeals(0, margin),
+          context.extent.clearOfSeals(1, margin)};
+}
+
+}  // namespace
+
+RoomLayout::RoomLayout(const OpSpec& roomGraph, const OpContext& context)
+    : minRadius_(roomGraph.number("min_radius")),
+      maxRadius_(roomGraph.number("max_radius")),
+      originRadius_(roomGraph.number("origin_radius")),
+      heightRatio_(roomGraph.number("height_ratio")),
+      variety_(roomGraph.number("shape_variety")),
+      minFloorCut_(roomGraph.number("min_floor_cut")),
+      maxFloorCut_(roomGraph.number("max_floor_cut")),
+      plainWeight_(roomGraph.number("plain_weight")),
+      frameScale_(context.totalScale),
+      frameWarp_(context.totalWarp),
+      network_(networkFor(roomGraph, context)) {
+  roomGraph.requireOrder("min_radius", "max_radius");
+  roomGraph.requireOrder("min_floor_cut", "max_floor_cut");
+}
+
+Room RoomLayout::roomAt(const Site& site) const {
+  Random random(site.seed);
+  const double drawnRadius = random.between(minRadius_, maxRadius_);
+  const double radius = site.isOrigin() ? originRadius_ : drawnRadius;
+  const double halfHeight = radius * heightRatio_;
+  const double floorZ = site.position.z - halfHeight * random.between(minFloorCut_, maxFloorCut_);
+  const Vec3d heading = headingOfTurns(random.unit());
+  const double narrowing = random.between(0.75, 1);
+  const double form = site.isOrigin() ? 1 : random.unit();
+
+  Shape shape = Shape::ellipsoid(
+      site.position, {radius, site.isOrigin() ? radius : radius * narrowing, halfHeight}, heading);
+  if (form < 0.3 * variety_) {
+    const Vec3d half{0.75 * radius, 0.7 * radius * narrowing, halfHeight};
+    shape = Shape::roundedBox(site.position, half, 0.6 * lesser(half.y, half.z), heading);
+  } else if (form < 0.5 * variety_) {
+    const double girth = lesser(halfHeight, radius);
+    shape = Shape::capsule(site.position - heading * (radius - girth),
+                           site.position + heading * (radius - girth), girth);
+  }
+  const std::int32_t id = (site.cell.x & 0x7fff) << 15 | (site.cell.y & 0x7fff);
+  return {site.position, radius, halfHeight, floorZ, shape, id, random.bits()};
+}
+
+std::vector<Room> RoomLayout::roomsNear(const BoxQ& window, double reach) const {
+  std::vector<Room> rooms;
+  // A flat ellipsoid's distance falls short off its axes, so it is felt from further away.
+  const double stretch = 1.5 / lesser(heightRatio_, 0.75);
+  for (const Site& site : network_.sitesNear(window, 1.5 * largestRadius() + reach * stretch)) {
+    const Room room = roomAt(site);
+    const BoxQ ball =
+        BoxQ::at(toQ(room.centre))
+            .grown(toQ(Vec3d{room.radius + reach, room.radius + reach, room.halfHeight + reach}));
+    if (ball.joined(room.shape.reach(static_cast<float>(reach))).meets(window)) {
+      rooms.push_back(room);
+    }
+  }
+  return rooms;
+}
+
+Parameter RoomScope::poolWeight() {
+  return param::number("pool_weight", 0, 0, 1000,
+                       "At 0 the op acts everywhere. Above 0 it joins the pool from which each "
+                       "room draws at most one op.");
+}
+
+RoomScope::RoomScope(const OpSpec& spec, const OpContext& context, bool needsRooms)
+    : layout_(context.rooms),
+      seed_(context.seedFor(spec)),
+      pooled_(spec.number("pool_weight") > 0) {
+  if (!needsRooms && !pooled_) {
+    return;
+  }
+  if (!layout_) {
+    spec.fail("has no rooms to work in: put room_graph before it");
+  }
+  if (layout_->frameScale_ != context.totalScale) {
+    spec.fail("must stand inside the same vertical_scale as its room_graph");
+  }
+  slack_ = layout_->frameWarp_ + context.totalWarp;
+  if (pooled_) {
+    auto& pool = context.rooms->pool_;
+    const std::pair entry(seed_, spec.number("pool_weight"));
+    pool.insert(std::ranges::upper_bound(pool, entry), entry);
+  }
+}
+
+bool RoomScope::isDrawnBy(const Room& room) const {
+  double total = layout_->plainWeight_;
+  for (const auto& [seed, weight] : layout_->pool_) {
+    total += weight;
+  }
+  double draw = Random(~room.seed).unit() * total;
+  for (const auto& [seed, weight] : layout_->pool_) {
+    draw -= weight;
+    if (draw < 0) {
+      return seed == seed_;
+    }
+  }
+  return false;
+}
+
+std::vector<Room> RoomScope::roomsNear(const BoxQ& window, double reach) const {
+  std::vector<Room> rooms = layout_->roomsNear(window, reach);
+  std::erase_if(rooms, [this](const Room& room) { return pooled_ && !isDrawnBy(room); });
+  return rooms;
+}
+
+const std::vector<Room>& RoomScope::roomsOf(const BoxQ& box, Workspace& workspace) const {
+  return workspace.gathered(this, box, [this](const BoxQ& window) {
+    return roomsNear(window.grown(toQ(slack_)), kRoomInfluence);
+  });
+}
+
+}  // namespace VoxelForgeCore::detail

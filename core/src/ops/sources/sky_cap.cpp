@@ -1,0 +1,111 @@
+// The rock ceiling over a landscape that lies underground.
+#include "field/column_cache.h"
+#include "field/paint.h"
+#include "math/displacement.h"
+#include "math/hash.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+class SkyCap final : public Op {
+ public:
+  SkyCap(const OpSpec& spec, OpContext& context)
+      : levelQ_(toQ(context.extent.at(spec.number("level")))),
+        roughness_(spec.real("roughness")),
+        swell_(spec.real("swell")),
+        ridges_(spec.real("ridges")),
+        joinsDistance_(context.distance.stage == DistanceState::Stage::closed),
+        warp_(hashWords(context.seedFor(spec), 0), spec.number("warp_strength"),
+              spec.number("warp_frequency"), 1, true),
+        roughNoise_(
+            Noise::planar(hashWords(context.seedFor(spec), 1), spec.number("frequency"), 3)),
+        swellNoise_(
+            Noise::planar(hashWords(context.seedFor(spec), 2), spec.number("swell_frequency"), 2)),
+        ridgeNoise_(Noise::planar(hashWords(context.seedFor(spec), 3),
+                                  spec.number("ridge_frequency"), 2, NoiseType::ridged)),
+        paint_(spec.integer("material"), context) {}
+
+  Channels writes() const override {
+    return kDensity | Paint::kWrites | (joinsDistance_ ? kDistance : 0);
+  }
+
+  void evaluate(Block& block) const override {
+    const std::span<float> drops =
+        cachedColumns(this, block.points.columns(), block.workspace, [&](const Points& columns) {
+          const Points warped = warp_.apply(columns, block.arena());
+          const std::span<float> rough = roughNoise_.sample(columns, block.arena());
+          const std::span<float> swell = swellNoise_.sample(warped, block.arena());
+          const std::span<float> ridge = ridgeNoise_.sample(warped, block.arena());
+          forEach(columns.size(),
+                  [=, this](std::size_t i) { rough[i] = dropOf(rough[i], swell[i], ridge[i]); });
+          return rough;
+        });
+    const std::span<float> below = block.arena().array<float>(block.size());
+    forEachInColumns(block.points, [=, levelQ = levelQ_](std::size_t i, std::size_t column) {
+      below[i] = -offsetVoxels(block.points.z[i], levelQ) - drops[column];
+      block.density[i] = lesser(block.density[i], below[i]);
+    });
+    forEach(joinsDistance_ ? block.size() : 0,
+            [=](std::size_t i) { block.sdf[i] = greater(block.sdf[i], -below[i]); });
+    paint_.apply(block, [below](std::size_t i) { return below[i]; });
+    forEach(block.material.size(),
+            [=](std::size_t i) { block.material[i] |= below[i] < 0 ? kCeilingBit : 0; });
+  }
+
+  void bound(const BoxQ& box, Bounds& bounds, Workspace&) const override {
+    const BoxQ warped = warp_.bound(box);
+    const Range below =
+        -offsetRange(box, 2, levelQ_) -
+        dropOf(roughNoise_.bound(box), swellNoise_.bound(warped), ridgeNoise_.bound(warped));
+    bounds.density = lesser(bounds.density, below);
+    if (joinsDistance_) {
+      bounds.sdf = greater(bounds.sdf, -below);
+    }
+  }
+
+ private:
+  /// Roughness and ridges only hang down.
+  template <typename T>
+  T dropOf(const T& rough, const T& swell, const T& ridge) const {
+    return magnitude(rough) * roughness_ + swell * swell_ + squared((ridge + 1) * 0.5f) * ridges_;
+  }
+
+  std::int32_t levelQ_;
+  float roughness_;
+  float swell_;
+  float ridges_;
+  bool joinsDistance_;
+  Displacement warp_;
+  Noise roughNoise_;
+  Noise swellNoise_;
+  Noise ridgeNoise_;
+  Paint paint_;
+};
+
+std::unique_ptr<Op> build(const OpSpec& spec, OpContext& context) {
+  return context.openSky ? std::make_unique<OpList>() : construct<SkyCap>(spec, context);
+}
+
+}  // namespace
+
+const OpType& skyCapOp() {
+  static const OpType kType{
+      "sky_cap",
+      Role::source,
+      "Adds a rock ceiling, whose triangles form a tile's ceiling group. A stratum with `open_sky` "
+      "leaves it out.",
+      {param::level("level", 0.95, "Height of the ceiling."),
+       param::voxels("roughness", 6, 0, 64, "How far small formations hang."),
+       param::frequency("frequency", 0.04, "Of those formations."),
+       param::voxels("swell", 0, 0, 256, "How far the ceiling rises and sags."),
+       param::frequency("swell_frequency", 0.004, "Of the swell."),
+       param::voxels("ridges", 0, 0, 256, "How far ridges hang."),
+       param::frequency("ridge_frequency", 0.02, "Of the ridges."),
+       param::voxels("warp_strength", 0, 0, 128, "How far the swell and ridges are bent sideways."),
+       param::frequency("warp_frequency", 0.01, "Of that bending."),
+       param::material("material", kStoneMaterial, "Of the ceiling.")},
+      build};
+  return kType;
+}
+
+}  // namespace VoxelForgeCore::detail
