@@ -74,7 +74,8 @@ bool InputFile::fill() {
 
 std::size_t InputFile::lineEnd() const {
   const auto isLineEnd = [](char letter) { return letter == '\n' || letter == '\r'; };
-  return std::find_if(buffer_.data() + start_, buffer_.data() + buffer_.size(), isLineEnd) - buffer_.data();
+  return std::find_if(buffer_.data() + start_, buffer_.data() + buffer_.size(), isLineEnd) -
+         buffer_.data();
 }
 
 void InputFile::skipPairedLineFeed() {

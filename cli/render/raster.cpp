@@ -160,9 +160,9 @@ Visibility rasterize(std::span<const DisplayedTile> tiles, const Camera& camera,
   // Nearest first, so that most hidden pixels fail the depth test at once.
   std::vector<std::uint32_t> order(tiles.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t index) {
+  std::ranges::sort(order, {}, [&](std::uint32_t index) {
     const TileKey& key = tiles[index].key;
-    return camera.depthOf(toVector(tileOrigin(key)) + tileSpan(key) * 0.5);
+    return std::pair(camera.depthOf(toVector(tileOrigin(key)) + tileSpan(key) * 0.5), index);
   });
   Rasterizer rasterizer(camera, clip);
   for (const std::uint32_t index : order) {

@@ -140,7 +140,7 @@ class Shader {
   /// Here rays pass through rock, so water and haze go by the height of what they hit.
   Light inCutAway(Light light, double z) const {
     if (const std::optional<double> depth = waterDepthAt(scene_.strata, z)) {
-      light = blend(absorb(light, std::min(*depth, 24.0)), kWaterColor * 2.0f, 0.35);
+      light = blend(absorb(light, std::min(12 + *depth, 32.0)), kWaterColor * 2.0f, 0.5);
     }
     const VoxelBox& box = *scene_.cutAway;
     const double lowness = (box.high.z - z) / (box.high.z - box.low.z);

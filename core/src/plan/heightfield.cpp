@@ -62,7 +62,8 @@ HeightfieldSample Heightfield2D::point(std::int32_t xQ, std::int32_t yQ, std::in
   };
   std::vector<std::size_t> ranking(biomes.size());
   std::iota(ranking.begin(), ranking.end(), 0);
-  std::ranges::stable_sort(ranking, std::greater(), shareOf);
+  std::ranges::sort(ranking, {},
+                    [&](std::size_t biome) { return std::pair(-shareOf(biome), biome); });
   const bool isBlended = ranking.size() > 1 && shareOf(ranking[1]) > 0;
 
   const bool isWet = isInside && density >= 0 && own.waterQ && zQ < *own.waterQ;
