@@ -21,20 +21,21 @@ auto rankOf(const Cell& cell) {
 }
 
 bool passesNear(const Site& a, const Site& b, const BoxQ& near) {
-  const BoxQ span = BoxQ::at(toQ(a.position)).joined(BoxQ::at(toQ(b.position)));
-  return near.meets(
-      {{span.low.x, span.low.y, near.low.z}, {span.high.x, span.high.y, near.high.z}});
+  const auto spans = [&](int axis) {
+    return lesser(a.position[axis], b.position[axis]) <= toVoxels(near.high[axis]) &&
+           greater(a.position[axis], b.position[axis]) >= toVoxels(near.low[axis]);
+  };
+  return spans(0) && spans(1);
 }
 
-/// Appends the links that `site` owns and that pass through `near`.
+/// Appends the links that `site` owns and that pass through `near`. `candidates` is scratch.
 void appendLinks(const Site& site, const std::vector<Site>& sites, const LinkRules& rules,
-                 const BoxQ& near, std::vector<Link>& links) {
+                 const BoxQ& near, std::vector<const Site*>& candidates, std::vector<Link>& links) {
   const CellRange own{site.cell, site.cell};
   const CellRange searched = overlap(own, kCore) ? kCore : own.grown(kHubPeriod);
   const auto first = std::ranges::partition_point(
       sites, [&](const Site& other) { return other.cell.y < searched.low.y; });
-  std::vector<const Site*> candidates;
-  candidates.reserve(32);
+  candidates.clear();
   int earlierCount = 0;
   for (auto other = first; other != sites.end() && other->cell.y <= searched.high.y; ++other) {
     if (other->cell != site.cell && overlap({other->cell, other->cell}, searched)) {
@@ -49,6 +50,10 @@ void appendLinks(const Site& site, const std::vector<Site>& sites, const LinkRul
     std::erase_if(candidates, [](const Site* other) { return other->isOrigin(); });
   }
 
+  if (std::ranges::none_of(candidates,
+                           [&](const Site* other) { return passesNear(site, *other, near); })) {
+    return;
+  }
   const auto cheapest = std::ranges::min_element(candidates, {}, [&](const Site* other) {
     const Vec3d way = other->position - site.position;
     return length(way) + rules.climbCost * std::abs(way.z);
@@ -89,6 +94,8 @@ std::optional<Site> SiteNetwork::siteAt(const Cell& cell) const {
 
 std::vector<Site> SiteNetwork::sitesIn(const CellRange& cells) const {
   std::vector<Site> sites;
+  sites.reserve(static_cast<std::size_t>(cells.high.x - cells.low.x + 1) *
+                (cells.high.y - cells.low.y + 1));
   cells.forEach([&](const Cell& cell) {
     if (const std::optional<Site> site = siteAt(cell)) {
       sites.push_back(*site);
@@ -109,10 +116,12 @@ std::vector<Link> SiteNetwork::linksNear(const BoxQ& window, double reach,
               {greater(owners.high.x, kCore.high.x), greater(owners.high.y, kCore.high.y)}};
   }
   const std::vector<Site> sites = sitesIn(owners.grown(kHubPeriod));
+  const BoxQ near = window.grown(toQ(reach));
+  std::vector<const Site*> candidates;
   std::vector<Link> links;
   for (const Site& site : sites) {
     if (!site.isOrigin() && overlap({site.cell, site.cell}, owners)) {
-      appendLinks(site, sites, rules, window.grown(toQ(reach)), links);
+      appendLinks(site, sites, rules, near, candidates, links);
     }
   }
   return links;

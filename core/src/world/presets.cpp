@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kTunnelNetwork = R"([
   {"op": "vertical_scale", "ops": [
     {"op": "constant_rock", "material": "limestone"},
-    {"op": "warp", "ops": [{"op": "room_graph", "height_ratio": 0.5}]},
+    {"op": "warp", "ops": [{"op": "room_graph", "probability": 0.45, "height_ratio": 0.5}]},
     {"op": "pits", "probability": 0.15},
     {"op": "chimneys", "probability": 0.3},
     {"op": "sdf_carve", "blend": 4},
@@ -85,7 +85,7 @@ constexpr std::string_view kSurfaceWorld = R"([
     ]},
     {"op": "height_beach", "width": 3}
   ]},
-  {"op": "terrain_overhang", "min_slope": 0.7, "height": 14},
+  {"op": "terrain_overhang", "min_slope": 0.55, "height": 14},
   {"op": "material_slope", "id": "turf", "material": "grass", "max_angle": 42},
   {"op": "material_biome", "material": "sandstone", "biome": "badlands", "depth": 24},
   {"op": "mask", "by": "biome", "biome": "badlands", "ops": [

@@ -18,6 +18,7 @@ class GridColumns final : public ShapeModifier {
         maxRadius_(spec.number("max_radius")),
         extent_(context.extent) {
     spec.requireOrder("min_radius", "max_radius");
+    spec.requireOrder("max_radius", "spacing");
     context.placesEvery(grid_.spacing);
   }
 

@@ -64,35 +64,32 @@ class TerrainOverhang final : public Op {
     return smoothStep(band * 4) * lean * strength_;
   }
 
-  /// How much higher the raw ground is at the full reach uphill; zero where the slope is gentle.
+  /// How far the raw ground at the full reach uphill stands above the least slope. Since that is
+  /// never above the crest, no ledge comes loose there.
   std::span<float> risesAt(const Points& columns, Workspace& workspace) const {
     // Wide enough to follow the hillside rather than its bumps.
-    constexpr int kRun = 3;
+    constexpr int kRun = 5;
     constexpr std::array<Vec3i, 3> kOffsetsQ{
         {{0, 0, 0}, {kRun * kVoxelQ, 0, 0}, {0, kRun * kVoxelQ, 0}}};
     Arena& arena = workspace.arena;
     const auto raw = sampleAtOffsets(columns, kOffsetsQ, arena, [&](const Points& points) {
       return surface_->rawHeights(points, workspace);
     });
-    const std::span<float> gates = arena.array<float>(columns.size());
     const auto x = arena.array<std::int32_t>(columns.size());
     const auto y = arena.array<std::int32_t>(columns.size());
     forEach(columns.size(), [=, this, here = raw[0], east = raw[1], north = raw[2]](std::size_t i) {
       const Vec3f uphill{(east[i] - here[i]) / kRun, (north[i] - here[i]) / kRun, 0};
-      const float slope = length(uphill);
-      gates[i] = smoothStep((slope - minSlope_) * 1.5f);
-      const float scale = reach_ * kVoxelQ / (slope + 0.1f);
+      const float scale = reach_ * kVoxelQ / (length(uphill) + 0.2f);
       x[i] = columns.x[i] + static_cast<std::int32_t>(uphill.x * scale);
       y[i] = columns.y[i] + static_cast<std::int32_t>(uphill.y * scale);
     });
-    if (rangeOf(gates).high > 0 || !workspace.culling()) {
-      const std::span<float> behind =
-          surface_->rawHeights(Points::scattered({x, y, columns.z}), workspace);
-      forEach(columns.size(), [=, here = raw[0], most = height_](std::size_t i) {
-        gates[i] *= clampTo(behind[i] - here[i], 0, most);
-      });
-    }
-    return gates;
+    const std::span<float> rises =
+        surface_->rawHeights(Points::scattered({x, y, columns.z}), workspace);
+    forEach(columns.size(),
+            [=, here = raw[0], least = minSlope_ * reach_, most = height_](std::size_t i) {
+              rises[i] = clampTo(rises[i] - here[i] - least, 0, most);
+            });
+    return rises;
   }
 
   std::shared_ptr<const Surface> surface_;

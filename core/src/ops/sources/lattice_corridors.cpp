@@ -15,6 +15,9 @@ class LatticeCorridors final : public ShapeSource {
         jitter_(spec.number("jitter") * cell_ / 2),
         levelLoops_(spec.number("loop_probability")),
         verticalLoops_(spec.number("vertical_loop_probability")) {
+    if (radius_ > cell_ / 2) {
+      spec.fail("has a radius of more than half its cell_size, which would leave no walls");
+    }
     const double lowest = context.extent.clearOfSeals(0, radius_ + kSealClearance);
     const double spare = context.extent.clearOfSeals(1, radius_ + kSealClearance) - lowest;
     levels_ = 1 + static_cast<int>(spare / cell_);
@@ -111,7 +114,7 @@ const OpType& latticeCorridorsOp() {
       Role::source,
       "Writes to `sdf` a maze of round corridors on a 3D lattice, all connected to the spine.",
       {param::voxels("cell_size", 80, 16, 1024, "Distance between junctions."),
-       param::voxels("radius", 12.5, 1, 64, "Of a corridor."),
+       param::voxels("radius", 12.5, 1, 64, "Of a corridor; at most half the cell size."),
        param::share("loop_probability", 0.13,
                     "Chance that a level edge is open though the maze does not need it."),
        param::share("vertical_loop_probability", 0.03, "The same for an upright edge."),

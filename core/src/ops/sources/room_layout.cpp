@@ -62,7 +62,14 @@ std::vector<Room> RoomLayout::roomsNear(const BoxQ& window, double reach) const 
   std::vector<Room> rooms;
   // A flat ellipsoid's distance falls short off its axes, so it is felt from further away.
   const double stretch = 1.5 / lesser(heightRatio_, 0.75);
-  for (const Site& site : network_.sitesNear(window, 1.5 * largestRadius() + reach * stretch)) {
+  const double across = 1.5 * largestRadius() + reach * stretch;
+  const double upright =
+      largestRadius() * heightRatio_ + reach * greater(1.0, heightRatio_ / 0.75) + 1;
+  const BoxQ near = window.grown(toQ(Vec3d{across, across, upright}));
+  for (const Site& site : network_.sitesNear(window, across)) {
+    if (!near.meets(BoxQ::at(toQ(site.position)))) {
+      continue;
+    }
     const Room room = roomAt(site);
     const BoxQ ball =
         BoxQ::at(toQ(room.centre))
