@@ -69,6 +69,8 @@ std::string defaultOf(const Parameter& parameter) {
       return code(parameter.choices[index]);
     case Kind::material:
       return code(builtInPalette()[index].name);
+    case Kind::name:
+      return parameter.isRequired() ? "required" : "none";
     default:
       return parameter.isRequired() ? "required" : formatNumber(parameter.initial);
   }

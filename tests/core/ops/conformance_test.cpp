@@ -13,7 +13,6 @@ using ::testing::HasSubstr;
 
 constexpr Channels kEveryChannel = kDensity | kDistance | kMaterial | kGuard;
 constexpr float kBaseDensity = 8;
-constexpr Vec3d kFarAway{3'990'000, -3'990'000, 0};
 
 /// Compares an op list's ways of answering with one reference: scattered points and no culling.
 class ContractCheck {
@@ -24,8 +23,9 @@ class ContractCheck {
   std::string around(const Vec3i& siteQ) {
     for (const int stepQ : {kVoxelQ, 1 + random_.below(3 * kVoxelQ), kVoxelQ << random_.below(6)}) {
       const Arena::Scope scope(lasting_.arena);
-      const Points grid = gridAround(siteQ, lesser(stepQ, widestQ_ / 12));
-      checkGrid(grid);
+      const int fittingStepQ = lesser(stepQ, widestQ_ / 12);
+      const Points grid = gridAround(siteQ, fittingStepQ);
+      checkGrid(grid, fittingStepQ);
       if (!fault_.empty()) {
         return fault_ + ", in the grid from " + describe(toVoxels(grid.box.low)) + " to " +
                describe(toVoxels(grid.box.high));
@@ -57,7 +57,7 @@ class ContractCheck {
     return block;
   }
 
-  void checkGrid(const Points& grid) {
+  void checkGrid(const Points& grid, std::int32_t stepQ) {
     Workspace plain(false);
     const Points scattered = Points::scattered({grid.x, grid.y, grid.z});
     const Block reference = evaluate(scattered, kEveryChannel, plain);
@@ -67,6 +67,8 @@ class ContractCheck {
     Workspace fresh(true);
     compare("scattered points", evaluate(scattered, kEveryChannel, fresh), reference, 0);
     checkBound(grid.box, reference, lasting_);
+    checkBound(grid.box, reference, lasting_, stepQ);
+    compare("a grid after its bound", evaluate(grid, kEveryChannel, lasting_), reference, 0);
 
     for (int round = 0; round < 6; ++round) {
       const int i = random_.below(static_cast<int>(grid.size()));
@@ -102,8 +104,9 @@ class ContractCheck {
     channel("guard", &Block::guard, block.wants(kGuard));
   }
 
-  void checkBound(const BoxQ& box, const Block& reference, Workspace& workspace) {
-    Bounds bounds{Range::of(-kBaseDensity)};
+  void checkBound(const BoxQ& box, const Block& reference, Workspace& workspace,
+                  std::int32_t columnStepQ = 0) {
+    Bounds bounds{.density = Range::of(-kBaseDensity), .columnStepQ = columnStepQ};
     ops_.bound(box, bounds, workspace);
     const Points& points = reference.points;
     const auto channel = [&](const char* name, const Range& bound, std::span<const float> values) {
@@ -163,15 +166,12 @@ TEST_P(Conformance, WithDefaults) {
   const Placement placement = placeWithDefaults(*GetParam());
   for (const Vec3d& centre : {Vec3d{}, kFarAway}) {
     const std::vector<Vec3i> changes = findChanges(placement, centre, kColumnsForSparseOps);
-    EXPECT_TRUE(!changes.empty() || !placement.isEverywhere)
-        << "no change near " << describe(centre) << "\n"
-        << placement.file;
     EXPECT_EQ(findBreach(placement, changes, centre), "");
   }
 }
 
 TEST_P(Conformance, WithRandomParameters) {
-  constexpr int kWanted = 10;
+  constexpr int kWanted = 12;
   Random random(hashBytes(GetParam()->name));
   int accepted = 0;
   std::string refusals;
@@ -185,7 +185,8 @@ TEST_P(Conformance, WithRandomParameters) {
       refusals = parameters + "\n" + placements.refusals;
       continue;
     }
-    const Placement& placement = placements.accepted[accepted++ % placements.accepted.size()];
+    const Placement& placement = placements.accepted[random.bits() % placements.accepted.size()];
+    ++accepted;
     const Vec3d centre = placement.isEverywhere && random.chance(0.3) ? kFarAway : Vec3d{};
     ASSERT_EQ(findBreach(placement, findChanges(placement, centre, 9), centre), "");
   }
@@ -195,6 +196,15 @@ TEST_P(Conformance, WithRandomParameters) {
 INSTANTIATE_TEST_SUITE_P(Ops, Conformance,
                          ::testing::ValuesIn(registeredOps().begin(), registeredOps().end()),
                          [](const auto& op) { return std::string(op.param->name); });
+
+TEST(WindowIndependence, HoldsForRoomsLargerThanTheirCells) {
+  const OpType& rooms = **std::ranges::find(registeredOps(), "room_graph", &OpType::name);
+  const Placement placement =
+      placeOp(rooms, R"("spacing": 48, "probability": 0.02, "min_radius": 60, "max_radius": 90, )",
+              1)
+          .accepted.at(0);
+  EXPECT_EQ(findBreach(placement, findChanges(placement, {}, 9), {}), "");
+}
 
 /// Sets each density to `density(block, i)`, and claims that it is from -1 to 1.
 class FakeOp final : public Op {

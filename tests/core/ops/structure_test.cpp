@@ -143,6 +143,18 @@ TEST_P(Structure, DisturbancesAddNoRockInTheSpineOrAPassage) {
 INSTANTIATE_TEST_SUITE_P(Archetypes, Structure, ::testing::ValuesIn(archetypeNames()),
                          [](const auto& archetype) { return archetype.param; });
 
+TEST(Disturbances, DoAddRockElsewhere) {
+  const World calm = archetypeWorld("flat_plain");
+  const World disturbed(load(worldFile(stratumOf("flat_plain", disturbances()))));
+  Random random(1);
+  int filled = 0;
+  for (int probe = 0; probe < 4000; ++probe) {
+    const Vec3d position = randomNear(random, {0, 0, -128}, 128);
+    filled += disturbed.isSolidAt(position) && !calm.isSolidAt(position) ? 1 : 0;
+  }
+  EXPECT_GT(filled, 0);
+}
+
 TEST(Passages, TheFloodRejectsCorridorsTooNarrowForThePlayer) {
   EXPECT_FALSE(middleStratumIsPassable(betweenTwoPlains(
       R"({"ops": [{"op": "lattice_corridors", "radius": 3, "blend": 0}, {"op": "sdf_carve"}],

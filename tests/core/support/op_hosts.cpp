@@ -35,6 +35,9 @@ const std::vector<std::string> kHosts{
     R"({"op": "heightfield", "ops": [STRUCTURAL_HEIGHT, {"op": "biomes", "ops": [
          {"op": "biome", "id": "hills", "ops": [HEIGHT_TERRACE <, @>]},
          {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}]}]})",
+    R"({"op": "vertical_scale", "scale": 1.7, "ops": [ROOM_GRAPH, SDF_CARVE <, @>]})",
+    R"({"op": "warp", "ops": [{"op": "heightfield", "ops": [STRUCTURAL_HEIGHT]} <, @>]})",
+    R"(SLAB_VOID, {"op": "mask", "ops": [ROOM_GRAPH, SDF_CARVE <, @>]})",
 };
 
 bool needsExample(const Parameter& parameter) {
@@ -216,7 +219,10 @@ std::vector<Vec3i> findChanges(const Placement& placement, const Vec3d& centre, 
 Placement placeWithDefaults(const OpType& type) {
   const Placements placements = placeOp(type, "", 1337);
   for (const Placement& placement : placements.accepted) {
-    if (!findChanges(placement, {}, kColumnsForSparseOps).empty()) {
+    const auto changesNear = [&](const Vec3d& centre) {
+      return !findChanges(placement, centre, kColumnsForSparseOps).empty();
+    };
+    if (changesNear({}) && (!placement.isEverywhere || changesNear(kFarAway))) {
       return placement;
     }
   }

@@ -36,9 +36,11 @@ std::string randomParameters(const detail::OpType& type, Random& random);
 /// after that many columns of the stratum. It favours places near a surface.
 std::vector<Vec3i> findChanges(const Placement& placement, const Vec3d& centre, int mostColumns);
 
-/// The first host in which the op, with its defaults, changes the field. Throws if there is none.
+/// The first host in which the op, with its defaults, changes the field near the origin and, if it
+/// acts everywhere, at kFarAway too. Throws if there is none.
 Placement placeWithDefaults(const detail::OpType& type);
 
 inline constexpr int kColumnsForSparseOps = 144;
+inline constexpr Vec3d kFarAway{3'990'000, -3'990'000, 0};
 
 }  // namespace VoxelForgeCore::testing

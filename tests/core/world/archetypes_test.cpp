@@ -99,7 +99,7 @@ TEST_P(Archetype, OrderThreadsAndAnotherWorldChangeNoBit) {
 TEST_P(Archetype, VerdictsSurviveBruteForce) {
   Random random(5);
   std::array<int, 3> verdicts{};
-  for (int round = 0; round < 600; ++round) {
+  for (int round = 0; round < 2400; ++round) {
     const Vec3i origin = convert<int>(randomNear(random, landmark, round % 2 == 0 ? 40 : 200));
     const int step = 1 << random.below(3);
     const int cells = random.below(9);
@@ -144,7 +144,6 @@ TEST_P(Archetype, AViewIsClosedAcrossLevels) {
 TEST_P(Archetype, AppendingAStratumChangesOnlyTheBoundaryAndThePassage) {
   const World deeper(load(worldFile(stratumOf(GetParam()) + "," + stratumOf("maze"))));
   int kept = 0;
-  int changed = 0;
   for (const TileKey& key : tilesIn({{-192, -192, -256}, {192, 192, 0}}, 1)) {
     // The margin covers the fillet of the tube's wall, and whatever carries its floor.
     const Vec3d margin{16, 16, 16};
@@ -155,10 +154,14 @@ TEST_P(Archetype, AppendingAStratumChangesOnlyTheBoundaryAndThePassage) {
     const bool isSame = surfaceOf(world, key).hash == surfaceOf(deeper, key).hash;
     EXPECT_TRUE(isSame || !isAway) << describe(key);
     kept += isAway ? 1 : 0;
-    changed += isSame ? 0 : 1;
   }
   EXPECT_GT(kept, 30);
-  EXPECT_GT(changed, 0);
+
+  const auto differsAlong = [&](const FarConnectorSegment& tube) {
+    const TileKey key = tileAt(tube.end, 1);
+    return surfaceOf(world, key).hash != surfaceOf(deeper, key).hash;
+  };
+  EXPECT_TRUE(std::ranges::any_of(deeper.farConnectorSegments(), differsAlong));
 }
 
 TEST_P(Archetype, AnOpThatAddsNothingLeavesTheOthersAlone) {

@@ -24,6 +24,10 @@ std::string repeated(const std::string& item, int count) {
   return list;
 }
 
+std::string nested(const std::string& op, int depth) {
+  return depth == 0 ? op : R"({"op": "mask", "ops": [)" + nested(op, depth - 1) + "]}";
+}
+
 TEST(WorldFile, FormsThatPeopleTypeGiveTheCleanFilesWorld) {
   const std::string clean =
       R"({"schema_version": 1, "seed": -1, "strata": [{"archetype": "flat_plain",
@@ -107,6 +111,15 @@ TEST(WorldFile, EachRefusalGivesItsPlaceAndCause) {
        "strata[0].ops[0].material: ", "no material has"},
       {stack(repeated(R"({"op": "slab_void", "id": "twin"})", 2)),
        "strata[0].ops[1]: ", R"(id "twin")"},
+      {stack(R"({"op": "height_terrace"})"), "strata[0].ops[0]: ", "is a height op"},
+      {stack(R"({"op": "heightfield", "ops": [)" + slab + "]}"),
+       "strata[0].ops[0].ops[0]: ", "3D field"},
+      {stack(R"({"op": "warp", "ops": [{"op": "chasms"}]})"),
+       "strata[0].ops[0].ops[0]: ", "is a disturbance"},
+      {stack(R"({"op": "warp"})"), "strata[0].ops[0]: ", R"("ops" is missing)"},
+      {stack(slab + R"(, {"op": "arches"})"), "strata[0].ops[1]: ", "no rooms"},
+      {stack(nested(slab, 7)), "strata[0].ops[0].ops[0]", "nested more than 6"},
+      {stack(repeated(nested(slab, 1), 49)), "strata[0].ops[48]: ", "at most 96"},
       {stack(repeated(slab, 97)), "strata[0].ops: ", "0 to 96"},
       {materials(R"({"id": 40, "color": "#000000"})"), "materials[0]: ", R"("name" is missing)"},
       {materials(R"({"id": 1, "color": "#12345g"})"), "materials[0].color: ", "a colour"},
@@ -179,6 +192,15 @@ TEST(Fingerprint, CoversAllThatCan) {
         stack(R"({"op": "constant_rock"}, {"op": "constant_void"})")}) {
     EXPECT_TRUE(seen.insert(load(file).fingerprint()).second) << file;
   }
+}
+
+TEST(Fingerprint, CoversTheWaterWhereItShapesTheGround) {
+  const auto shore = [](const std::string& level) {
+    return load(worldFile(R"({"water_level": )" + level + R"(, "ops": [{"op": "heightfield",
+        "ops": [{"op": "structural_height"}, {"op": "height_beach"}]}]})"))
+        .fingerprint();
+  };
+  EXPECT_NE(shore("0.3"), shore("0.4"));
 }
 
 TEST(Strata, StackDownwardWithAirAboveAndRockInTheGapsAndBelow) {
