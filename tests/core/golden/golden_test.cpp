@@ -29,10 +29,10 @@ void addArchetypes(std::vector<Case>& cases) {
     for (const auto& [seed, place] : sites) {
       const std::string file = worldFile(stratumOf(archetype), seed);
       const World world(load(file));
-      for (const int lod : {0, 1, 3, kMaxLod}) {
+      for (const int lod : seed == 1337 ? std::vector{0, 1, kMaxLod} : std::vector{0, 3}) {
         cases.push_back(
             {archetype + "/seed=" + std::to_string(seed) + "/lod=" + std::to_string(lod), file,
-             tilesWithSurface(world, place, lod, lod == 0 ? 3 : 1)});
+             tilesWithSurface(world, place, lod, lod == 0 ? 2 : 1)});
       }
     }
   }

@@ -9,12 +9,14 @@ namespace {
 
 using namespace detail;
 
-/// Each number `share` of the way from its default to the densest and largest that it can be.
-std::string costlyParameters(const OpType& type, double share) {
+/// Each spacing `density` of the way from its default to its least, and each other number `size` of
+/// the way to its most.
+std::string costlyParameters(const OpType& type, double density, double size) {
   std::string members;
   for (const Parameter& parameter : type.parameters) {
     const bool isSpacing = parameter.name.ends_with("spacing") || parameter.name == "cell_size";
     const double end = isSpacing ? parameter.lowest : parameter.highest;
+    const double share = isSpacing ? density : size;
     const double value = share == 1 ? end : mix(parameter.initial, end, share);
     // Heights keep their defaults, since at their ends they would close the open space.
     if (parameter.kind == Parameter::Kind::number && parameter.unit != "stratum heights") {
@@ -27,8 +29,8 @@ std::string costlyParameters(const OpType& type, double share) {
 }
 
 /// The tile at each level must also agree with a point query at one of its samples.
-void generateAtEveryLod(const WorldView& view, const Vec3d& place) {
-  for (int lod = 0; lod <= kMaxLod; ++lod) {
+void generateAtEveryLod(const WorldView& view, const Vec3d& place, int lastLod = kMaxLod) {
+  for (int lod = 0; lod <= lastLod; ++lod) {
     const TileKey key = tileAt(place, lod);
     const TileSurface surface = surfaceOf(view, key);
     const Vec3i sample = tileOrigin(key) + Vec3i{0, 0, 31 << lod};
@@ -41,11 +43,14 @@ void generateAtEveryLod(const WorldView& view, const Vec3d& place) {
 class WorstCase : public ::testing::TestWithParam<const OpType*> {};
 
 TEST_P(WorstCase, ATileFinishesAtEveryLod) {
-  for (const double share : {1.0, 0.75, 0.5, 0.25, 0.1, 0.0}) {
-    const Placements placements = placeOp(*GetParam(), costlyParameters(*GetParam(), share), 1);
-    if (!placements.accepted.empty()) {
-      generateAtEveryLod(World(load(placements.accepted.front().file)), {40, 40, -140});
-      return;
+  for (const double density : {1.0, 0.8, 0.0}) {
+    for (const double size : {1.0, 0.75, 0.5, 0.25, 0.1, 0.0}) {
+      const Placements placements =
+          placeOp(*GetParam(), costlyParameters(*GetParam(), density, size), 1);
+      if (!placements.accepted.empty()) {
+        generateAtEveryLod(World(load(placements.accepted.front().file)), {40, 40, -140});
+        return;
+      }
     }
   }
   ADD_FAILURE() << "no host accepts the op";
@@ -54,6 +59,19 @@ TEST_P(WorstCase, ATileFinishesAtEveryLod) {
 INSTANTIATE_TEST_SUITE_P(Ops, WorstCase,
                          ::testing::ValuesIn(registeredOps().begin(), registeredOps().end()),
                          [](const auto& op) { return std::string(op.param->name); });
+
+TEST(LargestWorlds, TheDensestRoomGraphThatIsAccepted) {
+  const auto rooms = [](const std::string& radii) {
+    return worldFile(R"({"ops": [{"op": "room_graph", "spacing": 32, "probability": 1, "blend": 16,
+        "loop_probability": 1, "tunnel_sway": 64, )" +
+                     radii + R"(}, {"op": "sdf_carve"}]})");
+  };
+  // Its coarser tiles take seconds each.
+  generateAtEveryLod(World(load(rooms(R"("min_radius": 64, "max_radius": 64)"))), {40, 40, -140},
+                     4);
+  EXPECT_NE(refusalOf(rooms(R"("max_radius": 65)")), "accepted");
+  EXPECT_NE(refusalOf(rooms(R"("max_tunnel_radius": 9)")), "accepted");
+}
 
 TEST(LargestWorlds, TheMostStrataAndTheTallest) {
   const std::vector<std::string> archetypes = archetypeNames();

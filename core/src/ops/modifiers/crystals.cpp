@@ -51,6 +51,9 @@ class Crystals final : public Op {
         baseDensity_(context.baseDensity),
         paint_(spec.integer("material"), context) {
     spec.requireOrder("min_length", "max_length");
+    if (maxLength_ > 2 * grid_.spacing) {
+      spec.fail("has a max_length of more than twice its spacing");
+    }
     context.requireDistance(spec, DistanceState::Stage::closed);
     floor_ = context.distance.producers.empty() ? nullptr : context.distance.producers.front();
     if (floor_ == nullptr || !(floorNear({1000, 1000, 0}) && floorNear({1040, 1040, 0}))) {
@@ -174,7 +177,7 @@ const OpType& crystalsOp() {
                      "Width of a grid cell, which holds at most one cluster."),
        param::share("probability", 0.5, "Chance that a cell has a cluster."),
        param::voxels("min_length", 10, 4, 96, "Of a cluster's longest crystal."),
-       param::voxels("max_length", 44, 4, 96, "Of a cluster's longest crystal."),
+       param::voxels("max_length", 44, 4, 96, "The same; at most twice the spacing."),
        param::count("count", 6, 1, 12, "Crystals in a cluster."),
        param::material("material", kCrystalMaterial, "What they are made of.")},
       construct<Crystals>};

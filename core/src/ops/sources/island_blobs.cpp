@@ -40,6 +40,9 @@ class IslandBlobs final : public Op {
         blend_(spec.real("blend")),
         extent_(context.extent) {
     spec.requireOrder("min_radius", "max_radius");
+    if (maxRadius_ > grid_.spacing) {
+      spec.fail("has a max_radius of more than its spacing, which would leave no gaps");
+    }
     context.placesEvery(grid_.spacing);
   }
 
@@ -157,7 +160,7 @@ const OpType& islandBlobsOp() {
                      "Width of a grid cell, which holds at most one island."),
        param::share("probability", 0.5, "Chance that a cell has an island."),
        param::voxels("min_radius", 24, 6, 128, "Of an island."),
-       param::voxels("max_radius", 48, 6, 128, "Of an island."),
+       param::voxels("max_radius", 48, 6, 128, "Of an island; at most the spacing."),
        param::share("top_height", 0.2, "Of the summit above the centre, in radii."),
        param::share("flatten", 0.6,
                     "At 1 the top is level; at 0 it drops to the centre's height at the rim."),

@@ -28,6 +28,13 @@ class RoomGraph final : public Op {
         reliefNoise_(Noise::planar(hashWords(context.seedFor(spec), 0),
                                    spec.number("floor_relief_frequency"), 1)) {
     spec.requireOrder("min_tunnel_radius", "max_tunnel_radius");
+    // A sample pays for every shape that overlaps it.
+    if (spec.number("max_radius") > 2 * spec.number("spacing")) {
+      spec.fail("has a max_radius of more than twice its spacing");
+    }
+    if (spec.number("max_tunnel_radius") > spec.number("spacing") / 4) {
+      spec.fail("has a max_tunnel_radius of more than a quarter of its spacing");
+    }
     if (context.rooms) {
       spec.fail("cannot join the open sdf of another room_graph: put an sdf_carve between them");
     }
@@ -186,7 +193,7 @@ const OpType& roomGraphOp() {
                      "Width of a grid cell, which holds at most one room."),
        param::share("probability", 0.35, "Share of cells with a room. One in nine always has one."),
        param::voxels("min_radius", 16, 4, 128, "Of a room."),
-       param::voxels("max_radius", 40, 4, 128, "Of a room."),
+       param::voxels("max_radius", 40, 4, 128, "Of a room; at most twice the spacing."),
        param::number("height_ratio", 0.4, 0.25, 2, "A room's half-height over its radius."),
        param::share("shape_variety", 0.5,
                     "At 1, half the rooms are boxes or capsules rather than ellipsoids."),
@@ -198,7 +205,8 @@ const OpType& roomGraphOp() {
        param::voxels("origin_radius", 48, 4, 128, "Of the room around the spine."),
        param::count("origin_links", 4, 1, 16, "The most tunnels that end in that room."),
        param::voxels("min_tunnel_radius", 6, 1, 32, "Of a tunnel, which tapers from bend to bend."),
-       param::voxels("max_tunnel_radius", 8, 1, 32, "Of a tunnel."),
+       param::voxels("max_tunnel_radius", 8, 1, 32,
+                     "Of a tunnel; at most a quarter of the spacing."),
        param::flag("toward_origin", true,
                    "Each room links to one nearer the origin. If false it links to any, and the "
                    "cave may split."),
