@@ -122,7 +122,7 @@ int fractionQ(float before, float after) {
   // Both may be too small to divide, where the host flushes denormals to zero.
   const float share = std::abs(before) / (std::abs(before) + std::abs(after) + 1e-20f);
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is a call.
-  return clampTo(static_cast<int>(share * kVoxelQ + 0.5f), 1, kVoxelQ - 1);
+  return clampTo((static_cast<int>(share * (2 * kVoxelQ)) + 1) / 2, 1, kVoxelQ - 1);
 }
 
 /// `rise` is the change of density along the edge, which stands in for a gradient that vanishes.

@@ -56,9 +56,10 @@ class Group final : public Op {
       forEach(block.size(),
               [=, this](std::size_t i) { block.sdf[i] = joinedShapes(block.sdf[i], own.sdf[i]); });
     } else {
-      // Rock that the group adds brings its own material.
+      // Rock that the group adds brings its own material. The field's density has no say, since
+      // it is not computed when only materials are wanted.
       const auto isOwn = [=, unites = adds()](std::size_t i) {
-        return unites && own.density[i] < lesser(block.density[i], 1);
+        return unites && own.density[i] < 0;
       };
       forEach(block.material.size(), [=](std::size_t i) {
         block.material[i] = isOwn(i) ? own.material[i] : block.material[i];
