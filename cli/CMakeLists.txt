@@ -14,8 +14,8 @@ target_compile_definitions(voxelforge PRIVATE VOXELFORGE_VERSION="${PROJECT_VERS
 target_link_libraries(
   voxelforge
   PRIVATE VoxelForge::core
-          $<TARGET_NAME_IF_EXISTS:VoxelForge::server>
-          $<TARGET_NAME_IF_EXISTS:VoxelForge::client>
+          VoxelForge::server
+          VoxelForge::client
           CLI11::CLI11
           fmt::fmt
           glm::glm
