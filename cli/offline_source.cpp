@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cli/edit_file.h"
+#include "cli/file_routes.h"
 #include "cli/parallel.h"
 #include "cli/progress.h"
 #include "cli/world_file.h"
@@ -18,14 +19,26 @@ using namespace VoxelForgeCore;
 
 class OfflineSource final : public Source {
  public:
-  OfflineSource(WorldView view, int threads, TileGenerationOptions options)
-      : view_(std::move(view)), threads_(threads), options_(options) {}
+  OfflineSource(WorldView view, RouteSet routes, const Arguments& arguments)
+      : view_(std::move(view)),
+        routes_(std::move(routes)),
+        threads_(threadCount(arguments)),
+        options_{.reference = arguments.has("--reference")} {}
 
   const WorldConfiguration& configuration() override { return view_.snapshot().configuration(); }
+  ResolvedWorldSnapshot snapshot() override { return view_.snapshot(); }
   const WorldView& view() override { return view_; }
 
   std::vector<float> densitiesAt(std::span<const Vec3d> positions) override {
     return view_.densitiesAt(positions);
+  }
+
+  std::vector<RouteAudit> auditRoutes() override {
+    std::vector<RouteAudit> audits(routes_.routes().size());
+    parallelFor(audits.size(), threads_, [&](std::size_t index) {
+      audits[index] = auditRoute(*routes_.routes()[index], view_);
+    });
+    return audits;
   }
 
   void forEachTile(const Area& area, const TileSink& sink) override {
@@ -47,6 +60,7 @@ class OfflineSource final : public Source {
 
  private:
   WorldView view_;
+  RouteSet routes_;
   int threads_;
   TileGenerationOptions options_;
 };
@@ -69,7 +83,10 @@ class SeenRequests {
   std::map<std::pair<std::string, std::string>, EditRequest> requests_;
 };
 
-void applyEdits(const std::string& path, World& world) {
+/// Gives the routes at the sequence `at`, or at the end.
+RouteSet applyEdits(const std::string& path, World& world, std::optional<std::uint64_t> at) {
+  RouteSet routes(world.snapshot());
+  RouteSet wanted = routes;
   EditFile file(path);
   SeenRequests seen;
   Progress progress("edits", 0);
@@ -84,37 +101,41 @@ void applyEdits(const std::string& path, World& world) {
     if (!line->sequence && seen.isResend(line->request, file)) {
       continue;
     }
-    const EditTransaction transaction{line->sequence.value_or(world.sequence() + 1),
-                                      std::move(line->request.brushes)};
-    std::string error;
-    const EditResult result =
-        valueOrFail(world.applyEditTransaction(transaction, {}, error), file.place(), error);
-    if (line->sequence && line->digest && line->digest != result.digest) {
-      file.fail(fmt::format("digest: the brushes give {}; if you changed them, remove the digest",
-                            formatHash(result.digest)));
+    const std::uint64_t sequence = line->sequence.value_or(world.sequence() + 1);
+    if (std::string error; !applyEntry(world, sequence, line->request, error)) {
+      file.fail(error);
+    }
+    if (const std::uint64_t digest = entryDigest(sequence, line->request);
+        line->sequence && line->digest && line->digest != digest) {
+      file.fail(fmt::format("digest: the content gives {}; if you changed it, remove the digest",
+                            formatHash(digest)));
+    }
+    applyAction(*line, file, routes);
+    if (line->request.action && sequence <= at.value_or(sequence)) {
+      wanted = routes;
     }
   }
+  return wanted;
 }
 
 }  // namespace
 
 std::unique_ptr<Source> sourceFromView(WorldView view, const Arguments& arguments) {
-  return std::make_unique<OfflineSource>(
-      std::move(view), threadCount(arguments),
-      TileGenerationOptions{.reference = arguments.has("--reference")});
+  RouteSet routes(view.snapshot());
+  return std::make_unique<OfflineSource>(std::move(view), std::move(routes), arguments);
 }
 
 std::unique_ptr<Source> openOfflineSource(const Arguments& arguments) {
   const std::optional<std::uint64_t> at =
       arguments.integer("--at", 0, std::numeric_limits<std::int64_t>::max());
   World world(loadWorld(arguments));
-  if (const std::optional<std::string> edits = arguments.text("--edits")) {
-    applyEdits(*edits, world);
-  }
+  const std::optional<std::string> edits = arguments.text("--edits");
+  RouteSet routes = edits ? applyEdits(*edits, world, at) : RouteSet(world.snapshot());
   if (at > world.sequence()) {
     throw Failure(fmt::format("--at {}: the edits end at sequence {}", *at, world.sequence()));
   }
-  return sourceFromView(at ? world.at(*at) : world.view(), arguments);
+  return std::make_unique<OfflineSource>(at ? world.at(*at) : world.view(), std::move(routes),
+                                         arguments);
 }
 
 }  // namespace voxelforge::cli

@@ -6,7 +6,8 @@
 
 namespace voxelforge::cli {
 
-/// A source that computes everything from `view`, under `--threads` and `--reference`.
+/// A source that computes everything from `view`, under `--threads` and `--reference`. Its
+/// routes are the world file's.
 std::unique_ptr<Source> sourceFromView(VoxelForgeCore::WorldView view, const Arguments& arguments);
 
 /// The source that `--world`, `--seed`, `--edits` and `--at` describe.

@@ -46,6 +46,8 @@ class ServerSource final : public Source {
 
   const WorldConfiguration& configuration() override { return server_.world().configuration; }
 
+  ResolvedWorldSnapshot snapshot() override { return server_.valueOf(server_.calls().snapshot()); }
+
   const WorldView& view() override {
     if (!view_) {
       view_ = server_.valueOf(download()).view();
@@ -62,6 +64,17 @@ class ServerSource final : public Source {
       densities.insert(densities.end(), answer.begin(), answer.end());
     }
     return densities;
+  }
+
+  std::vector<RouteAudit> auditRoutes() override {
+    // Unless a state was asked for, take the newest, whose audits the server has at hand.
+    const client::RouteReport report = server_.valueOf(
+        server_.calls().listRoutes(arguments_.has("--at") ? read_ : client::ReadOptions{}));
+    std::vector<RouteAudit> audits;
+    for (const AuditedRoute& route : report.routes) {
+      audits.push_back(route.audit);
+    }
+    return audits;
   }
 
   void forEachTile(const Area& area, const TileSink& sink) override {

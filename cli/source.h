@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/world.h"
 #include "cli/command.h"
 
@@ -27,9 +28,12 @@ class Source {
   virtual ~Source() = default;
 
   virtual const VoxelForgeCore::WorldConfiguration& configuration() = 0;
+  virtual VoxelForgeCore::ResolvedWorldSnapshot snapshot() = 0;
   /// The field itself, for what the other methods cannot answer.
   virtual const VoxelForgeCore::WorldView& view() = 0;
   virtual std::vector<float> densitiesAt(std::span<const VoxelForgeCore::Vec3d> positions) = 0;
+  /// Of the routes of the world file and the log, sorted by id.
+  virtual std::vector<VoxelForgeCore::RouteAudit> auditRoutes() = 0;
   /// Gives `sink` every tile of the area, empty ones too, in order and on the caller's thread.
   virtual void forEachTile(const Area& area, const TileSink& sink) = 0;
 };

@@ -42,6 +42,10 @@ prometheus::Counter& cacheRequests(Registry& registry, const char* result) {
                  {{"result", result}});
 }
 
+prometheus::Gauge& routes(Registry& registry, const char* state) {
+  return gauge(registry, "routes", "Routes, by their newest audit.", {{"state", state}});
+}
+
 prometheus::Gauge& streams(Registry& registry, const char* kind) {
   return gauge(registry, "streams", "Open streams.", {{"kind", kind}});
 }
@@ -55,12 +59,15 @@ Metrics::Metrics()
       editsFailed(edits(registry, "failed")),
       commitSeconds(seconds(registry, "commit_seconds", "Time to check and commit a batch.")),
       headSequence(gauge(registry, "head_sequence", "The newest published entry.")),
+      walkableRoutes(routes(registry, "walkable")),
+      brokenRoutes(routes(registry, "broken")),
       tileCacheHits(cacheRequests(registry, "hit")),
       tileCacheMisses(cacheRequests(registry, "miss")),
       tileCacheBytes(gauge(registry, "tile_cache_bytes", "Memory that the tile cache holds.")),
       viewStreams(streams(registry, "view")),
       watchStreams(streams(registry, "watch")),
       submitStreams(streams(registry, "submit")),
+      routeStreams(streams(registry, "routes")),
       viewSentBytes(counter(registry, "view_sent_bytes_total", "Bytes sent on view streams.")) {
   for (int lod = 0; lod <= VoxelForgeCore::kMaxLod; ++lod) {
     tileBuildSeconds.push_back(&seconds(registry, "tile_build_seconds",

@@ -26,6 +26,8 @@ struct Metrics {
   prometheus::Counter& editsFailed;
   prometheus::Histogram& commitSeconds;
   prometheus::Gauge& headSequence;
+  prometheus::Gauge& walkableRoutes;
+  prometheus::Gauge& brokenRoutes;
 
   prometheus::Counter& tileCacheHits;
   prometheus::Counter& tileCacheMisses;
@@ -36,6 +38,7 @@ struct Metrics {
   prometheus::Gauge& viewStreams;
   prometheus::Gauge& watchStreams;
   prometheus::Gauge& submitStreams;
+  prometheus::Gauge& routeStreams;
   prometheus::Counter& viewSentBytes;
 };
 

@@ -14,17 +14,17 @@ int audit(const Arguments& arguments) {
     flushOutput();
   });
   const std::unique_ptr<Source> source = openSource(arguments);
-  const WorldView& view = source->view();
-  for (const Route& route : view.snapshot().routes()) {
-    report.addRoute(auditRoute(route, view));
+  for (const RouteAudit& route : source->auditRoutes()) {
+    report.addRoute(route);
   }
-  if (const WorldAssemblyManifest* manifest = view.snapshot().worldAssembly()) {
+  const ResolvedWorldSnapshot snapshot = source->snapshot();
+  if (const WorldAssemblyManifest* manifest = snapshot.worldAssembly()) {
     for (std::size_t index = 0; index < manifest->plan.strata.size(); ++index) {
       report.addField(Heightfield2D(*manifest, index));
     }
   }
   int number = 0;
-  for (const FloatingIslandManifestV1& cluster : view.snapshot().islandClusters()) {
+  for (const FloatingIslandManifestV1& cluster : snapshot.islandClusters()) {
     report.addField("island cluster " + std::to_string(++number), FloatingIslandFieldV1(cluster));
   }
   if (report.audits() == 0) {
@@ -41,7 +41,8 @@ Command auditCommand() {
           .summary = "Run every audit that applies to a world, and exit with 1 if one fails",
           .options = sourceOptions() + Options{minimumDepthOption()},
           .notes =
-              "Routes are swept through the terrain as edited.\n\nExample:\n"
+              "The routes of the world file and the log are swept through the terrain as "
+              "edited.\n\nExample:\n"
               "  voxelforge audit --world worlds/island_cluster.json",
           .run = audit};
 }

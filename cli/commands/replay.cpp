@@ -6,6 +6,7 @@
 #include "VoxelForgeCore/tile.h"
 #include "cli/commands/commands.h"
 #include "cli/edit_file.h"
+#include "cli/file_routes.h"
 #include "cli/progress.h"
 #include "cli/server_connection.h"
 #include "cli/submit.h"
@@ -53,13 +54,18 @@ std::uint64_t chooseWorldId(const std::optional<LogLine>& first, const EditFile&
 }
 
 /// Commits the line and all that follow it, and gives the last sequence.
-std::uint64_t importLines(std::optional<LogLine> line, EditFile& file, server::LogStore& store) {
+std::uint64_t importLines(std::optional<LogLine> line, EditFile& file, RouteSet routes,
+                          server::LogStore& store) {
   const absl::StatusOr<std::unique_ptr<server::LogBatch>> batch = store.beginBatch();
   check(batch.status());
   server::LogImport import(**batch, line ? line->identity : std::nullopt);
   for (Progress progress("entries", 0); line; line = file.next()) {
-    if (const absl::Status status = import.add(*std::move(line)); !status.ok()) {
+    const LogCursor before = import.head();
+    if (const absl::Status status = import.add(*line); !status.ok()) {
       file.fail(std::string(status.message()));
+    }
+    if (import.head() != before) {
+      applyAction(*line, file, routes);
     }
     progress.advance();
   }
@@ -79,7 +85,7 @@ int rebuildStore(const Arguments& arguments) {
   check(directory.status());
   std::uint64_t sequence = 0;
   check((*directory)->createStore(snapshot, worldId, [&](server::LogStore& store) {
-    sequence = importLines(first, file, store);
+    sequence = importLines(first, file, RouteSet(snapshot), store);
     return absl::OkStatus();
   }));
   print(fmt::format(R"({{"world_id":"{}","sequence":{}}})"

@@ -44,7 +44,7 @@ absl::StatusOr<WorldMirror> WorldMirror::download(Connection& connection,
 absl::Status WorldMirror::apply(const LogEntry& entry) {
   std::string error;
   if (!verifyEntry(cursor_, entry, error) ||
-      !world_.applyEditTransaction({entry.sequence, entry.request.brushes}, {}, error)) {
+      !applyEntry(world_, entry.sequence, entry.request, error)) {
     return absl::DataLossError("the server's log does not verify: " + error);
   }
   cursor_ = {entry.sequence, entry.chain};

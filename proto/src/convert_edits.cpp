@@ -62,7 +62,7 @@ absl::Status prefixed(const absl::Status& status, const Pieces&... pieces) {
   return {status.code(), absl::StrCat(pieces..., status.message())};
 }
 
-/// Ignoring a field that shapes the terrain would build another world than the sender meant.
+/// Ignoring a field of an entry's content would build another world than the sender meant.
 template <typename Message>
 absl::Status refuseUnknownFields(const Message& message) {
   const auto& unknown = Message::GetReflection()->GetUnknownFields(message);
@@ -90,11 +90,22 @@ absl::Status readBrush(const v1::Brush& message, core::EditBrush& brush) {
   return status;
 }
 
-/// Reads the fields that an Edit and a LogEntry share.
-template <typename Message>
-absl::StatusOr<core::EditRequest> readRequest(const Message& message) {
-  core::EditRequest request{message.request_id(), message.author(), message.metadata()};
-  const v1::BrushTransaction& transaction = message.transaction();
+absl::Status readContent(const v1::RouteChange& change, core::EditRequest& request) {
+  absl::Status status = prefixed(refuseUnknownFields(change), "route.");
+  status.Update(prefixed(refuseUnknownFields(change.add()), "route.add."));
+  status.Update(
+      prefixed(refuseUnknownFields(change.add().constraints()), "route.add.constraints."));
+  if (change.has_add()) {
+    request.action = core::AddRoute{fromProto(change.add())};
+  } else if (change.has_remove()) {
+    request.action = core::RemoveRoute{change.remove()};
+  } else {
+    status.Update(absl::InvalidArgumentError("route: one of add and remove is required"));
+  }
+  return status;
+}
+
+absl::Status readContent(const v1::BrushTransaction& transaction, core::EditRequest& request) {
   absl::Status status = fromWire(kKinds, transaction.kind(), "kind", request.kind);
   status.Update(refuseUnknownFields(transaction));
   if (!status.ok()) {
@@ -106,7 +117,29 @@ absl::StatusOr<core::EditRequest> readRequest(const Message& message) {
       return prefixed(status, "brushes[", request.brushes.size() - 1, "].");
     }
   }
+  return status;
+}
+
+/// Reads the fields that an Edit and a LogEntry share.
+template <typename Message>
+absl::StatusOr<core::EditRequest> readRequest(const Message& message) {
+  core::EditRequest request{message.request_id(), message.author(), message.metadata()};
+  if (absl::Status status = message.has_route() ? readContent(message.route(), request)
+                                                : readContent(message.transaction(), request);
+      !status.ok()) {
+    return status;
+  }
   return request;
+}
+
+template <typename Message>
+void writeAction(const core::AddRoute& action, Message& message) {
+  *message.mutable_route()->mutable_add() = toProto(action.route);
+}
+
+template <typename Message>
+void writeAction(const core::RemoveRoute& action, Message& message) {
+  message.mutable_route()->set_remove(action.id);
 }
 
 template <typename Message>
@@ -115,6 +148,10 @@ Message writeRequest(const core::EditRequest& request) {
   message.set_request_id(request.requestId);
   message.set_author(request.author);
   message.set_metadata(request.metadata);
+  if (request.action) {
+    std::visit([&](const auto& action) { writeAction(action, message); }, *request.action);
+    return message;
+  }
   v1::BrushTransaction& transaction = *message.mutable_transaction();
   transaction.set_kind(toWire(kKinds, request.kind));
   for (const core::EditBrush& brush : request.brushes) {
@@ -148,6 +185,9 @@ core::LogCursor fromProto(const v1::Cursor& message) {
 v1::Edit toProto(const core::EditRequest& request) { return writeRequest<v1::Edit>(request); }
 
 absl::StatusOr<core::EditRequest> fromProto(const v1::Edit& message) {
+  if (message.content_case() == v1::Edit::CONTENT_NOT_SET && !refuseUnknownFields(message).ok()) {
+    return absl::UnimplementedError("unknown kind of edit");
+  }
   return readRequest(message);
 }
 
@@ -164,7 +204,7 @@ absl::StatusOr<core::LogEntry> fromProto(const v1::LogEntry& message) {
   const auto located = [&](const absl::Status& status) {
     return prefixed(status, "entry ", message.sequence(), ": ");
   };
-  if (!message.has_transaction()) {
+  if (message.content_case() == v1::LogEntry::CONTENT_NOT_SET) {
     return located(absl::UnimplementedError("unknown kind of entry"));
   }
   absl::StatusOr<core::EditRequest> request = readRequest(message);

@@ -8,9 +8,13 @@ bool isFailure(const absl::Status& status) {
   return absl::IsUnavailable(status) || absl::IsDataLoss(status);
 }
 
-Admission::Admission(LogBatch& batch, WorldState start, std::span<const AdmissionRule> rules,
-                     std::int64_t timeMicroseconds)
-    : batch_(batch), start_(std::move(start)), rules_(rules), timeMicroseconds_(timeMicroseconds) {}
+Admission::Admission(LogBatch& batch, WorldState start, core::RouteSet routes,
+                     std::span<const AdmissionRule> rules, std::int64_t timeMicroseconds)
+    : batch_(batch),
+      start_(std::move(start)),
+      routes_(std::move(routes)),
+      rules_(rules),
+      timeMicroseconds_(timeMicroseconds) {}
 
 Outcome Admission::admit(core::EditRequest request) {
   if (!request.requestId.empty()) {
@@ -26,6 +30,9 @@ Outcome Admission::admit(core::EditRequest request) {
       return Receipt{entry, true};
     }
   }
+  if (absl::Status status = checkRoutes(request); !status.ok()) {
+    return status;
+  }
   if (absl::Status status = checkRules(request); !status.ok()) {
     return status;
   }
@@ -40,14 +47,35 @@ Outcome Admission::admit(core::EditRequest request) {
   appended_.push_back(entry);
   const std::vector<core::EditBrush>& brushes = entry->request.brushes;
   appendedBrushes_.insert(appendedBrushes_.end(), brushes.begin(), brushes.end());
+  if (entry->request.action) {
+    routes_.apply(*entry->request.action);
+  }
   return Receipt{entry};
+}
+
+absl::Status Admission::checkRoutes(const core::EditRequest& request) const {
+  if (std::string error; request.action && !routes_.allows(*request.action, error)) {
+    return std::holds_alternative<core::RemoveRoute>(*request.action)
+               ? absl::NotFoundError(error)
+               : absl::InvalidArgumentError(error);
+  }
+  if (request.kind != core::EditKind::automatic || routes_.routes().empty()) {
+    return absl::OkStatus();
+  }
+  const core::WorldView before = view();
+  for (const core::SharedRoute& route : routes_.routes()) {
+    if (const std::optional<std::string> harm = core::findHarm(*route, before, request.brushes)) {
+      return absl::PermissionDeniedError(*harm);
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Admission::checkRules(const core::EditRequest& request) const {
   if (rules_.empty()) {
     return absl::OkStatus();
   }
-  const core::WorldView before = start_.view.withBrushes(appendedBrushes_);
+  const core::WorldView before = view();
   for (const AdmissionRule& rule : rules_) {
     if (absl::Status status = rule(request, before); !status.ok()) {
       return status;

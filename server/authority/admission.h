@@ -34,9 +34,9 @@ using AdmissionRule =
 /// Fills one batch. For one thread; its arguments must outlive it.
 class Admission {
  public:
-  /// `start` is the world at the batch's head. Every new entry gets the same time.
-  Admission(LogBatch& batch, WorldState start, std::span<const AdmissionRule> rules,
-            std::int64_t timeMicroseconds);
+  /// `start` and `routes` are the world at the batch's head. Every new entry gets the same time.
+  Admission(LogBatch& batch, WorldState start, core::RouteSet routes,
+            std::span<const AdmissionRule> rules, std::int64_t timeMicroseconds);
 
   /// Checks a normalised request, and appends it if it is new and allowed. The outcome holds only
   /// once the batch commits. After a failure the batch must be discarded.
@@ -45,10 +45,15 @@ class Admission {
   const std::vector<SharedEntry>& appended() const { return appended_; }
 
  private:
+  /// The world with the entries appended so far.
+  core::WorldView view() const { return start_.view.withBrushes(appendedBrushes_); }
+  absl::Status checkRoutes(const core::EditRequest& request) const;
   absl::Status checkRules(const core::EditRequest& request) const;
 
   LogBatch& batch_;
   const WorldState start_;
+  /// With the entries appended so far.
+  core::RouteSet routes_;
   const std::span<const AdmissionRule> rules_;
   const std::int64_t timeMicroseconds_;
   std::vector<SharedEntry> appended_;

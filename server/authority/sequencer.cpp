@@ -28,7 +28,8 @@ absl::StatusOr<core::EditRequest> normalized(core::EditRequest request) {
 Sequencer::Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics,
                      std::vector<AdmissionRule> rules)
     : store_(store), timeline_(timeline), metrics_(metrics), rules_(std::move(rules)) {
-  metrics_.headSequence.Set(static_cast<double>(timeline_.head().sequence));
+  timeline_.startAudits();
+  measureHead();
   thread_ = std::thread([this] { run(); });
 }
 
@@ -82,7 +83,7 @@ void Sequencer::run() {
     const Stopwatch stopwatch;
     absl::StatusOr<std::vector<Outcome>> outcomes = commit(*submissions);
     metrics_.commitSeconds.Observe(stopwatch.seconds());
-    metrics_.headSequence.Set(static_cast<double>(timeline_.head().sequence));
+    measureHead();
     noteStoreStatus(outcomes.status());
 
     for (std::size_t index = 0; index < submissions->size(); ++index) {
@@ -119,8 +120,8 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<Submission>& 
   if (!batch.ok()) {
     return batch.status();
   }
-  Admission admission(**batch, timeline_.newest(), rules_,
-                      std::max(nowMicroseconds(), timeline_.headTimeMicroseconds()));
+  Admission admission(**batch, timeline_.newest(), timeline_.routesAt(timeline_.head().sequence),
+                      rules_, std::max(nowMicroseconds(), timeline_.headTimeMicroseconds()));
   std::vector<Outcome> outcomes;
   for (Submission& submission : submissions) {
     if (submission.lane && !submission.lane->failure_.ok()) {
@@ -134,7 +135,12 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<Submission>& 
       }
     }
   }
-  absl::Status status = (*batch)->commit();
+  // A batch that writes nothing would commit even on a full disk, and so prove no recovery.
+  const bool needsProbe = admission.appended().empty() && !storeStatus().ok();
+  absl::Status status = needsProbe ? (*batch)->probe() : absl::OkStatus();
+  if (status.ok()) {
+    status = (*batch)->commit();
+  }
   if (status.ok()) {
     status = timeline_.publish(admission.appended());
   }
@@ -159,6 +165,15 @@ absl::StatusOr<std::unique_ptr<LogBatch>> Sequencer::beginAtHead() {
                     timeline_.head().sequence));
   }
   return batch;
+}
+
+void Sequencer::measureHead() {
+  const auto [sequence, audits] = timeline_.newestRoutes();
+  const auto walkableCount = std::ranges::count_if(
+      *audits, [](const core::AuditedRoute& route) { return route.audit.passed(); });
+  metrics_.headSequence.Set(static_cast<double>(sequence));
+  metrics_.walkableRoutes.Set(static_cast<double>(walkableCount));
+  metrics_.brokenRoutes.Set(static_cast<double>(std::ssize(*audits) - walkableCount));
 }
 
 void Sequencer::noteStoreStatus(const absl::Status& status) {

@@ -37,7 +37,7 @@ struct Submission {
 /// catch up with it, admit each, commit, publish, answer. Thread-safe.
 class Sequencer {
  public:
-  /// Becomes the timeline's writer. The references must outlive it.
+  /// Becomes the timeline's writer, and starts its audits. The references must outlive it.
   Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics,
             std::vector<AdmissionRule> rules = {});
   ~Sequencer();
@@ -58,6 +58,7 @@ class Sequencer {
   std::optional<std::vector<Submission>> takeBatch();
   absl::StatusOr<std::vector<Outcome>> commit(std::vector<Submission>& submissions);
   absl::StatusOr<std::unique_ptr<LogBatch>> beginAtHead();
+  void measureHead();
   void noteStoreStatus(const absl::Status& status);
   void answer(const Submission& submission, Outcome outcome);
 

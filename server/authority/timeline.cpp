@@ -16,7 +16,11 @@ absl::Status pastTheEnd(std::uint64_t sequence, std::uint64_t head) {
 }  // namespace
 
 Timeline::Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot)
-    : store_(store), world_(snapshot), newest_{world_.view(), core::logStart(store.identity())} {}
+    : store_(store),
+      world_(snapshot),
+      routes_(snapshot),
+      newest_{world_.view(), core::logStart(store.identity())},
+      routeHistory_{{0, routes_}} {}
 
 WorldState Timeline::newest() const {
   const std::lock_guard lock(mutex_);
@@ -38,6 +42,28 @@ absl::StatusOr<core::WorldView> Timeline::view(const ReadOptions& options) const
     return pastTheEnd(*options.atSequence, cursor.sequence);
   }
   return options.atSequence ? view.at(*options.atSequence) : view;
+}
+
+core::RouteSet Timeline::routesAt(std::uint64_t sequence) const {
+  const std::lock_guard lock(mutex_);
+  return std::prev(routeHistory_.upper_bound(sequence))->second;
+}
+
+RouteReport Timeline::newestRoutes() const {
+  const std::lock_guard lock(mutex_);
+  return {newest_.cursor.sequence, audits_};
+}
+
+absl::StatusOr<RouteReport> Timeline::routes(const ReadOptions& options) const {
+  const absl::StatusOr<core::WorldView> wanted = view(options);
+  if (!wanted.ok()) {
+    return wanted.status();
+  }
+  if (RouteReport report = newestRoutes();
+      options.atSequence.value_or(report.sequence) == report.sequence) {
+    return report;
+  }
+  return RouteReport{wanted->sequence(), auditRoutes(routesAt(wanted->sequence()), *wanted)};
 }
 
 absl::StatusOr<LogPage> Timeline::read(std::uint64_t after, std::uint64_t last) const {
@@ -137,8 +163,13 @@ absl::Status Timeline::publish(std::span<const SharedEntry> entries) {
   }
   for (const SharedEntry& entry : entries) {
     std::string error;
-    if (!world_.applyEditTransaction({entry->sequence, entry->request.brushes}, {}, error)) {
+    if (!core::applyEntry(world_, entry->sequence, entry->request, error)) {
       return damagedEntry(entry->sequence, error);
+    }
+    if (entry->request.action) {
+      routes_.apply(*entry->request.action);
+      const std::lock_guard lock(mutex_);
+      routeHistory_.emplace(entry->sequence, routes_);
     }
     for (const auto& observer : observers_) {
       observer(*entry);
@@ -147,9 +178,11 @@ absl::Status Timeline::publish(std::span<const SharedEntry> entries) {
   headTimeMicroseconds_ = entries.back()->timeMicroseconds;
 
   WorldState state{world_.view(), cursorAfter(*entries.back())};
+  RouteAudits audits = audits_ ? updateAudits(audits_, entries, routes_, state.view) : nullptr;
   {
     const std::lock_guard lock(mutex_);
     std::swap(newest_, state);
+    std::swap(audits_, audits);
     for (const SharedEntry& entry : entries) {
       recent_.push_back(entry);
       recentBytes_ += entryBytes(*entry);
@@ -161,6 +194,12 @@ absl::Status Timeline::publish(std::span<const SharedEntry> entries) {
   }
   wakeSubscribers();
   return absl::OkStatus();
+}
+
+void Timeline::startAudits() {
+  RouteAudits audits = auditRoutes(routes_, world_);
+  const std::lock_guard lock(mutex_);
+  audits_ = std::move(audits);
 }
 
 void Timeline::wakeSubscribers() {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "VoxelForgeCore/world.h"
+#include "server/authority/route_audits.h"
 #include "server/log/store.h"
 #include "server/work/serial_task.h"
 
@@ -22,6 +24,12 @@ namespace voxelforge::server {
 struct WorldState {
   core::WorldView view;
   core::LogCursor cursor;
+};
+
+/// The routes after one entry.
+struct RouteReport {
+  std::uint64_t sequence{};
+  RouteAudits audits;
 };
 
 /// Which state a read wants. By default, the newest.
@@ -42,6 +50,12 @@ class Timeline {
   WorldState newest() const;
   core::LogCursor head() const;
   absl::StatusOr<core::WorldView> view(const ReadOptions& options) const;
+
+  /// The routes at a published sequence.
+  core::RouteSet routesAt(std::uint64_t sequence) const;
+  /// These two need `startAudits`. For a past state, the second sweeps every route.
+  RouteReport newestRoutes() const;
+  absl::StatusOr<RouteReport> routes(const ReadOptions& options) const;
 
   /// The first page of (after, last], where `last` is published. Recent entries come from memory;
   /// for older ones this call and the next two wait for the store.
@@ -65,6 +79,9 @@ class Timeline {
   absl::Status catchUp(std::uint64_t last);
   /// Publishes durable entries that follow the head.
   absl::Status publish(std::span<const SharedEntry> entries);
+  /// Audits every route, and from now on publishes each state with its audits. Loading a log before
+  /// this call spares it the audits of every state but the last.
+  void startAudits();
   /// Of the newest entry.
   std::int64_t headTimeMicroseconds() const { return headTimeMicroseconds_; }
 
@@ -75,11 +92,16 @@ class Timeline {
 
   // The writer's own.
   core::World world_;
+  core::RouteSet routes_;
   std::int64_t headTimeMicroseconds_ = 0;
   std::vector<std::function<void(const core::LogEntry&)>> observers_;
 
   mutable std::mutex mutex_;
   WorldState newest_;
+  /// Of `newest_`. Only the writer changes it, and so may read it without the lock.
+  RouteAudits audits_;
+  /// By the sequence from which each holds.
+  std::map<std::uint64_t, core::RouteSet> routeHistory_;
   /// The last entries up to the head.
   std::deque<SharedEntry> recent_;
   std::size_t recentBytes_ = 0;

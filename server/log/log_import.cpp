@@ -52,8 +52,7 @@ absl::Status LogImport::checkHashes(const core::LogLine& line) {
   const core::LogEntry entry = core::nextEntry({sequence - 1, source_.chain}, line.request,
                                                line.timeMicroseconds.value_or(timeMicroseconds_));
   if (line.digest && line.digest != entry.digest) {
-    return refusal("its brushes have changed: they give the digest ",
-                   core::formatHash(entry.digest));
+    return refusal("its content has changed: it gives the digest ", core::formatHash(entry.digest));
   }
   if (knowsSourceChain_ && line.chain && line.chain != entry.chain) {
     return refusal("its chain does not follow from its content and the entries before it");

@@ -67,6 +67,8 @@ class MemoryStore final : public LogStore {
       return absl::OkStatus();
     }
 
+    absl::Status probe() override { return absl::OkStatus(); }
+
     absl::Status commit() override {
       store_.requests_.merge(requests_);
       const std::lock_guard lock(store_.entriesMutex_);

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -10,6 +11,13 @@ namespace {
 
 /// The first number of a row's content says what kind of entry it is.
 constexpr std::int32_t kBrushesEntry = 1;
+constexpr std::int32_t kAddRouteEntry = 2;
+constexpr std::int32_t kRemoveRouteEntry = 3;
+
+constexpr std::array kConstraintFields = {
+    &core::RouteConstraints::capsuleRadiusQ, &core::RouteConstraints::capsuleHeightQ,
+    &core::RouteConstraints::maxGradeQ, &core::RouteConstraints::supportDepthQ,
+    &core::RouteConstraints::sweepSpacingQ};
 
 /// Appends a zigzag varint.
 void writeNumber(std::string& bytes, std::int32_t value) {
@@ -18,6 +26,17 @@ void writeNumber(std::string& bytes, std::int32_t value) {
     bytes.push_back(static_cast<char>(bits | 0x80));
   }
   bytes.push_back(static_cast<char>(bits));
+}
+
+void writeVoxels(std::string& bytes, std::initializer_list<double> values) {
+  for (const double value : values) {
+    writeNumber(bytes, static_cast<std::int32_t>(value * core::kSubvoxelsPerVoxel));
+  }
+}
+
+void writeText(std::string& bytes, const std::string& text) {
+  writeNumber(bytes, static_cast<std::int32_t>(text.size()));
+  bytes += text;
 }
 
 /// Reads zigzag varints. After the first fault it gives only zeros.
@@ -43,6 +62,17 @@ class NumberReader {
 
   double voxels() { return static_cast<double>(number()) / core::kSubvoxelsPerVoxel; }
 
+  std::string text() {
+    const auto size = static_cast<std::size_t>(number());
+    if (size > bytes_.size()) {
+      fail();
+      return "";
+    }
+    std::string result(bytes_.substr(0, size));
+    bytes_.remove_prefix(size);
+    return result;
+  }
+
   template <typename Enum>
   Enum choice(Enum last) {
     const std::int32_t value = number();
@@ -60,26 +90,46 @@ class NumberReader {
   bool failed_ = false;
 };
 
-std::string encodeContent(const core::EditRequest& request) {
-  std::string bytes;
+void writeBrushes(std::string& bytes, const core::EditRequest& request) {
   writeNumber(bytes, kBrushesEntry);
   writeNumber(bytes, static_cast<int>(request.kind));
   for (const core::EditBrush& brush : request.brushes) {
     writeNumber(bytes, static_cast<int>(brush.shape));
     writeNumber(bytes, static_cast<int>(brush.operation));
-    for (const double value : {brush.a.x, brush.a.y, brush.a.z, brush.b.x, brush.b.y, brush.b.z,
-                               brush.radius, double{brush.strength}, double{brush.falloff}}) {
-      writeNumber(bytes, static_cast<std::int32_t>(value * core::kSubvoxelsPerVoxel));
-    }
+    writeVoxels(bytes, {brush.a.x, brush.a.y, brush.a.z, brush.b.x, brush.b.y, brush.b.z,
+                        brush.radius, double{brush.strength}, double{brush.falloff}});
+  }
+}
+
+void writeAction(std::string& bytes, const core::AddRoute& action) {
+  const core::Route& route = action.route;
+  writeNumber(bytes, kAddRouteEntry);
+  writeText(bytes, route.id);
+  writeVoxels(bytes, {route.corridorRadiusVoxels});
+  for (const auto field : kConstraintFields) {
+    writeNumber(bytes, route.constraints.*field);
+  }
+  for (const core::Vec3d& waypoint : route.waypoints) {
+    writeVoxels(bytes, {waypoint.x, waypoint.y, waypoint.z});
+  }
+}
+
+void writeAction(std::string& bytes, const core::RemoveRoute& action) {
+  writeNumber(bytes, kRemoveRouteEntry);
+  writeText(bytes, action.id);
+}
+
+std::string encodeContent(const core::EditRequest& request) {
+  std::string bytes;
+  if (request.action) {
+    std::visit([&](const auto& action) { writeAction(bytes, action); }, *request.action);
+  } else {
+    writeBrushes(bytes, request);
   }
   return bytes;
 }
 
-bool decodeContent(std::string_view bytes, core::EditRequest& request) {
-  NumberReader reader(bytes);
-  if (reader.number() != kBrushesEntry) {
-    return false;
-  }
+void readBrushes(NumberReader& reader, core::EditRequest& request) {
   request.kind = reader.choice(core::EditKind::automatic);
   while (!reader.atEnd()) {
     request.brushes.push_back({
@@ -92,7 +142,35 @@ bool decodeContent(std::string_view bytes, core::EditRequest& request) {
         .falloff = static_cast<float>(reader.voxels()),
     });
   }
-  return !reader.failed();
+}
+
+core::Route readRoute(NumberReader& reader) {
+  core::Route route{.id = reader.text(), .corridorRadiusVoxels = reader.voxels()};
+  for (const auto field : kConstraintFields) {
+    route.constraints.*field = reader.number();
+  }
+  while (!reader.atEnd()) {
+    route.waypoints.push_back({reader.voxels(), reader.voxels(), reader.voxels()});
+  }
+  return route;
+}
+
+bool decodeContent(std::string_view bytes, core::EditRequest& request) {
+  NumberReader reader(bytes);
+  switch (reader.number()) {
+    case kBrushesEntry:
+      readBrushes(reader, request);
+      break;
+    case kAddRouteEntry:
+      request.action = core::AddRoute{readRoute(reader)};
+      break;
+    case kRemoveRouteEntry:
+      request.action = core::RemoveRoute{reader.text()};
+      break;
+    default:
+      return false;
+  }
+  return reader.atEnd() && !reader.failed();
 }
 
 std::uint32_t checkTexts(const core::EditRequest& request) {

@@ -29,6 +29,7 @@ constexpr const char* kTables = R"(
     content BLOB NOT NULL
   ) STRICT;
   CREATE UNIQUE INDEX requests ON entries (author, request_id) WHERE request_id != '';
+  CREATE TABLE probe (filler BLOB NOT NULL) STRICT;
 )";
 
 /// Whether the file has no tables yet.

@@ -117,6 +117,11 @@ class SqliteBatch final : public LogBatch {
                                row.metadata, row.textCheck, sqlite::Blob{row.content});
   }
 
+  /// Takes the room of the largest entry. It is random, since SQLite skips unchanged pages.
+  absl::Status probe() override {
+    return connection_.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(65536))");
+  }
+
   absl::Status commit() override { return connection_.execute("COMMIT"); }
 
  private:

@@ -6,12 +6,25 @@
 #include <random>
 
 namespace voxelforge::server {
+namespace {
+
+std::size_t actionBytes(const core::AddRoute& action) {
+  constexpr std::size_t kWaypointBytes = 32;
+  return action.route.id.size() + action.route.waypoints.size() * kWaypointBytes;
+}
+
+std::size_t actionBytes(const core::RemoveRoute& action) { return action.id.size(); }
+
+}  // namespace
 
 std::size_t entryBytes(const core::LogEntry& entry) {
   constexpr std::size_t kBrushBytes = 96;
   const core::EditRequest& request = entry.request;
   return sizeof(entry) + request.requestId.size() + request.author.size() +
-         request.metadata.size() + request.brushes.size() * kBrushBytes;
+         request.metadata.size() + request.brushes.size() * kBrushBytes +
+         (request.action
+              ? std::visit([](const auto& one) { return actionBytes(one); }, *request.action)
+              : 0);
 }
 
 bool LogPage::add(SharedEntry entry) {

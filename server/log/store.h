@@ -58,6 +58,10 @@ class LogBatch {
   /// batch can only be discarded.
   virtual absl::Status append(const SharedEntry& entry) = 0;
 
+  /// Writes something that is no part of the log, so that `commit` fails if an entry could not be
+  /// stored.
+  virtual absl::Status probe() = 0;
+
   /// Makes the appended entries durable, all or none. After a failure either may have happened;
   /// the head of the next batch tells which.
   virtual absl::Status commit() = 0;

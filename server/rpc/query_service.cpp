@@ -73,6 +73,20 @@ absl::Status fill(const core::WorldView& view, const v1::QueryBoxRequest& reques
   return classification.status();
 }
 
+absl::Status fill(const core::WorldView& view, const v1::QuerySpawnsRequest& request,
+                  v1::QuerySpawnsResponse& response) {
+  std::string error;
+  const std::optional<std::vector<core::Spawn>> spawns =
+      core::findSpawns(view, fromProto(request), error);
+  if (!spawns) {
+    return absl::InvalidArgumentError(error);
+  }
+  for (const core::Spawn& spawn : *spawns) {
+    *response.add_spawns() = toProto(spawn);
+  }
+  return absl::OkStatus();
+}
+
 /// Answers any query from the state that it names.
 template <typename Request, typename Response>
 absl::StatusOr<Response> query(const Timeline& timeline, const Request& request) {
@@ -90,7 +104,8 @@ using Api = v1::QueryService;
 
 class QueryService final
     : public Api::WithRawCallbackMethod_QueryDensity<Api::WithRawCallbackMethod_QuerySegment<
-          Api::WithRawCallbackMethod_QueryRay<Api::WithRawCallbackMethod_QueryBox<Api::Service>>>> {
+          Api::WithRawCallbackMethod_QueryRay<Api::WithRawCallbackMethod_QueryBox<
+              Api::WithRawCallbackMethod_QuerySpawns<Api::Service>>>>> {
  public:
   explicit QueryService(const Backend& backend) : backend_(backend) {}
 
@@ -117,6 +132,12 @@ class QueryService final
                                      Bytes* response) override {
     return UnaryCall(context, request, response)
         .answerWith(backend_, query<v1::QueryBoxRequest, v1::QueryBoxResponse>);
+  }
+
+  grpc::ServerUnaryReactor* QuerySpawns(CallContext* context, const Bytes* request,
+                                        Bytes* response) override {
+    return UnaryCall(context, request, response)
+        .answerWith(backend_, query<v1::QuerySpawnsRequest, v1::QuerySpawnsResponse>);
   }
 
   const Backend backend_;

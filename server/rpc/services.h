@@ -15,5 +15,6 @@ std::unique_ptr<grpc::Service> makeWorldService(const Backend& backend);
 std::unique_ptr<grpc::Service> makeEditService(const Backend& backend);
 std::unique_ptr<grpc::Service> makeTileService(const Backend& backend);
 std::unique_ptr<grpc::Service> makeQueryService(const Backend& backend);
+std::unique_ptr<grpc::Service> makeRouteService(const Backend& backend);
 
 }  // namespace voxelforge::server

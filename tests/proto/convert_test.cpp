@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "voxelforge/proto/status.h"
 
 namespace voxelforge::proto {
@@ -56,6 +58,47 @@ TEST(Convert, AnEntryThatCannotBeAppliedIsInvalid) {
   v1::LogEntry message = toProto(entryWithEveryField());
   message.mutable_transaction()->mutable_brushes(0)->set_radius(-1);
   EXPECT_TRUE(absl::IsInvalidArgument(fromProto(message).status()));
+}
+
+TEST(Convert, RoutesAndSpawnsComeBackEqual) {
+  const Route route{"mine", {{1, 2, 3}, {40, 5.5, 6}}, 9, {300, 1500, 2000, 400, 100}};
+  for (const Action& action : {Action(AddRoute{route}), Action(RemoveRoute{"mine"})}) {
+    const LogEntry entry = nextEntry({41, 7}, {.requestId = "id", .action = action}, 5);
+    EXPECT_EQ(fromProto(toProto(entry)).value(), entry);
+    EXPECT_EQ(fromProto(toProto(entry.request)).value(), entry.request);
+  }
+  using enum RouteFault;
+  for (const RouteFault fault : {tooSteep, blocked, unsupported}) {
+    const AuditedRoute sent{std::make_shared<Route>(route),
+                            {"mine", RouteFailure{fault, 3, {4, 5, 6}}}};
+    EXPECT_EQ(fromProto(toProto(sent)).value().audit, sent.audit);
+  }
+  const Spawn spawn{{1, 2, 3}, {4, 5, 6}, true};
+  EXPECT_EQ(fromProto(toProto(spawn)), spawn);
+  const v1::QuerySpawnsRequest query = toProto(SpawnQuery{Vec3d{}, 0, 3, 40, 5, true});
+  EXPECT_EQ(toProto(fromProto(query)).SerializeAsString(), query.SerializeAsString());
+  EXPECT_EQ(fromProto(v1::Route()), Route{});
+  EXPECT_EQ(fromProto(v1::QuerySpawnsRequest()).radiusVoxels, SpawnQuery{}.radiusVoxels);
+}
+
+TEST(Convert, ARouteEntryIsRefusedUnlessWhollyUnderstood) {
+  const auto errorAfter = [](const auto& change) {
+    v1::LogEntry message = toProto(nextEntry({}, {.action = AddRoute{{"mine", {{}, {}}}}}, 0));
+    change(*message.mutable_route());
+    return fromProto(message).status().ToString();
+  };
+  EXPECT_EQ(errorAfter([](auto& route) { route.clear_change(); }),
+            "INVALID_ARGUMENT: entry 1: route: one of add and remove is required");
+  EXPECT_EQ(errorAfter([](auto& route) { addUnknownField(*route.mutable_add()); }),
+            "UNIMPLEMENTED: entry 1: route.add.field 99: unknown");
+  for (const double grade : {std::nan(""), 1e300, -1e300}) {
+    EXPECT_TRUE(errorAfter([&](auto& route) {
+                  route.mutable_add()->mutable_constraints()->set_max_grade(grade);
+                }).starts_with("INVALID_ARGUMENT: entry 1: route.add.constraints.max_grade: "));
+  }
+  v1::Edit newer;
+  addUnknownField(newer);
+  EXPECT_TRUE(absl::IsUnimplemented(fromProto(newer).status()));
 }
 
 TEST(Convert, TheConfigurationComesBackEqual) {

@@ -115,8 +115,8 @@ TEST_F(Commands, AFailedReplayNamesTheLineAndLeavesNothing) {
   const std::string log = exportedLog();
   const Words lines = splitLines(log);
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {replaced(log, R"("radius":4)", R"("radius":9)"), "stdin:2: entry 2: its brushes"},
-      {replaced(log, field(lines[2], "time"), "2099-01-01T00:00:00Z"),
+      {replaced(log, R"("radius":4)", R"("radius":9)"), "stdin:2: entry 2: its content"},
+      {replaced(log, lines[2], replaced(lines[2], field(lines[2], "time"), "2099-01-01T00:00:00Z")),
        "stdin:3: entry 3: its chain"},
       {lines[0] + "\n" + lines[2], "stdin:2: entry 3: entry 2 should come next"},
       {lines[1] + "\n" + lines[2], "stdin:1: the log's first entry"},

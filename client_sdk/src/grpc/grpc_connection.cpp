@@ -10,6 +10,7 @@
 #include "voxelforge/proto/protocol.h"
 #include "voxelforge/v1/edits.grpc.pb.h"
 #include "voxelforge/v1/queries.grpc.pb.h"
+#include "voxelforge/v1/routes.grpc.pb.h"
 #include "voxelforge/v1/tiles.grpc.pb.h"
 #include "voxelforge/v1/world.grpc.pb.h"
 
@@ -34,8 +35,7 @@ std::shared_ptr<grpc::Channel> openChannel(const ConnectionOptions& options) {
 }
 
 template <typename Request>
-Request reading(const ReadOptions& read) {
-  Request request;
+Request reading(const ReadOptions& read, Request request = {}) {
   if (read.atSequence) {
     request.mutable_read()->set_at_sequence(*read.atSequence);
   }
@@ -93,6 +93,19 @@ absl::StatusOr<LogBatch> decodeEntries(const Message& message, bool isLast) {
     batch.entries.push_back(*std::move(entry));
   }
   return batch;
+}
+
+template <typename Message>
+absl::StatusOr<RouteReport> decodeRoutes(const Message& message) {
+  RouteReport report{message.sequence()};
+  for (const v1::AuditedRoute& sent : message.routes()) {
+    absl::StatusOr<AuditedRoute> route = fromProto(sent);
+    if (!route.ok()) {
+      return route.status();
+    }
+    report.routes.push_back(*std::move(route));
+  }
+  return report;
 }
 
 absl::StatusOr<EditAnswer> decodeAnswer(const v1::SubmitEditsResponse& message) {
@@ -206,6 +219,33 @@ class GrpcConnection final : public Connection {
         [](const auto& response) { return fromProto(response.classification()); });
   }
 
+  absl::StatusOr<std::vector<Spawn>> findSpawns(const SpawnQuery& query,
+                                                const ReadOptions& read) override {
+    return then<std::vector<Spawn>>(
+        call(queries_, &QueryStub::QuerySpawns, reading(read, toProto(query))),
+        [](const auto& response) {
+          std::vector<Spawn> spawns;
+          for (const v1::Spawn& spawn : response.spawns()) {
+            spawns.push_back(fromProto(spawn));
+          }
+          return spawns;
+        });
+  }
+
+  absl::StatusOr<RouteReport> listRoutes(const ReadOptions& read) override {
+    return then<RouteReport>(
+        call(routes_, &RouteStub::ListRoutes, reading<v1::ListRoutesRequest>(read)),
+        decodeRoutes<v1::ListRoutesResponse>);
+  }
+
+  std::unique_ptr<Reader<RouteReport>> watchRoutes(std::stop_token stop) override {
+    using Message = v1::WatchRoutesResponse;
+    return std::make_unique<
+        GrpcReader<Reader<RouteReport>, grpc::ClientReader<Message>, Message, RouteReport>>(
+        stop, [&](grpc::ClientContext* context) { return routes_.WatchRoutes(context, {}); },
+        decodeRoutes<Message>);
+  }
+
   absl::StatusOr<TileMesh> tile(const TileKey& key, const Palette& palette,
                                 const ReadOptions& read) override {
     auto request = reading<v1::GetTileRequest>(read);
@@ -278,6 +318,7 @@ class GrpcConnection final : public Connection {
  private:
   using WorldStub = v1::WorldService::Stub;
   using QueryStub = v1::QueryService::Stub;
+  using RouteStub = v1::RouteService::Stub;
   using TileStub = v1::TileService::Stub;
   using EditStub = v1::EditService::Stub;
 
@@ -299,6 +340,7 @@ class GrpcConnection final : public Connection {
   std::shared_ptr<grpc::Channel> channel_;
   WorldStub world_{channel_};
   QueryStub queries_{channel_};
+  RouteStub routes_{channel_};
   TileStub tiles_{channel_};
   EditStub edits_{channel_};
 };

@@ -15,6 +15,7 @@
 #include "VoxelForgeCore/reference.h"
 #include "VoxelForgeCore/regions.h"
 #include "VoxelForgeCore/route.h"
+#include "VoxelForgeCore/route_set.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "VoxelForgeCore/spawn.h"
 #include "VoxelForgeCore/tile.h"

@@ -6,11 +6,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "VoxelForgeCore/edit.h"
+#include "VoxelForgeCore/route.h"
 
 namespace VoxelForgeCore {
+
+class World;
 
 inline constexpr std::size_t kMaxNameBytes = 128;
 inline constexpr std::size_t kMaxMetadataBytes = 1024;
@@ -18,19 +22,40 @@ inline constexpr std::size_t kMaxLogLineBytes = 1'048'576;
 
 enum class EditKind { player, automatic };
 
-/// What a client asks for. The three texts are optional UTF-8.
+/// Takes the place of any route with the same id.
+struct AddRoute {
+  Route route;
+
+  friend bool operator==(const AddRoute&, const AddRoute&) = default;
+};
+
+struct RemoveRoute {
+  std::string id;
+
+  friend bool operator==(const RemoveRoute&, const RemoveRoute&) = default;
+};
+
+/// What an entry does when it holds no brushes. Later versions will add alternatives.
+using Action = std::variant<AddRoute, RemoveRoute>;
+
+/// What a client asks for: brushes or an action, never both. The three texts are optional UTF-8.
 struct EditRequest {
   std::string requestId;
   std::string author;
   std::string metadata;
+  /// Only brushes can be automatic.
   EditKind kind = EditKind::player;
   std::vector<EditBrush> brushes;
+  std::optional<Action> action;
 
   friend bool operator==(const EditRequest&, const EditRequest&) = default;
 };
 
-/// The request with its brushes quantised, or an error that names the field at fault.
+/// The request with its numbers quantised, or an error that names the field at fault.
 std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error);
+
+/// Covers the sequence and a normalised request's content. For brushes it is `transactionDigest`.
+std::uint64_t entryDigest(std::uint64_t sequence, const EditRequest& request);
 
 /// What tells one log from every other.
 struct WorldIdentity {
@@ -70,6 +95,11 @@ LogEntry nextEntry(const LogCursor& previous, EditRequest request, std::int64_t 
 /// Whether `entry` follows `previous` with the right sequence, digest and chain. The error names
 /// the sequence and what is wrong.
 bool verifyEntry(const LogCursor& previous, const LogEntry& entry, std::string& error);
+
+/// Brings a world to an entry's sequence, with its brushes if it has any. A refusal changes
+/// nothing.
+bool applyEntry(World& world, std::uint64_t sequence, const EditRequest& request,
+                std::string& error);
 
 /// One line of an edit file or an exported log. A hand-written line has only the request.
 struct LogLine {

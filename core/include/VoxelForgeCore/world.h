@@ -129,6 +129,9 @@ class World : public WorldView {
                                                  std::span<const TileKey> desired,
                                                  std::string& error);
 
+  /// Moves on to a sequence that changes no terrain. It must be above the newest.
+  bool advanceTo(std::uint64_t sequence, std::string& error);
+
   // Regions are optional: a tile is the same with or without one, and with any edits. Only levels
   // below the world's `fullResolutionLodCount` get them. A call that fails changes nothing.
 

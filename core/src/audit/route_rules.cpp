@@ -1,6 +1,7 @@
 #include "audit/route_rules.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "json/reader.h"
 #include "math/fixed.h"
@@ -37,15 +38,20 @@ void checkWaypoints(const std::vector<Vec3d>& waypoints, const std::string& path
   }
 }
 
-void checkId(const std::string& id) {
+}  // namespace
+
+void checkRouteId(const std::string& id, const std::string& path) {
   const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };
   if (id.empty() || id.size() > kMaxRouteIdBytes || !std::ranges::all_of(id, isPlain)) {
     throw InputError(
-        "id", "expected 1 to " + std::to_string(kMaxRouteIdBytes) + " printable ASCII characters");
+        path, "expected 1 to " + std::to_string(kMaxRouteIdBytes) + " printable ASCII characters");
   }
 }
 
-}  // namespace
+std::string describePosition(const Vec3d& position) {
+  const auto shown = [](double voxels) { return formatNumber(std::round(voxels * 10) / 10 + 0.0); };
+  return shown(position.x) + "," + shown(position.y) + "," + shown(position.z);
+}
 
 void checkRoute(const Route& route, const RoutePaths& paths) {
   const RouteConstraints& constraints = route.constraints;
@@ -66,7 +72,7 @@ void checkRoute(const Route& route, const RoutePaths& paths) {
 std::optional<Route> normalizeRoute(Route route, std::string& error) {
   using namespace detail;
   return reportErrors(error, [&] {
-    checkId(route.id);
+    checkRouteId(route.id, "id");
     checkRoute(route, {});
     for (Vec3d& waypoint : route.waypoints) {
       waypoint = toVoxels(toQ(waypoint));

@@ -33,6 +33,12 @@ struct RoutePaths {
   std::string constraints = "constraints";
 };
 
+/// Throws InputError.
+void checkRouteId(const std::string& id, const std::string& path);
+
+/// To a tenth of a voxel, as in `96,0,-99.5`.
+std::string describePosition(const Vec3d& position);
+
 /// Checks all but the id. Throws InputError.
 void checkRoute(const Route& route, const RoutePaths& paths);
 

@@ -5,6 +5,7 @@
 
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/world.h"
+#include "audit/route_rules.h"
 #include "audit/stance.h"
 #include "json/reader.h"
 #include "math/fixed.h"
@@ -173,10 +174,9 @@ std::string describeAudit(const RouteAudit& audit) {
   constexpr std::array kReasons = {"it is steeper than its grade allows", "rock blocks the capsule",
                                    "no floor supports the capsule"};
   const RouteFailure& failure = *audit.failure;
-  const auto shown = [](double voxels) { return formatNumber(std::round(voxels * 10) / 10 + 0.0); };
-  return subject + " is broken at " + shown(failure.position.x) + "," + shown(failure.position.y) +
-         "," + shown(failure.position.z) + ", after waypoint " + std::to_string(failure.segment) +
-         ": " + kReasons.at(static_cast<std::size_t>(failure.fault));
+  return subject + " is broken at " + describePosition(failure.position) + ", after waypoint " +
+         std::to_string(failure.segment) + ": " +
+         kReasons.at(static_cast<std::size_t>(failure.fault));
 }
 
 }  // namespace VoxelForgeCore

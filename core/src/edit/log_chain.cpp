@@ -3,6 +3,8 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/tile.h"
+#include "VoxelForgeCore/world.h"
+#include "edit/action.h"
 #include "json/reader.h"
 #include "math/hash.h"
 
@@ -10,12 +12,18 @@ namespace VoxelForgeCore {
 namespace {
 
 /// What a link of the chain stands for. Stored chains depend on these numbers.
-enum class Link : std::uint64_t { start = 0, playerBrushes = 1, automaticBrushes = 2 };
+enum class Link : std::uint64_t { start = 0, playerBrushes = 1, automaticBrushes = 2, action = 3 };
+
+Link linkOf(const EditRequest& request) {
+  if (request.action) {
+    return Link::action;
+  }
+  return request.kind == EditKind::player ? Link::playerBrushes : Link::automaticBrushes;
+}
 
 std::uint64_t chainAfter(const LogCursor& previous, const LogEntry& entry) {
-  const bool byPlayer = entry.request.kind == EditKind::player;
-  return detail::hashWords(previous.chain, byPlayer ? Link::playerBrushes : Link::automaticBrushes,
-                           entry.sequence, entry.timeMicroseconds, entry.digest);
+  return detail::hashWords(previous.chain, linkOf(entry.request), entry.sequence,
+                           entry.timeMicroseconds, entry.digest);
 }
 
 void checkText(const std::string& field, const std::string& text, std::size_t maxBytes) {
@@ -43,6 +51,16 @@ std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& er
     if (request.kind != EditKind::player && request.kind != EditKind::automatic) {
       throw detail::InputError("kind", "expected player or automatic");
     }
+    if (request.action) {
+      if (!request.brushes.empty()) {
+        throw detail::InputError("brushes", "an entry holds brushes or a route, not both");
+      }
+      if (request.kind != EditKind::player) {
+        throw detail::InputError("kind", "only brushes can be automatic");
+      }
+      request.action = detail::normalizeAction(*std::move(request.action));
+      return std::move(request);
+    }
     std::string refusal;
     std::optional<std::vector<EditBrush>> brushes = quantizeBrushes(request.brushes, refusal);
     if (!brushes) {
@@ -53,6 +71,11 @@ std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& er
   });
 }
 
+std::uint64_t entryDigest(std::uint64_t sequence, const EditRequest& request) {
+  return request.action ? detail::actionDigest(sequence, *request.action)
+                        : transactionDigest(sequence, request.brushes);
+}
+
 LogCursor logStart(const WorldIdentity& identity) {
   return {0, detail::hashWords(0, Link::start, identity.fingerprint, identity.worldId)};
 }
@@ -61,7 +84,7 @@ LogEntry nextEntry(const LogCursor& previous, EditRequest request, std::int64_t 
   LogEntry entry{.sequence = previous.sequence + 1,
                  .timeMicroseconds = timeMicroseconds,
                  .request = std::move(request)};
-  entry.digest = transactionDigest(entry.sequence, entry.request.brushes);
+  entry.digest = entryDigest(entry.sequence, entry.request);
   entry.chain = chainAfter(previous, entry);
   return entry;
 }
@@ -74,9 +97,9 @@ bool verifyEntry(const LogCursor& previous, const LogEntry& entry, std::string& 
   if (entry.sequence != previous.sequence + 1) {
     return refuse("expected sequence " + std::to_string(previous.sequence + 1) + " here");
   }
-  const std::uint64_t digest = transactionDigest(entry.sequence, entry.request.brushes);
+  const std::uint64_t digest = entryDigest(entry.sequence, entry.request);
   if (entry.digest != digest) {
-    return refuse("its digest is " + formatHash(entry.digest) + ", but its brushes give " +
+    return refuse("its digest is " + formatHash(entry.digest) + ", but its content gives " +
                   formatHash(digest));
   }
   const std::uint64_t chain = chainAfter(previous, entry);
@@ -85,6 +108,13 @@ bool verifyEntry(const LogCursor& previous, const LogEntry& entry, std::string& 
                   formatHash(chain));
   }
   return true;
+}
+
+bool applyEntry(World& world, std::uint64_t sequence, const EditRequest& request,
+                std::string& error) {
+  return request.action
+             ? world.advanceTo(sequence, error)
+             : world.applyEditTransaction({sequence, request.brushes}, {}, error).has_value();
 }
 
 }  // namespace VoxelForgeCore

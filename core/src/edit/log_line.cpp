@@ -5,11 +5,13 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/tile.h"
+#include "edit/action.h"
 #include "json/reader.h"
 
 namespace VoxelForgeCore {
 namespace {
 
+using detail::findGiven;
 using detail::formatNumber;
 using detail::JsonValue;
 using detail::Names;
@@ -47,12 +49,6 @@ EditBrush readBrush(const JsonValue& json) {
   return brush;
 }
 
-/// Many JSON writers spell an absent field as null.
-std::optional<JsonValue> findGiven(const JsonValue& json, std::string_view key) {
-  const std::optional<JsonValue> value = json.find(key);
-  return value && !value->isNull() ? value : std::nullopt;
-}
-
 EditRequest readRequest(const JsonValue& json) {
   EditRequest request;
   if (const auto id = findGiven(json, "request_id")) {
@@ -68,8 +64,15 @@ EditRequest readRequest(const JsonValue& json) {
   if (const auto kind = findGiven(json, "kind")) {
     request.kind = static_cast<EditKind>(kind->choice(kKinds));
   }
-  for (const JsonValue& brush : json.require("brushes").elements(1, kMaxBrushesPerTransaction)) {
-    request.brushes.push_back(readBrush(brush));
+  if (const auto route = findGiven(json, "route")) {
+    request.action = detail::readRouteAction(*route);
+  }
+  if (!request.action || findGiven(json, "brushes")) {
+    const std::size_t fewest = request.action ? 0 : 1;
+    for (const JsonValue& brush :
+         json.require("brushes").elements(fewest, kMaxBrushesPerTransaction)) {
+      request.brushes.push_back(readBrush(brush));
+    }
   }
   std::string error;
   std::optional<EditRequest> normalized = normalizeRequest(std::move(request), error);
@@ -81,7 +84,7 @@ EditRequest readRequest(const JsonValue& json) {
 
 LogLine readLine(const JsonValue& json) {
   json.allowKeys({"sequence", "time", "request_id", "author", "kind", "metadata", "brushes",
-                  "digest", "chain", "world_id", "fingerprint"});
+                  "route", "digest", "chain", "world_id", "fingerprint"});
   LogLine line{.request = readRequest(json)};
   if (const auto sequence = findGiven(json, "sequence")) {
     line.sequence = sequence->integer(1, std::numeric_limits<std::int64_t>::max());
@@ -190,15 +193,21 @@ std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity) 
   if (!request.author.empty()) {
     addMember(object, "author", formatText(request.author));
   }
-  addWord(object, "kind", kKinds.at(static_cast<std::size_t>(request.kind)));
+  if (!request.action) {
+    addWord(object, "kind", kKinds.at(static_cast<std::size_t>(request.kind)));
+  }
   if (!request.metadata.empty()) {
     addMember(object, "metadata", formatMetadata(request.metadata));
   }
-  addMember(object, "brushes", "[");
-  for (const EditBrush& brush : request.brushes) {
-    object += (object.ends_with('[') ? "" : ",") + formatBrush(brush);
+  if (request.action) {
+    object += "," + detail::formatAction(*request.action);
+  } else {
+    addMember(object, "brushes", "[");
+    for (const EditBrush& brush : request.brushes) {
+      object += (object.ends_with('[') ? "" : ",") + formatBrush(brush);
+    }
+    object += "]";
   }
-  object += "]";
   addWord(object, "digest", formatHash(entry.digest));
   addWord(object, "chain", formatHash(entry.chain));
   if (entry.sequence == 1) {

@@ -8,6 +8,14 @@
 #include "edit/edit_index.h"
 
 namespace VoxelForgeCore {
+namespace {
+
+std::string tooLow(std::uint64_t sequence, std::uint64_t newest) {
+  return "sequence " + std::to_string(sequence) + " is too low: the next must be above " +
+         std::to_string(newest);
+}
+
+}  // namespace
 
 struct detail::EditHistory {
   struct Applied {
@@ -60,9 +68,9 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
     if (isKnown && earlier->digest == next.digest) {
       return history_->resultOf(next);
     }
-    error = "sequence " + std::to_string(next.sequence) +
-            (isKnown ? " was already applied with other brushes"
-                     : " is too low: the next must be above " + std::to_string(sequence_));
+    error = isKnown ? "sequence " + std::to_string(next.sequence) +
+                          " was already applied with other brushes"
+                    : tooLow(next.sequence, sequence_);
     return std::nullopt;
   }
 
@@ -81,6 +89,15 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
   history_->applied.push_back(next);
   sequence_ = next.sequence;
   return history_->resultOf(next);
+}
+
+bool World::advanceTo(std::uint64_t sequence, std::string& error) {
+  if (sequence <= sequence_) {
+    error = tooLow(sequence, sequence_);
+    return false;
+  }
+  sequence_ = sequence;
+  return true;
 }
 
 }  // namespace VoxelForgeCore

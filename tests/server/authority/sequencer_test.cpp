@@ -10,25 +10,6 @@ using Fault = FaultyStore::Fault;
 
 class SequencerTest : public testing::Test {
  protected:
-  /// Submits the requests so that they share a batch, after one entry of its own.
-  static std::vector<Outcome> inOneBatch(Rig& target,
-                                         const std::vector<core::EditRequest>& requests) {
-    std::unique_lock paused = target.store.pause();
-    target.submit(dig("first", {900, 0, 0}));
-    waitUntil([&] { return target.store.batchCount == 1; });
-    std::vector<std::future<Outcome>> futures;
-    for (const core::EditRequest& request : requests) {
-      futures.push_back(target.submit(request));
-    }
-    paused.unlock();
-    std::vector<Outcome> outcomes;
-    for (std::future<Outcome>& future : futures) {
-      outcomes.push_back(future.get());
-    }
-    EXPECT_EQ(target.store.batchCount, 2);
-    return outcomes;
-  }
-
   std::unique_ptr<LogStore> store = emptyMazeStore();
   Rig rig{*store};
 };

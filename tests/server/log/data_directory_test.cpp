@@ -115,9 +115,16 @@ TEST_F(DataDirectoryTest, AFullDiskRefusesEditsAndLeavesReadsWorking) {
   setrlimit(RLIMIT_FSIZE, &full);
   const Outcome refused = rig.edit(dig("b"));
   const absl::StatusOr<LogPage> page = store->read(0, 1);
+  // Once a second retry has begun, the first has been judged.
+  const int batchCount = rig.store.batchCount;
+  waitUntil(
+      [&] { return rig.store.batchCount >= batchCount + 2 || rig.sequencer->storeStatus().ok(); });
+  const absl::Status afterRetry = rig.sequencer->storeStatus();
   setrlimit(RLIMIT_FSIZE, &usual);
 
   EXPECT_TRUE(failed(refused, Code::kUnavailable, "SQLite"));
+  EXPECT_TRUE(failed(afterRetry, Code::kUnavailable, "SQLite"));
+  waitUntil([&] { return rig.sequencer->storeStatus().ok(); });
   EXPECT_EQ(entriesOf(page.value()), std::vector{*first.entry});
   EXPECT_EQ(rig.timeline.head().sequence, 1U);
   EXPECT_EQ(rig.edit(dig("b")).value().entry->sequence, 2U);

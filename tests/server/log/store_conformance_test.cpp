@@ -3,6 +3,7 @@
 
 #include "server/log/sqlite_store.h"
 #include "tests/server/support/rig.h"
+#include "tests/support/gallery.h"
 #include "tests/support/temp_dir.h"
 
 namespace voxelforge::server {
@@ -50,6 +51,15 @@ TEST_P(StoreConformance, GivesBackEveryFieldExactly) {
   EXPECT_EQ(read(1, 2), std::vector{entries[1]});
   EXPECT_EQ(read(0, 1), std::vector{entries[0]});
   EXPECT_EQ(store->beginBatch().value()->head(), cursorAfter(entries[1]));
+}
+
+TEST_P(StoreConformance, GivesBackRouteEntriesExactly) {
+  const core::Route route{std::string(core::kMaxRouteIdBytes, '\''),
+                          {{-3'999'000.25, 2, 3}, {-3'999'010, 5.5, 6}},
+                          9.5,
+                          {300, 1500, 2000, 400, 100}};
+  const auto entries = append(*store, {test::gallery::add(route), test::gallery::remove()});
+  EXPECT_EQ(read(0, 2), entries);
 }
 
 TEST_P(StoreConformance, ShowsABatchOnlyToItselfUntilItCommits) {

@@ -19,6 +19,8 @@ class FaultyStore::Batch final : public LogBatch {
     return status.ok() ? batch_->append(entry) : status;
   }
 
+  absl::Status probe() override { return batch_->probe(); }
+
   absl::Status commit() override {
     absl::Status status = store_.pass(Fault::commit);
     status = status.ok() ? batch_->commit() : status;

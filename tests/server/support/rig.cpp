@@ -87,6 +87,24 @@ std::future<Outcome> Rig::submit(core::EditRequest request, std::shared_ptr<Lane
   return future;
 }
 
+std::vector<Outcome> inOneBatch(Rig& target, const std::vector<core::EditRequest>& requests) {
+  const int batchCount = target.store.batchCount;
+  std::unique_lock paused = target.store.pause();
+  target.submit(dig("first", {900, 0, 0}));
+  waitUntil([&] { return target.store.batchCount == batchCount + 1; });
+  std::vector<std::future<Outcome>> futures;
+  for (const core::EditRequest& request : requests) {
+    futures.push_back(target.submit(request));
+  }
+  paused.unlock();
+  std::vector<Outcome> outcomes;
+  for (std::future<Outcome>& future : futures) {
+    outcomes.push_back(future.get());
+  }
+  EXPECT_EQ(target.store.batchCount, batchCount + 2);
+  return outcomes;
+}
+
 std::unique_ptr<LogStore> emptyMazeStore() {
   return makeMemoryStore({randomWorldId(), mazeWorld().fingerprint()});
 }

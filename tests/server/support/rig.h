@@ -69,6 +69,9 @@ struct Rig {
   std::optional<Sequencer> sequencer;
 };
 
+/// Submits the requests so that they share a batch, after one entry of its own.
+std::vector<Outcome> inOneBatch(Rig& target, const std::vector<core::EditRequest>& requests);
+
 std::unique_ptr<LogStore> emptyMazeStore();
 
 /// The client's end of a feed. The feed may send again only after `next` has taken its message.

@@ -13,6 +13,8 @@
 #include <variant>
 #include <vector>
 
+#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/spawn.h"
 #include "VoxelForgeCore/tile_codec.h"
 #include "VoxelForgeCore/world.h"
 #include "voxelforge/client/events.h"
@@ -58,6 +60,13 @@ struct LogBatch {
 
 /// After a cursor, which the server checks; or after a sequence of whatever log it has.
 using LogStart = std::variant<VoxelForgeCore::LogCursor, std::uint64_t>;
+
+/// Every route of one state.
+struct RouteReport {
+  std::uint64_t sequence{};
+  /// Sorted by id.
+  std::vector<VoxelForgeCore::AuditedRoute> routes;
+};
 
 struct ViewStart {
   VoxelForgeCore::TileEncoding encoding = VoxelForgeCore::TileEncoding::compact;
@@ -132,6 +141,13 @@ class Connection {
                                                         const ReadOptions& read = {}) = 0;
   virtual absl::StatusOr<VoxelForgeCore::BoxClassification> classifyBox(
       const VoxelForgeCore::Vec3i& origin, int step, int cells, const ReadOptions& read = {}) = 0;
+  virtual absl::StatusOr<std::vector<VoxelForgeCore::Spawn>> findSpawns(
+      const VoxelForgeCore::SpawnQuery& query, const ReadOptions& read = {}) = 0;
+
+  /// To add or remove a route, submit an edit with an `action`.
+  virtual absl::StatusOr<RouteReport> listRoutes(const ReadOptions& read = {}) = 0;
+  /// The newest routes: at once, and again whenever one of them or its audit changes.
+  virtual std::unique_ptr<Reader<RouteReport>> watchRoutes(std::stop_token stop = {}) = 0;
 
   virtual absl::StatusOr<VoxelForgeCore::TileMesh> tile(const VoxelForgeCore::TileKey& key,
                                                         const VoxelForgeCore::Palette& palette,

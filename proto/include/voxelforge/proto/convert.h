@@ -10,6 +10,7 @@
 #include "VoxelForgeCore/VoxelForgeCore.h"
 #include "voxelforge/v1/edits.pb.h"
 #include "voxelforge/v1/queries.pb.h"
+#include "voxelforge/v1/routes.pb.h"
 #include "voxelforge/v1/tiles.pb.h"
 #include "voxelforge/v1/types.pb.h"
 #include "voxelforge/v1/world.pb.h"
@@ -41,6 +42,20 @@ VoxelForgeCore::WorldIdentity fromProto(const v1::WorldIdentity& message);
 /// Leaves out each stratum's ops, which belong to the snapshot.
 v1::WorldConfiguration toProto(const VoxelForgeCore::WorldConfiguration& configuration);
 absl::StatusOr<VoxelForgeCore::WorldConfiguration> fromProto(const v1::WorldConfiguration& message);
+
+v1::Route toProto(const VoxelForgeCore::Route& route);
+/// The route is as it was sent, with defaults filled in; see `normalizeRoute`.
+VoxelForgeCore::Route fromProto(const v1::Route& message);
+
+v1::AuditedRoute toProto(const VoxelForgeCore::AuditedRoute& audited);
+absl::StatusOr<VoxelForgeCore::AuditedRoute> fromProto(const v1::AuditedRoute& message);
+
+/// Leaves `read` unset.
+v1::QuerySpawnsRequest toProto(const VoxelForgeCore::SpawnQuery& query);
+VoxelForgeCore::SpawnQuery fromProto(const v1::QuerySpawnsRequest& message);
+
+v1::Spawn toProto(const VoxelForgeCore::Spawn& spawn);
+VoxelForgeCore::Spawn fromProto(const v1::Spawn& message);
 
 v1::Edit toProto(const VoxelForgeCore::EditRequest& request);
 /// The request is as it was sent; see `normalizeRequest`.

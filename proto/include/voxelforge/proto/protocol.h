@@ -7,6 +7,7 @@
 namespace voxelforge::proto {
 
 inline constexpr std::uint32_t kProtocolVersion = 1;
-inline constexpr std::array kFeatures = {"entry.brushes", "tile.plain", "tile.compact"};
+inline constexpr std::array kFeatures = {"entry.brushes", "entry.route", "tile.plain",
+                                         "tile.compact"};
 
 }  // namespace voxelforge::proto
