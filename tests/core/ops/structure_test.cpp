@@ -187,6 +187,32 @@ TEST(Passages, ASwitchbacksFloorIsWithin15Degrees) {
   EXPECT_GT(steepestFloor(World(load(worldFile(strataJoinedBy("straight"))))), kTangentOf15Degrees);
 }
 
+/// The places along a world's passages, outside the spine, that have no rock under the tube.
+int floorlessPlaces(const World& world) {
+  int floorless = 0;
+  for (const FarConnectorSegment& tube : world.farConnectorSegments()) {
+    for (int step = 0; step <= 32; ++step) {
+      const Vec3d under =
+          tube.start + (tube.end - tube.start) * (step / 32.0) - Vec3d{0, 0, tube.radius + 1.5};
+      floorless += std::hypot(under.x, under.y) > 18 && !world.isSolidAt(under) ? 1 : 0;
+    }
+  }
+  return floorless;
+}
+
+TEST(Passages, ASwitchbackHasAFloorAcrossOpenSpace) {
+  const auto worldOf = [](const std::string& style, const std::string& below, std::int64_t seed) {
+    const std::string params = R"("params": {"passages": {"style": ")" + style + R"("}}, )";
+    return World(load(worldFile(stratumOf("flat_plain", params) + "," + stratumOf(below), seed)));
+  };
+  for (std::int64_t seed = 0; seed < 6; ++seed) {
+    for (const char* below : {"crystal_chamber", "floating_islands", "surface_world", "maze"}) {
+      EXPECT_EQ(floorlessPlaces(worldOf("switchback", below, seed)), 0) << below << " " << seed;
+    }
+  }
+  EXPECT_GT(floorlessPlaces(worldOf("straight", "floating_islands", 0)), 0);
+}
+
 TEST(Spine, OnlyAnEntryOpensTheTopSeal) {
   const World closed = archetypeWorld("maze");
   const World open(load(worldFile(stratumOf("maze", R"("params": {"spine": {"entry": true}}, )"))));

@@ -18,6 +18,22 @@ using AnchorFinder = std::function<Vec3d(const Vec3d& site)>;
 Bore planPassage(const OpSpec& passages, const OpContext& context, const Extent& below,
                  const AnchorFinder& upperAnchor, const AnchorFinder& lowerAnchor);
 
+inline void addAll(const std::vector<Shape>& list, ShapeUnion& shapes) {
+  for (const Shape& shape : list) {
+    shapes.add(shape);
+  }
+}
+
+/// What `sparedNear` gives for an op with this fillet that must leave `bores` open.
+inline const ShapeUnion& clearanceFrom(const std::vector<Shape>& bores, float fillet,
+                                       const BoxQ& box, Workspace& workspace) {
+  return workspace.gathered(&bores, box, [&](const BoxQ& window) {
+    ShapeUnion shapes(window, 2 * fillet + 1, 0);
+    addAll(bores, shapes);
+    return shapes;
+  });
+}
+
 class BoreCarver final : public ShapeModifier {
  public:
   BoreCarver(const Bore& bore, const OpContext& context)
@@ -25,11 +41,7 @@ class BoreCarver final : public ShapeModifier {
         shapes_(bore.shapes) {}
 
  private:
-  void place(const BoxQ&, ShapeUnion& shapes) const override {
-    for (const Shape& shape : shapes_) {
-      shapes.add(shape);
-    }
-  }
+  void place(const BoxQ&, ShapeUnion& shapes) const override { addAll(shapes_, shapes); }
 
   std::vector<Shape> shapes_;
 };

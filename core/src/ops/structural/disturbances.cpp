@@ -1,7 +1,7 @@
 // Chasms, bridges and ridges, which cut across any archetype. They leave the seals whole, and add
 // no rock inside the spine or a passage.
-#include "field/shape_ops.h"
 #include "math/trigonometry.h"
+#include "ops/structural/bores.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -43,16 +43,8 @@ class Disturbance final : public ShapeModifier {
   }
 
   const ShapeUnion* sparedNear(const BoxQ& box, Workspace& workspace) const override {
-    if (Form::kEffect == Effect::carve) {
-      return nullptr;
-    }
-    return &workspace.gathered(&spared_, box, [this](const BoxQ& window) {
-      ShapeUnion shapes(window, 2 * kFillet + 1, 0);
-      for (const Shape& shape : spared_) {
-        shapes.add(shape);
-      }
-      return shapes;
-    });
+    return Form::kEffect == Effect::carve ? nullptr
+                                          : &clearanceFrom(spared_, kFillet, box, workspace);
   }
 
   CellGrid grid_;

@@ -111,33 +111,65 @@ Path pathFor(Style style, const Course& course, double radius, Random& random) {
   return {course.start, course.end};
 }
 
-/// Carves the parts of the passages, and of the entry, that lie in one stratum.
+/// A beam of rock under each stretch of passage that is level enough to walk, so that it has a
+/// floor where it crosses open space. The tube is then carved out of the beam's top.
+class Walkways final : public ShapeModifier {
+ public:
+  explicit Walkways(const OpContext& context)
+      : ShapeModifier(context, {Effect::addRock, kHardEdgeVoxels}), spine_(context.spine.shapes) {
+    for (const Bore& bore : context.passages) {
+      for (Shape beam : bore.shapes) {
+        if (std::abs(beam.size.z) <= kWalkableSlope * length(beam.size)) {
+          beam.originQ.z -= toQ(1.3 * beam.radius);
+          beam.radius = beam.endRadius = 0.65f * beam.radius;
+          beams_.push_back(beam);
+        }
+      }
+    }
+  }
+
+ private:
+  void place(const BoxQ&, ShapeUnion& shapes) const override { addAll(beams_, shapes); }
+
+  const ShapeUnion* sparedNear(const BoxQ& box, Workspace& workspace) const override {
+    return &clearanceFrom(spine_, kHardEdgeVoxels, box, workspace);
+  }
+
+  std::vector<Shape> beams_;
+  std::vector<Shape> spine_;
+};
+
+/// Builds the parts of the passages, and of the entry, that lie in one stratum.
 class Passages final : public Op {
  public:
   Passages(const OpSpec& spec, OpContext& context) {
     spec.requireOrder("min_radius", "max_radius");
     spec.requireOrder("min_distance", "max_distance");
+    // Among rooms and shafts, a beam could close one of their narrow tunnels.
+    if (!context.rooms && !context.shafts) {
+      steps_.push_back(std::make_unique<Walkways>(context));
+    }
     for (const Bore& bore : context.passages) {
-      carvers_.emplace_back(bore, context);
+      steps_.push_back(std::make_unique<BoreCarver>(bore, context));
     }
   }
 
   Channels writes() const override { return kDensity; }
 
   void evaluate(Block& block) const override {
-    for (const BoreCarver& carver : carvers_) {
-      carver.evaluate(block);
+    for (const auto& step : steps_) {
+      step->evaluate(block);
     }
   }
 
   void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const override {
-    for (const BoreCarver& carver : carvers_) {
-      carver.bound(box, bounds, workspace);
+    for (const auto& step : steps_) {
+      step->bound(box, bounds, workspace);
     }
   }
 
  private:
-  std::vector<BoreCarver> carvers_;
+  std::vector<std::unique_ptr<const Op>> steps_;
 };
 
 }  // namespace
