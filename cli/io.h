@@ -31,8 +31,8 @@ class InputFile {
   /// Of the line last read, from 1.
   std::size_t lineNumber() const { return lineNumber_; }
 
-  /// The next line without its LF, CR or CRLF or byte order mark, as soon as it is whole. A line over
-  /// the limit throws, and ends the input.
+  /// The next line without its line end or byte order mark, as soon as it is whole. A line
+  /// over the limit throws, and ends the input.
   std::optional<std::string> readLine(std::size_t maxBytes);
   /// Whether `readLine` can answer from what has been read already, and so cannot block.
   bool hasLineReady() const;
