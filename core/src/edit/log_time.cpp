@@ -78,7 +78,13 @@ std::optional<std::int64_t> parseTime(std::string_view text) {
   if (!offset || !date.ok() || hour > 23 || minute > 59 || second > 60) {
     return std::nullopt;
   }
-  return (chrono::sys_days(date) + sinceMidnight - *offset).time_since_epoch().count();
+  // An offset or a leap second can carry a time out of the years that `formatTime` prints.
+  const auto time = chrono::sys_days(date) + sinceMidnight - *offset;
+  if (time < chrono::sys_days(chrono::year(0) / 1 / 1) ||
+      time >= chrono::sys_days(chrono::year(10'000) / 1 / 1)) {
+    return std::nullopt;
+  }
+  return time.time_since_epoch().count();
 }
 
 std::int64_t detail::readTime(const JsonValue& json) {

@@ -2,6 +2,7 @@
 #include "VoxelForgeCore/yields.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "edit/line_parts.h"
 
@@ -35,10 +36,15 @@ Yields detail::readYields(const JsonValue& json) {
   // The most that every JSON reader holds exactly.
   constexpr std::int64_t kLargest = std::int64_t{1} << 53;
   Yields yields;
-  for (const JsonValue& yield : json.elements(0, 256)) {
+  std::bitset<256> isListed;
+  for (const JsonValue& yield : json.elements(0, isListed.size())) {
     yield.allowKeys({"material", "dug", "added"});
-    addYields(yields, {{static_cast<std::uint8_t>(yield.require("material").integer(0, 255)),
-                        yield.require("dug").integer(-kLargest, kLargest),
+    const auto material = static_cast<std::uint8_t>(yield.require("material").integer(0, 255));
+    if (isListed[material]) {
+      yield.fail("its material is listed twice");
+    }
+    isListed[material] = true;
+    addYields(yields, {{material, yield.require("dug").integer(-kLargest, kLargest),
                         yield.require("added").integer(-kLargest, kLargest)}});
   }
   return yields;

@@ -87,6 +87,8 @@ TEST(ModerationEntries, AMistakeIsNamed) {
       {R"({"claim":{"add":{"id":"a","box":[0,0,0,1,0,1]}}})", "second corner above its first"},
       {R"({"claim":{"add":{"id":"","box":[0,0,0,1,1,1]}}})", "claim.add.id: "},
       {R"({"claim":{"add":{"id":"a","box":[0,0,0,1,1,1],"authors":[""]}}})", "an empty name"},
+      {R"({"ban":{"remove":"a"},"yields":[{"material":0,"dug":1,"added":0},{"material":0,"dug":1,"added":0}]})",
+       "yields[1]: its material is listed twice"},
       {R"({"claim":{}})", R"(exactly one of "add" and "remove")"},
       {R"({"ban":{"add":{"author":"a","until":"soon"}}})", "ban.add.until: expected an RFC 3339"},
       {R"({"ban":{"add":{"author":"a\u0000"}}})", "ban.add.author: holds a zero byte"}};
