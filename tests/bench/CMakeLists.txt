@@ -1,10 +1,14 @@
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
-# The yardstick is defined by its flags as much as by its source.
-add_library(voxelforge_yardstick STATIC yardstick.cpp)
-target_include_directories(voxelforge_yardstick PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_options(voxelforge_yardstick PRIVATE -O2 -fno-tree-vectorize)
+voxelforge_sources(sources core server)
+add_executable(bench main.cpp bench.cpp yardstick.cpp ${sources})
+target_link_libraries(bench PRIVATE VoxelForge::core VoxelForge::test_support CLI11::CLI11 fmt::fmt)
+add_dependencies(bench voxelforge)
 
-add_executable(tile_cost tile_cost.cpp)
-target_link_libraries(tile_cost PRIVATE voxelforge_yardstick VoxelForge::test_support fmt::fmt)
-add_dependencies(tile_cost voxelforge)
+# The yardstick is defined by its flags as much as by its source.
+set_source_files_properties(yardstick.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize")
+# A sanitizer's build has no use for timings.
+if(VOXELFORGE_SANITIZE)
+  set_target_properties(bench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

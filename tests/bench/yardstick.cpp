@@ -6,7 +6,7 @@
 #include <ctime>
 #include <limits>
 
-namespace voxelforge::test {
+namespace voxelforge::bench {
 namespace {
 
 constexpr int kPointsPerSide = 35;
@@ -89,4 +89,4 @@ double measureYardstickSeconds() {
   return best;
 }
 
-}  // namespace voxelforge::test
+}  // namespace voxelforge::bench

@@ -1,0 +1,17 @@
+// Each adds its rows to the table. main.cpp names them.
+#pragma once
+
+#include "tests/bench/bench.h"
+
+namespace voxelforge::bench {
+
+// Tiles.
+void measureTileCost(const Settings& settings, Table& table);
+
+// Meshes.
+
+// Long logs.
+
+// Players.
+
+}  // namespace voxelforge::bench

@@ -1,0 +1,73 @@
+// Runs the benchmarks, and prints their figures beside their targets.
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include "tests/bench/benchmarks.h"
+
+namespace voxelforge::bench {
+namespace {
+
+struct Benchmark {
+  const char* name;
+  void (*measure)(const Settings&, Table&);
+};
+
+constexpr Benchmark kBenchmarks[] = {
+    // Tiles.
+    {"tile-cost", measureTileCost},
+
+    // Meshes.
+
+    // Long logs.
+
+    // Players.
+};
+
+int runBenchmarks(int argc, char** argv) {
+  std::vector<std::string> names;
+  for (const Benchmark& benchmark : kBenchmarks) {
+    names.emplace_back(benchmark.name);
+  }
+  Settings settings;
+  std::vector<std::string> chosen = names;
+  CLI::App app("Measures VoxelForge against its targets. Exits with 1 if one is missed.");
+  app.add_option("benchmarks", chosen, "Which to run; all by default")->check(CLI::IsMember(names));
+  app.add_option("--scale", settings.scale, "Multiplies each benchmark's size")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--runs", settings.runs, "How many runs a time is the best of")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--seed", settings.seeds, "The seeds of the archetypes' worlds")
+      ->allow_extra_args(false);
+  CLI11_PARSE(app, argc, argv);
+
+  Table table;
+  bool hasFailed = false;
+  for (const Benchmark& benchmark : kBenchmarks) {
+    if (std::ranges::find(chosen, benchmark.name) == chosen.end()) {
+      continue;
+    }
+    try {
+      benchmark.measure(settings, table);
+    } catch (const std::exception& failure) {
+      fmt::print(stderr, "{} failed: {}\n", benchmark.name, failure.what());
+      hasFailed = true;
+    }
+  }
+  return hasFailed || table.missedCount() > 0 ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace voxelforge::bench
+
+int main(int argc, char** argv) {
+  try {
+    return voxelforge::bench::runBenchmarks(argc, argv);
+  } catch (const std::exception& failure) {
+    std::fputs(failure.what(), stderr);
+    return 1;
+  }
+}
