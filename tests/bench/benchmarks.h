@@ -11,6 +11,7 @@ void measureTileCost(const Settings& settings, Table& table);
 // Meshes.
 
 // Long logs.
+void measureDrilledTiles(const Settings& settings, Table& table);
 
 // Players.
 

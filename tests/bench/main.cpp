@@ -23,6 +23,7 @@ constexpr Benchmark kBenchmarks[] = {
     // Meshes.
 
     // Long logs.
+    {"drilled-tiles", measureDrilledTiles},
 
     // Players.
 };

@@ -4,12 +4,13 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "VoxelForgeCore/tile.h"
 #include "edit/edit_index.h"
+#include "edit/recent_map.h"
 #include "world/lattice.h"
 
 namespace VoxelForgeCore::detail {
@@ -31,6 +32,14 @@ struct Bake {
   std::vector<const IndexedBrush*> loose;
 };
 
+/// A coarse tile's surface as it was at `sequence`. It has its signs even if nothing crosses.
+struct BakedSurface {
+  std::uint64_t sequence{};
+  /// Of the brushes that its view had on top of that.
+  std::vector<BoxQ> extraReaches;
+  TileSurface surface;
+};
+
 /// A cache of bounded size. Thread-safe.
 class Bakes {
  public:
@@ -43,21 +52,27 @@ class Bakes {
   /// past is dropped, so that it cannot push out the present.
   void keep(const Lattice& lattice, std::shared_ptr<const Bake> bake);
 
+  /// A tile keeps only its newest. Null if it has none.
+  std::shared_ptr<const BakedSurface> find(const TileKey& key);
+  void keep(std::shared_ptr<const BakedSurface> baked);
+
  private:
   struct Slot {
+    std::size_t bytes() const;
+    void keep(std::shared_ptr<const Bake> bake);
+
     Versions versions;
     unsigned bakedCount = 0;
   };
-  using Slots = std::map<Lattice, Slot>;
+  struct SurfaceSlot {
+    std::size_t bytes() const;
 
-  /// Null if there is none. The caller holds the mutex.
-  Slot* use(const Lattice& lattice);
+    std::shared_ptr<const BakedSurface> baked;
+  };
 
   std::mutex mutex_;
-  /// When `recent_` is full it becomes `older_`, from which a slot moves back if it is used.
-  Slots recent_;
-  Slots older_;
-  std::size_t recentBytes_ = 0;
+  RecentMap<Lattice, Slot, std::size_t{96} << 20> lattices_;
+  RecentMap<TileKey, SurfaceSlot, std::size_t{48} << 20> surfaces_;
 };
 
 }  // namespace VoxelForgeCore::detail

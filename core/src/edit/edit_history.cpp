@@ -131,17 +131,6 @@ std::vector<EditBrush> EditHistory::brushesChangedBy(std::uint64_t entry) const 
   return brushes;
 }
 
-std::vector<const Brush*> EditHistory::activeBrushes(const BoxQ& box,
-                                                     std::uint64_t sequence) const {
-  std::vector<const Brush*> brushes;
-  for (const IndexedBrush* indexed : index_.find(box, sequence)) {
-    if (isActive(*indexed, sequence)) {
-      brushes.push_back(&indexed->brush);
-    }
-  }
-  return brushes;
-}
-
 std::vector<std::uint64_t> EditHistory::transactionsIn(const BoxQ& box,
                                                        std::uint64_t sequence) const {
   std::vector<std::uint64_t> sequences;
@@ -154,23 +143,44 @@ std::vector<std::uint64_t> EditHistory::transactionsIn(const BoxQ& box,
 }
 
 bool EditHistory::isActive(const IndexedBrush& brush, std::uint64_t sequence) const {
-  return brush.sequence <= sequence && records_[brush.transaction].namedCountAt(sequence) == 0;
+  // Most worlds have no rollback, and the record would be a cache miss.
+  return brush.sequence <= sequence &&
+         (rollbacks_.size() == 0 || records_[brush.transaction].namedCountAt(sequence) == 0);
+}
+
+std::vector<BoxQ> EditHistory::reachesFlipped(std::uint64_t one, std::uint64_t other,
+                                              const BoxQ& box, std::uint64_t newest,
+                                              std::size_t most) const {
+  std::vector<BoxQ> reaches;
+  const std::size_t end = rollbacks_.lowerBound(greater(one, other) + 1);
+  for (std::size_t index = rollbacks_.lowerBound(lesser(one, other) + 1); index < end; ++index) {
+    for (const std::size_t transaction : rollbacks_[index].flipped) {
+      if (reaches.size() >= most || records_[transaction].sequence > newest) {
+        break;
+      }
+      forEachBrush(records_[transaction], [&](const Brush& brush) {
+        if (brush.reach().meets(box)) {
+          reaches.push_back(brush.reach());
+        }
+      });
+    }
+  }
+  return reaches;
 }
 
 bool EditHistory::isChangedBetween(std::uint64_t one, std::uint64_t other, const BoxQ& box,
                                    std::uint64_t newest) const {
-  bool changed = false;
-  const std::size_t end = rollbacks_.lowerBound(greater(one, other) + 1);
-  for (std::size_t index = rollbacks_.lowerBound(lesser(one, other) + 1); index < end; ++index) {
-    for (const std::size_t transaction : rollbacks_[index].flipped) {
-      if (changed || records_[transaction].sequence > newest) {
-        break;
-      }
-      forEachBrush(records_[transaction],
-                   [&](const Brush& brush) { changed |= brush.reach().meets(box); });
-    }
+  return !reachesFlipped(one, other, box, newest, 1).empty();
+}
+
+std::vector<BoxQ> EditHistory::reachesChanged(std::uint64_t one, std::uint64_t other,
+                                              const BoxQ& box) const {
+  const std::uint64_t earlier = lesser(one, other);
+  std::vector<BoxQ> reaches = reachesFlipped(one, other, box, earlier, SIZE_MAX);
+  for (const IndexedBrush* indexed : index_.find(box, greater(one, other), earlier)) {
+    reaches.push_back(indexed->brush.reach());
   }
-  return changed;
+  return reaches;
 }
 
 RollbackEffect EditHistory::preview(const SequenceSet& named, std::uint64_t sequence) const {

@@ -29,8 +29,6 @@ class EditHistory {
   bool isActive(std::uint64_t entry, std::uint64_t sequence) const;
   std::vector<EditBrush> brushesChangedBy(std::uint64_t entry) const;
 
-  /// Those that reach into the box, in the order in which they apply.
-  std::vector<const Brush*> activeBrushes(const BoxQ& box, std::uint64_t sequence) const;
   std::vector<std::uint64_t> transactionsIn(const BoxQ& box, std::uint64_t sequence) const;
 
   const EditIndex& index() const { return index_; }
@@ -39,6 +37,8 @@ class EditHistory {
   /// into the box and is no newer than `newest`.
   bool isChangedBetween(std::uint64_t one, std::uint64_t other, const BoxQ& box,
                         std::uint64_t newest) const;
+  /// The reaches that meet the box, of all brushes in which the two sequences may differ.
+  std::vector<BoxQ> reachesChanged(std::uint64_t one, std::uint64_t other, const BoxQ& box) const;
   /// Any thread may use them.
   Bakes& bakes() const { return bakes_; }
 
@@ -86,6 +86,9 @@ class EditHistory {
   /// From the last to the first.
   template <typename Visit>
   static void forEachBrush(const Record& transaction, Visit visit);
+  /// The reaches that meet the box, of the brushes that `isChangedBetween` looks for.
+  std::vector<BoxQ> reachesFlipped(std::uint64_t one, std::uint64_t other, const BoxQ& box,
+                                   std::uint64_t newest, std::size_t most) const;
   int depthOf(const SequenceSet& named) const;
   /// In rising order.
   std::vector<Change> changesBy(const SequenceSet& named, std::uint64_t sequence) const;

@@ -1,10 +1,11 @@
-// Finds the brushes that reach into a box.
+// Finds the brushes that reach into a region.
 #pragma once
 
 #include <array>
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include "edit/brush.h"
@@ -23,41 +24,78 @@ struct IndexedBrush {
   const IndexedBrush* olderInCell;
 };
 
-/// A loose octree that only grows: each brush sits in the one cell of its own size that holds its
-/// centre. Nothing moves once it is linked in, so one thread may `add` while any others `find`,
-/// with no lock. A reader names a sequence, and so sees a fixed past.
+/// An octree that only grows. A brush sits in a cell that holds its centre: the largest that is not
+/// full, or else the smallest that suits its size. Nothing moves once it is linked in, so one
+/// thread may `add` while any others `find`, with no lock. A reader names a sequence, and so sees a
+/// fixed past.
 class EditIndex {
  public:
   /// Sequences must not fall.
   const IndexedBrush& add(std::uint64_t sequence, std::size_t transaction, const Brush& brush);
 
-  /// The brushes up to `sequence` whose reach meets the box, in the order added. Those up to
-  /// `after` are left out, and cost nothing.
-  std::vector<const IndexedBrush*> find(const BoxQ& box, std::uint64_t sequence,
-                                        std::uint64_t after = 0) const;
-  /// Whether `find` would give at least so many. It stops when it has them.
-  bool holdsAtLeast(std::size_t count, const BoxQ& box, std::uint64_t sequence) const;
+  /// The brushes up to `sequence` whose reach the region `meets`, in the order added. Those up to
+  /// `after` are left out, and cost nothing. It stops when it has `most`, which may be any of them.
+  template <typename Region>
+  std::vector<const IndexedBrush*> find(const Region& region, std::uint64_t sequence,
+                                        std::uint64_t after = 0,
+                                        std::size_t most = SIZE_MAX) const {
+    Search search{after, sequence, most};
+    collect(root_, region, search);
+    return search.inOrder();
+  }
 
  private:
-  struct Node {
-    std::array<std::atomic<Node*>, 8> children{};
+  /// `corners` and `newestSequence` cover the cells under it too, and only grow.
+  struct Cell {
+    BoxQ reach() const {
+      const auto at = [this](int index) { return corners[index].load(std::memory_order_relaxed); };
+      return {{at(0), at(1), at(2)}, {at(3), at(4), at(5)}};
+    }
+    void cover(std::uint64_t sequence, const BoxQ& box);
+
+    std::array<std::atomic<std::int32_t>, 6> corners{INT32_MAX, INT32_MAX, INT32_MAX,
+                                                     INT32_MIN, INT32_MIN, INT32_MIN};
+    std::uint64_t oldestSequence{};
+    std::atomic<std::uint64_t> newestSequence{};
     std::atomic<const IndexedBrush*> newest{};
+    std::array<std::atomic<Cell*>, 8> children{};
   };
 
   struct Search {
-    BoxQ box;
+    bool isFull() const { return found.size() == most; }
+    std::vector<const IndexedBrush*> inOrder();
+
     std::uint64_t after;
     std::uint64_t sequence;
     std::size_t most;
-    std::vector<const IndexedBrush*> found;
+    /// Each with its `order`, so that sorting reads nothing else.
+    std::vector<std::pair<std::uint64_t, const IndexedBrush*>> found;
   };
 
-  static void collect(const Node& node, const Vec3<std::int64_t>& cornerQ, int sizeBits,
-                      Search& search);
+  template <typename Region>
+  static void collect(const Cell& cell, const Region& region, Search& search) {
+    if (cell.newestSequence.load(std::memory_order_relaxed) <= search.after ||
+        cell.oldestSequence > search.sequence || !region.meets(cell.reach())) {
+      return;
+    }
+    for (const IndexedBrush* entry = cell.newest.load(std::memory_order_acquire);
+         entry != nullptr && entry->sequence > search.after && !search.isFull();
+         entry = entry->olderInCell) {
+      if (entry->sequence <= search.sequence && region.meets(entry->brush.reach())) {
+        search.found.emplace_back(entry->order, entry);
+      }
+    }
+    for (const std::atomic<Cell*>& link : cell.children) {
+      if (const Cell* child = link.load(std::memory_order_acquire); child && !search.isFull()) {
+        collect(*child, region, search);
+      }
+    }
+  }
 
-  Node root_;
+  /// It holds no brush of its own.
+  Cell root_;
   // Storage, which only the writer touches. Readers follow pointers from the root.
-  std::deque<Node> nodes_;
+  std::deque<Cell> cells_;
   std::deque<IndexedBrush> entries_;
 };
 

@@ -144,21 +144,6 @@ EdgeCrossing crossingOf(int offsetQ, Vec3f gradient, int axis, float rise) {
   return {static_cast<std::uint16_t>(offsetQ), packNormal(gradient)};
 }
 
-/// Samples `positionOf(i)` for each i below `count`, as one block.
-template <typename PositionOf>
-Block sampleEach(std::size_t count, Channels wanted, Sampler& sampler, PositionOf positionOf) {
-  const auto x = sampler.arena().array<std::int32_t>(count);
-  const auto y = sampler.arena().array<std::int32_t>(count);
-  const auto z = sampler.arena().array<std::int32_t>(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const Vec3i position = positionOf(i);
-    x[i] = position.x;
-    y[i] = position.y;
-    z[i] = position.z;
-  }
-  return sampler.sample(Points::scattered({x, y, z}), wanted);
-}
-
 void setMaterial(std::int32_t material, EdgeCrossing& crossing) {
   crossing.material = static_cast<std::uint8_t>(material);
   crossing.ceiling = (material & kCeilingBit) != 0;
@@ -203,21 +188,27 @@ void findFineCrossings(const TileSamples& samples, Sampler& sampler, TileSurface
   paintFineCrossings(samples, solidEnds, sampler, surface);
 }
 
-/// A crossed edge of a coarse tile, which bisection narrows to one voxel.
-struct CoarseEdge {
-  std::size_t vertex;
-  int axis;
-  Vec3i startQ;
-  float before;
-  float after;
-  int narrowedByQ = 0;
-
-  Vec3i at(int offsetQ) const {
-    Vec3i position = startQ;
-    position[axis] += narrowedByQ + offsetQ;
-    return position;
+void findCoarseCrossings(const TileSamples& samples, Sampler& sampler, TileSurface& surface) {
+  const Lattice lattice = latticeOf(surface.key);
+  // Edges are resolved a brick at a time, so that each block meets few features.
+  std::array<std::vector<CoarseEdge>, kBricks * kBricks * kBricks> bricks;
+  std::size_t count = 0;
+  forEachCrossing(surface.solidRows, [&](const Vec3i& sample, int axis) {
+    const int lower = samples.indexOf(sample);
+    bricks[sample.x / kBrickSide +
+           kBricks * (sample.y / kBrickSide + kBricks * (sample.z / kBrickSide))]
+        .push_back({count++, axis, lattice.originQ + sample * lattice.stepQ, samples.density(lower),
+                    samples.density(lower + samples.stride(axis))});
+  });
+  surface.crossings.resize(count);
+  for (std::vector<CoarseEdge>& edges : bricks) {
+    if (!edges.empty()) {
+      resolveEdges(edges, sampler, surface);
+    }
   }
-};
+}
+
+}  // namespace
 
 /// Bisection visits the samples that the finer levels have, so a vertex lands where theirs does.
 void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& surface) {
@@ -255,28 +246,6 @@ void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& su
     setMaterial(solidEnds.material[i], surface.crossings[edge.vertex]);
   }
 }
-
-void findCoarseCrossings(const TileSamples& samples, Sampler& sampler, TileSurface& surface) {
-  const Lattice lattice = latticeOf(surface.key);
-  // Edges are resolved a brick at a time, so that each block meets few features.
-  std::array<std::vector<CoarseEdge>, kBricks * kBricks * kBricks> bricks;
-  std::size_t count = 0;
-  forEachCrossing(surface.solidRows, [&](const Vec3i& sample, int axis) {
-    const int lower = samples.indexOf(sample);
-    bricks[sample.x / kBrickSide +
-           kBricks * (sample.y / kBrickSide + kBricks * (sample.z / kBrickSide))]
-        .push_back({count++, axis, lattice.originQ + sample * lattice.stepQ, samples.density(lower),
-                    samples.density(lower + samples.stride(axis))});
-  });
-  surface.crossings.resize(count);
-  for (std::vector<CoarseEdge>& edges : bricks) {
-    if (!edges.empty()) {
-      resolveEdges(edges, sampler, surface);
-    }
-  }
-}
-
-}  // namespace
 
 TileSurface sampleSurface(const TileKey& key, Sampler& sampler) {
   // A coarse tile spends its time between its samples, where a bake would not help.

@@ -20,6 +20,9 @@ class Sampler {
 
   Arena& arena() { return workspace_.arena; }
   const Field& field() const { return field_; }
+  const EditHistory& edits() const { return edits_; }
+  std::uint64_t sequence() const { return sequence_; }
+  std::span<const Brush> extraBrushes() const { return extraBrushes_; }
   bool culling() const { return workspace_.culling(); }
 
   /// The lattice's points, x fastest. In a reference run they are not marked as a grid.
@@ -46,7 +49,10 @@ class Sampler {
   Block unedited(const Points& points, Channels wanted);
   /// The bake that leaves the least to do, or null.
   std::shared_ptr<const Bake> findBake(const Lattice& lattice) const;
-  const std::vector<const Brush*>& brushesNear(const BoxQ& box);
+  std::vector<const Brush*> activeAmong(std::span<const IndexedBrush* const> found) const;
+  /// Those, and then the extra brushes that reach into the box.
+  std::vector<const Brush*> brushesFor(std::span<const IndexedBrush* const> found,
+                                       const BoxQ& box) const;
 
   const Field& field_;
   const EditHistory& edits_;

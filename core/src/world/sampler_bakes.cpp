@@ -1,6 +1,7 @@
 // Sampling where edits are crowded.
 #include <algorithm>
 
+#include "edit/fold.h"
 #include "world/sampler.h"
 
 namespace VoxelForgeCore::detail {
@@ -27,7 +28,7 @@ Block filledFrom(const BakedSamples& samples, const Block& block) {
 }  // namespace
 
 bool Sampler::isCrowded(const BoxQ& box, std::size_t brushCount) const {
-  return culling() && edits_.index().holdsAtLeast(brushCount, box, sequence_);
+  return culling() && edits_.index().find(box, sequence_, 0, brushCount).size() == brushCount;
 }
 
 std::shared_ptr<const Bake> Sampler::findBake(const Lattice& lattice) const {
@@ -51,13 +52,7 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
   const Block block =
       found ? filledFrom(*bake.samples, Block(points, wanted, field_.baseDensity(), workspace_))
             : unedited(points, wanted);
-  const auto applyLoose = [&](std::size_t count) {
-    for (const IndexedBrush* indexed : std::span(bake.loose).first(count)) {
-      if (edits_.isActive(*indexed, sequence_)) {
-        indexed->brush.apply(block, field_.baseDensity());
-      }
-    }
-  };
+  const PointBins bins(points);
 
   if (bake.sequence < sequence_) {
     std::ranges::copy(edits_.index().find(points.box, sequence_, bake.sequence),
@@ -67,19 +62,14 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
       bake.foldedSequence = bake.loose[bake.loose.size() - kLooseBrushes - 1]->sequence;
       const auto end =
           std::ranges::upper_bound(bake.loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
-      applyLoose(end - bake.loose.begin());
+      foldBrushes(activeAmong({bake.loose.begin(), end}), bins, block, field_.baseDensity());
       bake.loose.erase(bake.loose.begin(), end);
       bake.samples = nullptr;
     }
     bake.samples = bake.samples ? bake.samples : bakedFrom(block);
     edits_.bakes().keep(lattice, std::make_shared<const Bake>(bake));
   }
-  applyLoose(bake.loose.size());
-  for (const Brush& brush : extraBrushes_) {
-    if (brush.reach().meets(points.box)) {
-      brush.apply(block, field_.baseDensity());
-    }
-  }
+  foldBrushes(brushesFor(bake.loose, points.box), bins, block, field_.baseDensity());
   return block;
 }
 

@@ -1,9 +1,20 @@
 // Folds brushes into samples and bounds.
 #include <algorithm>
 
+#include "edit/fold.h"
 #include "world/sampler.h"
 
 namespace VoxelForgeCore::detail {
+namespace {
+
+/// With so many in their box, scattered points are sorted, so that a brush can find its own.
+constexpr std::size_t kManyBrushes = 12;
+/// A bound through so many would cost much and prove little.
+constexpr std::size_t kTooManyToBound = 64;
+/// A reference run applies brushes from this far outside a block too, and so checks their reach.
+constexpr std::int32_t kReferenceMarginQ = 8 * kVoxelQ;
+
+}  // namespace
 
 Block Sampler::unedited(const Points& points, Channels wanted) {
   const Block block = generated(points, wanted);
@@ -13,32 +24,48 @@ Block Sampler::unedited(const Points& points, Channels wanted) {
   return block;
 }
 
-const std::vector<const Brush*>& Sampler::brushesNear(const BoxQ& box) {
-  return workspace_.gathered(&edits_, box, [this](const BoxQ& window) {
-    std::vector<const Brush*> brushes = edits_.activeBrushes(window, sequence_);
-    for (const Brush& brush : extraBrushes_) {
-      if (brush.reach().meets(window)) {
-        brushes.push_back(&brush);
-      }
+std::vector<const Brush*> Sampler::activeAmong(std::span<const IndexedBrush* const> found) const {
+  std::vector<const Brush*> brushes;
+  brushes.reserve(found.size());
+  for (const IndexedBrush* indexed : found) {
+    if (edits_.isActive(*indexed, sequence_)) {
+      brushes.push_back(&indexed->brush);
     }
-    return brushes;
-  });
+  }
+  return brushes;
+}
+
+std::vector<const Brush*> Sampler::brushesFor(std::span<const IndexedBrush* const> found,
+                                              const BoxQ& box) const {
+  std::vector<const Brush*> brushes = activeAmong(found);
+  for (const Brush& brush : extraBrushes_) {
+    if (brush.reach().meets(box)) {
+      brushes.push_back(&brush);
+    }
+  }
+  return brushes;
 }
 
 Block Sampler::sample(const Points& points, Channels wanted) {
-  const std::vector<const Brush*>& near = brushesNear(points.box);
-  const auto applies = [&](const Brush* brush) {
-    return !culling() || brush->reach().meets(points.box);
-  };
-  // Where a brush puts its material depends on the density before it.
-  const auto places = [&](const Brush* brush) { return brush->placesMaterial() && applies(brush); };
-  if ((wanted & kDensity) == 0 && std::ranges::none_of(near, places)) {
-    return generated(points, wanted);
+  const BoxQ box = culling() ? points.box : points.box.grown(kReferenceMarginQ);
+  auto found = edits_.index().find(box, sequence_, 0, culling() ? kManyBrushes : SIZE_MAX);
+  PointBins bins(points);
+  if (culling() && found.size() == kManyBrushes) {
+    bins = PointBins(points, arena());
+    found = edits_.index().find(bins, sequence_);
   }
-  const bool guarded = field_.hasUndiggableRock() && std::ranges::any_of(near, applies);
-  const Block block = unedited(points, wanted | kDensity | (guarded ? kGuard : 0));
-  for (const Brush* brush : near) {
-    if (applies(brush)) {
+  const std::vector<const Brush*> brushes = brushesFor(found, box);
+  // Where a brush puts its material depends on the density before it.
+  if (brushes.empty() ||
+      ((wanted & kDensity) == 0 && std::ranges::none_of(brushes, &Brush::placesMaterial))) {
+    return (wanted & kGuard) != 0 ? unedited(points, wanted) : generated(points, wanted);
+  }
+  const Block block =
+      unedited(points, wanted | kDensity | (field_.hasUndiggableRock() ? kGuard : 0));
+  if (culling()) {
+    foldBrushes(brushes, bins, block, field_.baseDensity());
+  } else {
+    for (const Brush* brush : brushes) {
       brush->apply(block, field_.baseDensity());
     }
   }
@@ -46,14 +73,16 @@ Block Sampler::sample(const Points& points, Channels wanted) {
 }
 
 BoxClassification Sampler::classify(const BoxQ& box, std::int32_t columnStepQ) {
+  const auto found = edits_.index().find(box, sequence_, 0, kTooManyToBound);
+  if (found.size() == kTooManyToBound) {
+    return BoxClassification::mixed;
+  }
   const Range generated = field_.bound(box, workspace_, columnStepQ);
   Range density = generated;
-  for (const Brush* brush : brushesNear(box)) {
-    if (brush->reach().meets(box)) {
-      density = brush->bound(box, density, field_.baseDensity());
-      if (field_.hasUndiggableRock()) {
-        density.low = lesser(density.low, generated.low);
-      }
+  for (const Brush* brush : brushesFor(found, box)) {
+    density = brush->bound(box, density, field_.baseDensity());
+    if (field_.hasUndiggableRock()) {
+      density.low = lesser(density.low, generated.low);
     }
   }
   return density.high < 0

@@ -3,7 +3,7 @@
 #include "math/hash.h"
 #include "mesh/bytes.h"
 #include "mesh/surface_bytes.h"
-#include "mesh/tile_sampler.h"
+#include "mesh/tile_patch.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -33,7 +33,7 @@ std::optional<TileSurface> WorldView::generateSurface(const TileKey& key,
     return std::nullopt;
   }
   Sampler source = sampler(key, options.reference);
-  return sampleSurface(key, source);
+  return patchOrSampleSurface(key, source);
 }
 
 std::optional<TileMesh> WorldView::generateTile(const TileKey& key,
