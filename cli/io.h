@@ -8,6 +8,9 @@
 
 namespace voxelforge::cli {
 
+/// To the hard limit. Each connection is a file, and the usual soft limit is 1,024.
+void raiseOpenFileLimit();
+
 /// Writes to stdout, buffered. The buffer is flushed when the command returns.
 void print(std::string_view text);
 void flushOutput();

@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
       replayCommand(),    //
       backupCommand(),    //
       restoreCommand(),   //
+      loadCommand(),      //
   };
   return runCommandLine(commands, argc, argv);
 }

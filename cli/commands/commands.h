@@ -17,6 +17,7 @@ Command forgetCommand();
 Command replayCommand();
 Command backupCommand();
 Command restoreCommand();
+Command loadCommand();
 Command serveCommand();
 Command tokenCommand();
 Command tilesCommand();

@@ -100,6 +100,7 @@ void announce(const server::Server& server) {
 void serveUntilStopped(const Arguments& arguments, const server::ServerOptions& options) {
   // A write past the limit on file size then fails like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  raiseOpenFileLimit();
   const sigset_t stopSignals = blockStopSignals();
 
   ServedWorld served(arguments, options);

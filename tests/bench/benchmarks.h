@@ -14,5 +14,12 @@ void measureTileCost(const Settings& settings, Table& table);
 void measureDrilledTiles(const Settings& settings, Table& table);
 
 // Players.
+void measureIdleServer(const Settings& settings, Table& table);
+void measureJoin(const Settings& settings, Table& table);
+void measureEditLatency(const Settings& settings, Table& table);
+void measureCrowd(const Settings& settings, Table& table);
+void measureWatchers(const Settings& settings, Table& table);
+void measureSaturation(const Settings& settings, Table& table);
+void measureDrilling(const Settings& settings, Table& table);
 
 }  // namespace voxelforge::bench

@@ -26,6 +26,13 @@ constexpr Benchmark kBenchmarks[] = {
     {"drilled-tiles", measureDrilledTiles},
 
     // Players.
+    {"idle", measureIdleServer},
+    {"join", measureJoin},
+    {"latency", measureEditLatency},
+    {"crowd", measureCrowd},
+    {"watchers", measureWatchers},
+    {"saturation", measureSaturation},
+    {"drilling", measureDrilling},
 };
 
 int runBenchmarks(int argc, char** argv) {

@@ -1,0 +1,153 @@
+#include "tests/bench/server/flood.h"
+
+#include <google/protobuf/text_format.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/grpcpp.h>
+
+#include <stdexcept>
+
+#include "voxelforge/v1/edits.pb.h"
+#include "voxelforge/v1/moderation.pb.h"
+#include "voxelforge/v1/queries.pb.h"
+#include "voxelforge/v1/routes.pb.h"
+#include "voxelforge/v1/tiles.pb.h"
+#include "voxelforge/v1/world.pb.h"
+
+namespace voxelforge::bench {
+namespace {
+
+namespace pb = google::protobuf;
+
+constexpr int kCallsUnderWay = 16;
+
+std::vector<const pb::MethodDescriptor*> methodDescriptors() {
+  std::vector<const pb::MethodDescriptor*> methods;
+  for (const pb::Descriptor* message :
+       {v1::GetWorldInfoRequest::descriptor(), v1::GetTileRequest::descriptor(),
+        v1::QueryRayRequest::descriptor(), v1::ListRoutesRequest::descriptor(),
+        v1::ListEditsRequest::descriptor(), v1::ListBansRequest::descriptor()}) {
+    const pb::ServiceDescriptor& service = *message->file()->service(0);
+    for (int index = 0; index < service.method_count(); ++index) {
+      methods.push_back(service.method(index));
+    }
+  }
+  return methods;
+}
+
+std::string nameOf(const pb::MethodDescriptor* method) {
+  return method->service()->name() + "." + method->name();
+}
+
+/// On the wire a single call is a stream too, so one loop serves every kind of RPC.
+class Caller {
+ public:
+  Caller(const std::shared_ptr<grpc::Channel>& channel, std::string token, FloodCalls calls,
+         unsigned seed)
+      : stub_(channel),
+        token_(std::move(token)),
+        calls_(std::move(calls)),
+        method_(*pb::DescriptorPool::generated_pool()->FindMethodByName("voxelforge.v1." +
+                                                                        calls_.method)),
+        random_(seed) {}
+
+  grpc::Status call(std::atomic<std::uint64_t>& responseCount, const std::stop_token& stop) {
+    grpc::ClientContext context;
+    context.AddMetadata("authorization", "Bearer " + token_);
+    const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+    const auto stream = stub_.PrepareCall(
+        &context, "/" + method_.service()->full_name() + "/" + method_.name(), &queue_);
+    stream->StartCall(this);
+    bool isOpen = await();
+    for (int left = calls_.requestCount; isOpen && left > 0; --left) {
+      stream->Write(nextRequest(),
+                    left > 1 ? grpc::WriteOptions() : grpc::WriteOptions().set_last_message(),
+                    this);
+      isOpen = await();
+    }
+    int left = calls_.responseCount;
+    for (grpc::ByteBuffer response; left > 0; --left, ++responseCount) {
+      stream->Read(&response, this);
+      if (!await()) {
+        break;
+      }
+    }
+    if (left == 0) {
+      context.TryCancel();
+    }
+    grpc::Status status;
+    stream->Finish(&status, this);
+    await();
+    return status;
+  }
+
+ private:
+  bool await() {
+    void* tag = nullptr;
+    bool isOk = false;
+    return queue_.Next(&tag, &isOk) && isOk;
+  }
+
+  const grpc::ByteBuffer& nextRequest() {
+    if (std::string text = calls_.request(random_); !request_.Valid() || text != requestText_) {
+      const std::unique_ptr<pb::Message> message(
+          pb::MessageFactory::generated_factory()->GetPrototype(method_.input_type())->New());
+      if (!pb::TextFormat::ParseFromString(text, message.get())) {
+        throw std::runtime_error("not a request: " + text);
+      }
+      const grpc::Slice bytes(message->SerializeAsString());
+      request_ = grpc::ByteBuffer(&bytes, 1);
+      requestText_ = std::move(text);
+    }
+    return request_;
+  }
+
+  grpc::GenericStub stub_;
+  grpc::CompletionQueue queue_;
+  const std::string token_;
+  const FloodCalls calls_;
+  const pb::MethodDescriptor& method_;
+  std::mt19937 random_;
+  std::string requestText_;
+  grpc::ByteBuffer request_;
+};
+
+}  // namespace
+
+std::vector<std::string> allMethods() {
+  std::vector<std::string> names;
+  std::ranges::transform(methodDescriptors(), std::back_inserter(names), nameOf);
+  return names;
+}
+
+Flood::Flood(const std::string& address, const std::string& token, const FloodCalls& calls)
+    : failures_(kCallsUnderWay) {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  const auto channel =
+      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  for (std::string& failure : failures_) {
+    threads_.emplace_back([=, this, &failure](const std::stop_token& stop) {
+      Caller caller(channel, token, calls, std::random_device()());
+      while (!stop.stop_requested() && failure.empty()) {
+        const grpc::Status status = caller.call(responseCount_, stop);
+        if (!status.ok() && status.error_code() != grpc::CANCELLED &&
+            status.error_code() != grpc::RESOURCE_EXHAUSTED) {
+          failure = calls.method + ": " + status.error_message();
+        }
+      }
+    });
+  }
+}
+
+std::uint64_t Flood::stop() {
+  std::ranges::for_each(threads_, &std::jthread::request_stop);
+  threads_.clear();
+  for (const std::string& failure : failures_) {
+    if (!failure.empty()) {
+      throw std::runtime_error(failure);
+    }
+  }
+  return responseCount_;
+}
+
+}  // namespace voxelforge::bench

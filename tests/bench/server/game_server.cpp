@@ -1,0 +1,73 @@
+#include "tests/bench/server/game_server.h"
+
+#include <nlohmann/json.hpp>
+
+namespace voxelforge::bench {
+namespace {
+
+using test::Words;
+using test::operator+;
+
+std::string outputOf(const test::Outcome& outcome) {
+  if (outcome.exitCode != 0) {
+    throw std::runtime_error(outcome.err);
+  }
+  return outcome.out;
+}
+
+}  // namespace
+
+GameServer::GameServer(const Words& options)
+    : secretFile_(files_.write("secret", outputOf(test::runVoxelforge({"token", "--new-secret"})))),
+      serve_(Words{"--world", "worlds/demo.json", "--data", files_.file("data"), "--secret-file",
+                   secretFile_} +
+             options) {
+  serve_.address();
+}
+
+double GameServer::sentBytes(const std::string& method) {
+  const std::string metrics = outputOf(
+      test::run({"curl", "-sSf", "--noproxy", "*", "http://" + serve_.httpAddress() + "/metrics"}));
+  const std::string series = "voxelforge_sent_bytes_total{method=\"" + method + "\"}";
+  return std::stod(metrics.substr(metrics.find(series)).substr(series.size()));
+}
+
+std::string GameServer::token(const std::string& author, const Words& access) {
+  return test::splitLines(
+             outputOf(test::runVoxelforge(Words{"token", "--secret-file", secretFile_, "--world-id",
+                                                serve_.worldId(), "--author", author} +
+                                          access)))
+      .at(0);
+}
+
+Words GameServer::asAdmin(const Words& command) {
+  return test::voxelforgeCommand(
+      command + Words{"--server", address(), "--token", token("bench", {"--role", "admin"})});
+}
+
+Load::Load(GameServer& server, const Words& options)
+    : process_(server.asAdmin(Words{"load", "--secret-file", server.secretFile_} + options)),
+      joined_(readFigures()) {}
+
+LoadFigures Load::finish() {
+  LoadFigures figures = readFigures();
+  outputOf(process_.wait());
+  return figures;
+}
+
+LoadFigures Load::readFigures() {
+  const std::optional<std::string> line = process_.readLine();
+  if (!line) {
+    throw std::runtime_error(process_.errorOutput());
+  }
+  LoadFigures figures;
+  const nlohmann::json values = nlohmann::json::parse(*line).flatten();
+  for (const auto& [pointer, value] : values.items()) {
+    if (value.is_number()) {
+      figures[pointer] = value.get<double>();
+    }
+  }
+  return figures;
+}
+
+}  // namespace voxelforge::bench

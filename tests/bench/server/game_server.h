@@ -1,0 +1,55 @@
+// A server as a game would run it, and `voxelforge load` against it.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "tests/bench/server/usage.h"
+#include "tests/support/serve.h"
+
+namespace voxelforge::bench {
+
+/// The demo world on SQLite, with tokens and the default limits. It is ready once made.
+class GameServer {
+ public:
+  explicit GameServer(const test::Words& options = {});
+
+  std::string address() { return serve_.address(); }
+  Usage usage() const { return usageOf(serve_.process.id()); }
+  /// Of its responses to one RPC, so far.
+  double sentBytes(const std::string& method);
+
+  /// `access` is `--role`, `--scope` or both, with their values.
+  std::string token(const std::string& author, const test::Words& access);
+  /// The command, with what it needs to call this server as an admin.
+  test::Words asAdmin(const test::Words& command);
+
+ private:
+  friend class Load;
+
+  test::TempDir files_;
+  const std::string secretFile_;
+  test::Serve serve_;
+};
+
+/// The numbers that `load` printed, by their JSON pointers, such as `/mesh_ms/p99`.
+using LoadFigures = std::map<std::string, double>;
+
+class Load {
+ public:
+  /// Returns when every client has joined, which is when they start to play.
+  Load(GameServer& server, const test::Words& options);
+
+  const LoadFigures& joined() const { return joined_; }
+  Usage usage() const { return usageOf(process_.id()); }
+  /// Waits for the end. Throws if an edit was refused or a client diverged.
+  LoadFigures finish();
+
+ private:
+  LoadFigures readFigures();
+
+  test::Process process_;
+  LoadFigures joined_;
+};
+
+}  // namespace voxelforge::bench

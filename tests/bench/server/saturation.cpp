@@ -1,0 +1,181 @@
+// One client floods each RPC in turn, with its costliest requests, while eight players dig.
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "tests/bench/benchmarks.h"
+#include "tests/bench/server/flood.h"
+#include "tests/bench/server/game_server.h"
+
+namespace voxelforge::bench {
+namespace {
+
+using Random = std::mt19937;
+using Request = std::function<std::string(Random&)>;
+
+constexpr int kLogLength = 20'000;
+
+struct Case {
+  /// What sets it apart from the method's other cases.
+  std::string note;
+  FloodCalls calls;
+  bool asAdmin = false;
+};
+
+int between(Random& random, int low, int high) {
+  return std::uniform_int_distribution(low, high)(random);
+}
+
+/// Far from the players, and never twice the same, so that nothing comes from a cache.
+std::string anywhere(Random& random, int z = -380) {
+  return fmt::format("{{x: {} y: {} z: {}}}", between(random, 10'000, 900'000),
+                     between(random, 10'000, 900'000), z);
+}
+
+Request always(const std::string& text) {
+  return [text](Random&) { return text; };
+}
+
+/// Its one `{}` stands for `anywhere`.
+Request somewhere(const std::string& text) {
+  return [text](Random& random) { return fmt::format(fmt::runtime(text), anywhere(random)); };
+}
+
+std::string pastRead(Random& random) {
+  return fmt::format("read {{at_sequence: {}}}", between(random, 2, kLogLength));
+}
+
+Request inThePast(const Request& request) {
+  return [request](Random& random) { return request(random) + " " + pastRead(random); };
+}
+
+std::string anyTile(Random& random) {
+  const int lod = between(random, 0, 8);
+  return fmt::format("key {{x: {} y: {} z: {} lod: {}}}", between(random, 9, 400),
+                     between(random, 9, 400), -12 >> lod, lod);
+}
+
+/// Where the log's edits are.
+std::string dugTile(Random& random) {
+  const int lod = between(random, 0, 4);
+  return fmt::format("key {{x: {} y: {} z: {} lod: {}}}", between(random, -160, -155) >> lod,
+                     between(random, 0, 5) >> lod, -12 >> lod, lod);
+}
+
+std::string pastView(Random& random) {
+  return fmt::format("start {{{}}} viewpoints {{x: -5000 y: 100 z: -380}}", pastRead(random));
+}
+
+Request dig(int radius) {
+  return [radius](Random& random) {
+    return fmt::format(R"(edit {{request_id: "{}-{}" transaction {{brushes {{)"
+                       "shape: BRUSH_SHAPE_SPHERE operation: BRUSH_OPERATION_CARVE "
+                       "a {} radius: {}}}}}}}",
+                       random(), random(), anywhere(random), radius);
+  };
+}
+
+std::vector<Case> floodCases() {
+  Random random(1);
+  std::string positions = "include_materials: true";
+  for (int count = 0; count < 65'536; ++count) {
+    positions += fmt::format(" positions {{x: {} y: {} z: {}}}", between(random, -5100, -4900),
+                             between(random, 0, 200), between(random, -500, -260));
+  }
+  const std::string upward = "start {x: 0 y: 0 z: -60} end {x: 65000 y: 0 z: -60} spacing: 1";
+  const std::string ray =
+      "origin {x: 0 y: 0 z: -60} direction {x: 1} max_distance: 65000 spacing: 1";
+  const std::string box = "x: -8192 z: -4096 step: 256 cells: 32";
+  const Request spawns = somewhere("around {} stratum: 7 count: 256 radius: 1024");
+  const std::string nearTheEdits = "filter {box {low {x: -6000 z: -999} high {y: 999}}}";
+  return {
+      {"", {"WorldService.GetWorldInfo", always("")}},
+      {"", {"WorldService.GetSnapshot", always("")}},
+      {"", {"TileService.GetTile", anyTile}},
+      {" cached", {"TileService.GetTile", always("key {z: -4}")}},
+      {" `--at`", {"TileService.GetTile", inThePast(dugTile)}},
+      {"", {"TileService.StreamView", somewhere("viewpoints {}")}},
+      {" `--at`", {"TileService.StreamView", pastView}},
+      {"", {"QueryService.QueryDensity", always(positions)}},
+      {" `--at`", {"QueryService.QueryDensity", always(positions + pastRead(random))}},
+      {"", {"QueryService.QuerySegment", always(upward)}},
+      {"", {"QueryService.QueryRay", always(ray)}},
+      {"", {"QueryService.QueryBox", always(box)}},
+      {"", {"QueryService.QuerySpawns", spawns}},
+      {"", {"RouteService.ListRoutes", always("")}},
+      {" `--at`", {"RouteService.ListRoutes", pastRead}},
+      {"", {"RouteService.WatchRoutes", always(""), 1, 1}},
+      {"", {"EditService.SubmitEdit", dig(3)}},
+      {" radius 37", {"EditService.SubmitEdit", dig(37)}},
+      {"", {"EditService.SubmitEdits", dig(3), 400}},
+      {" as an admin", {"EditService.SubmitEdits", dig(3), 400}, true},
+      {"", {"EditService.WatchEdits", always("after_sequence: 0"), 1, 3}},
+      {"", {"EditService.ListEdits", always("page_size: 1000")}},
+      {" `--at`", {"EditService.ListEdits", inThePast(always(nearTheEdits))}},
+      {"", {"ModerationService.PreviewRollback", always(nearTheEdits)}},
+      {"", {"ModerationService.ListClaims", always("")}},
+      {"", {"ModerationService.ListBans", always("")}},
+      {"", {"ModerationService.ForgetAuthor", always(R"(author: "nobody")")}},
+  };
+}
+
+/// A route, and then edits that are out of the players' sight.
+void fillLog(GameServer& server, int length) {
+  std::string lines = R"({"route":{"add":{"id":"a","waypoints":[[9000,0,-380],[9400,0,-380]]}}})"
+                      "\n";
+  Random random(2);
+  for (int count = 1; count < length; ++count) {
+    lines += fmt::format(
+        R"({{"brushes":[{{"shape":"sphere","operation":"carve","a":[{},{},{}],"radius":3}}]}})"
+        "\n",
+        between(random, -5100, -4900), between(random, 0, 200), between(random, -440, -320));
+  }
+  if (const test::Outcome outcome = test::run(server.asAdmin({"edit", "-"}), lines);
+      outcome.exitCode != 0) {
+    throw std::runtime_error(outcome.err);
+  }
+}
+
+}  // namespace
+
+void measureSaturation(const Settings& settings, Table& table) {
+  const std::vector<Case> cases = floodCases();
+  for (const std::string& method : allMethods()) {
+    if (std::ranges::none_of(cases, [&](const Case& one) { return one.calls.method == method; })) {
+      throw std::runtime_error("nothing floods " + method);
+    }
+  }
+  GameServer server;
+  fillLog(server, kLogLength);
+  const std::string limited =
+      server.token("flood", {"--role", "automation", "--scope", "rollback,moderate"});
+  const std::string admin = server.token("flood-admin", {"--role", "admin"});
+
+  const int seconds = settings.scaled(8);
+  int seed = 0;
+  const auto startPlayers = [&] {
+    return Load(server, {"--players=8", "--groups=2", "--edit-rate=10", "--ray-rate=10", "--seed",
+                         std::to_string(++seed), "--duration", std::to_string(seconds) + "s"});
+  };
+  startPlayers().finish();
+  const LoadFigures alone = startPlayers().finish();
+  const double aloneMesh = alone.at("/mesh_ms/p99");
+  table.add("No flood: edit to a neighbour's mesh, p99", aloneMesh, "ms");
+  table.add("No flood: a ray query, p99", alone.at("/ray_ms/p99"), "ms");
+
+  for (const Case& one : cases) {
+    Load players = startPlayers();
+    Flood flood(server.address(), one.asAdmin ? admin : limited, one.calls);
+    std::this_thread::sleep_for(std::chrono::seconds(seconds));
+    const auto responses = static_cast<double>(flood.stop());
+    const LoadFigures played = players.finish();
+    table.add(fmt::format("Flooding `{}`{} ({:.0f}/s; rays {:.1f} ms): that p99",
+                          one.calls.method.substr(one.calls.method.find('.') + 1), one.note,
+                          responses / seconds, played.at("/ray_ms/p99")),
+              played.at("/mesh_ms/p99") / aloneMesh, "×", atMost(2));
+  }
+}
+
+}  // namespace voxelforge::bench
