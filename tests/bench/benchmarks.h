@@ -9,6 +9,9 @@ namespace voxelforge::bench {
 void measureTileCost(const Settings& settings, Table& table);
 
 // Meshes.
+void measureMeshing(const Settings& settings, Table& table);
+void measureCompactSize(const Settings& settings, Table& table);
+void measureCodecSpeed(const Settings& settings, Table& table);
 
 // Long logs.
 void measureDrilledTiles(const Settings& settings, Table& table);

@@ -21,6 +21,9 @@ constexpr Benchmark kBenchmarks[] = {
     {"tile-cost", measureTileCost},
 
     // Meshes.
+    {"meshing", measureMeshing},
+    {"compact-size", measureCompactSize},
+    {"codec-speed", measureCodecSpeed},
 
     // Long logs.
     {"drilled-tiles", measureDrilledTiles},

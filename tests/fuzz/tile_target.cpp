@@ -4,6 +4,7 @@
 
 #include "VoxelForgeCore/tile_codec.h"
 #include "mesh/bytes.h"
+#include "mesh/sites.h"
 #include "mesh/surface_bytes.h"
 #include "tests/core/support/worlds.h"
 #include "tests/fuzz/target.h"

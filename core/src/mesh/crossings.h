@@ -1,4 +1,4 @@
-// The lattice edges that a tile's surface crosses, and the normals stored for them.
+// The lattice edges that a tile's surface crosses, and the values stored for them.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "VoxelForgeCore/tile.h"
 #include "math/fixed.h"
@@ -31,36 +32,56 @@ void forEachBit(std::uint64_t bits, Visit visit) {
   }
 }
 
-/// Calls `visit(lowerEnd, axis)` for each edge whose ends differ, in the order of a tile's
-/// vertices.
-template <typename Visit>
-void forEachCrossing(SolidRows rows, Visit visit) {
-  for (int z = 0; z < kSide; ++z) {
-    for (int y = 0; y < kSide; ++y) {
-      const std::uint64_t* const row = &rows[y + kSide * z];
-      forEachBit((row[0] ^ row[0] >> 1) & kRowMask >> 1, [&](int x) { visit(Vec3i{x, y, z}, 0); });
-      forEachBit(y < kTileCells ? row[0] ^ row[1] : 0, [&](int x) { visit(Vec3i{x, y, z}, 1); });
-      forEachBit(z < kTileCells ? row[0] ^ row[kSide] : 0,
-                 [&](int x) { visit(Vec3i{x, y, z}, 2); });
-    }
-  }
+/// For each axis, bit x is set where the edge from sample (x, y, z) has ends that differ.
+inline std::array<std::uint64_t, 3> crossedInRow(SolidRows rows, int y, int z) {
+  const std::uint64_t* const row = &rows[y + kSide * z];
+  return {(row[0] ^ row[0] >> 1) & kRowMask >> 1, row[0] ^ row[y < kTileCells ? 1 : 0],
+          row[0] ^ row[z < kTileCells ? kSide : 0]};
+}
+
+/// `length` along one axis. Unlike an index into a vector, it needs no branch.
+template <typename T>
+constexpr Vec3<T> alongAxis(int axis, T length) {
+  return {axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
+}
+
+/// Where the density passes zero between two samples a voxel apart. Keeping off the samples
+/// themselves means that no triangle has zero area.
+inline int fractionQ(float before, float after) {
+  // Both may be too small to divide, where the host flushes denormals to zero.
+  const float share = std::abs(before) / (std::abs(before) + std::abs(after) + 1e-20f);
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is a call.
+  return clampTo((static_cast<int>(share * (2 * kVoxelQ)) + 1) / 2, 1, kVoxelQ - 1);
+}
+
+/// The gradient, unless it vanishes. Then `rise`, the change of density along the edge, stands in.
+inline Vec3f outwardOf(const Vec3f& gradient, int axis, float rise) {
+  const bool vanishes = dot(gradient, gradient) < 1e-12f;
+  const Vec3f standIn = alongAxis(axis, rise < 0 ? -1.0f : 1.0f);
+  return {vanishes ? standIn.x : gradient.x, vanishes ? standIn.y : gradient.y,
+          vanishes ? standIn.z : gradient.z};
 }
 
 /// Projects a direction, which is not zero, onto an octahedron whose lower half is folded outward.
-inline std::array<std::int8_t, 2> packNormal(const Vec3f& direction) {
+inline std::pair<int, int> octahedralOf(const Vec3f& direction) {
   const float scale = 127 / (std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z));
   const float folded = lesser(direction.z, 0) * -scale;
   const auto pack = [&](float part) {
-    return static_cast<std::int8_t>(
-        std::copysign(std::abs(part) * scale + folded + 0.5f, part + 0.0f));
+    return static_cast<int>(std::copysign(std::abs(part) * scale + folded + 0.5f, part + 0.0f));
   };
   return {pack(direction.x), pack(direction.y)};
 }
 
-inline Vec3f unpackNormal(const std::array<std::int8_t, 2>& packed) {
-  const int z = 127 - std::abs(packed[0]) - std::abs(packed[1]);
-  const auto unfold = [z](int part) { return part + (part < 0 ? -1 : 1) * lesser(z, 0); };
-  const Vec3f direction = convert<float>(Vec3i{unfold(packed[0]), unfold(packed[1]), z});
+inline std::array<std::int8_t, 2> packNormal(const Vec3f& direction) {
+  const auto [u, v] = octahedralOf(direction);
+  return {static_cast<std::int8_t>(u), static_cast<std::int8_t>(v)};
+}
+
+inline Vec3f unpackNormal(int u, int v) {
+  const int z = 127 - std::abs(u) - std::abs(v);
+  const int fold = lesser(z, 0);
+  const auto unfold = [fold](int part) { return part + (part < 0 ? -fold : fold); };
+  const Vec3f direction = convert<float>(Vec3i{unfold(u), unfold(v), z});
   return direction * (1 / length(direction));
 }
 

@@ -2,11 +2,12 @@
 // its shortest diagonals, none of which may lie in a face, where the next cell might draw it too.
 #include "mesh/cube_cases.h"
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <vector>
 
-#include "math/fixed.h"
+#include "mesh/sites.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -73,11 +74,11 @@ CubeCase caseFor(int solidCorners) {
       loop.push_back(link.key());
     }
     for (const Midpoint& edge : triangulate(loop).corners) {
-      result.edges.at(result.indexCount++) = {
-          static_cast<std::uint8_t>(edge.x == 1 ? 0 : (edge.y == 1 ? 1 : 2)),
-          convert<std::uint8_t>(Vec3i{edge.x / 2, edge.y / 2, edge.z / 2})};
+      result.edges.at(result.indexCount++) = static_cast<std::uint16_t>(
+          siteAt({edge.x / 2, edge.y / 2, edge.z / 2}, edge.x == 1 ? 0 : (edge.y == 1 ? 1 : 2)));
     }
   }
+  std::fill(result.edges.begin() + result.indexCount, result.edges.end(), result.edges.front());
   return result;
 }
 

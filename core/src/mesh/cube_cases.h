@@ -29,16 +29,11 @@ constexpr std::array<int, 2> faceAxes(int axis, bool upperFace) {
   return {(axis + (upperFace ? 1 : 2)) % 3, (axis + (upperFace ? 2 : 1)) % 3};
 }
 
-/// An edge of a cell: its axis, and the corner at its lower end.
-struct CubeEdge {
-  std::uint8_t axis;
-  Vec3<std::uint8_t> corner;
-};
-
 struct CubeCase {
-  std::uint8_t indexCount = 0;
-  /// Three to a triangle, counter-clockwise seen from the air.
-  std::array<CubeEdge, 15> edges{};
+  std::uint16_t indexCount = 0;
+  /// The Sites of edges of the cell at the origin: three to a triangle, counter-clockwise seen from
+  /// the air. The first one fills the rest of the array.
+  std::array<std::uint16_t, 15> edges{};
 };
 
 /// Bit x + 2 y + 4 z of the index is set where that corner is solid.

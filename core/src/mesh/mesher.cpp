@@ -1,17 +1,18 @@
-// Marching cubes over rows of sign bits: a few word operations find the cells of a row that the
-// surface passes through, and the rest are never visited.
+// Turns a surface's integers into vertices, and puts its triangles and seams in their groups.
 #include <algorithm>
-#include <memory>
+#include <cstring>
 
 #include "VoxelForgeCore/tile.h"
-#include "mesh/cube_cases.h"
+#include "math/for_each.h"
 #include "mesh/seams.h"
+#include "mesh/triangles.h"
 
 namespace VoxelForgeCore {
 namespace {
 
 using namespace detail;
 
+constexpr std::size_t kUsualSeamIndices = 1024;
 constexpr int kUvPeriodVoxels = 8192;
 constexpr float kCentimetresPerQ = static_cast<float>(kCentimetresPerVoxel) / kVoxelQ;
 constexpr float kMetresPerQ = kCentimetresPerQ / 100;
@@ -28,48 +29,40 @@ std::array<Color, 256> colorsOf(const Palette& palette) {
   return colors;
 }
 
-void addVertices(const TileSurface& surface, const Palette& palette, VertexNumbers& numbers,
-                 TileMesh& mesh) {
+/// The arithmetic is done across a batch, so that it can be vectorised.
+std::vector<MeshVertex> verticesOf(const TileSurface& surface, std::span<const Site> edges,
+                                   const Palette& palette) {
+  constexpr std::size_t kBatchSize = 128;
   const std::array<Color, 256> colors = colorsOf(palette);
   const Vec3i origin = tileOrigin(surface.key);
   const Vec3i uvOriginQ =
       Vec3i{origin.x & (kUvPeriodVoxels - 1), origin.y & (kUvPeriodVoxels - 1), 0} * kVoxelQ;
   const int stepQ = kVoxelQ << surface.key.lod;
-  mesh.vertices.resize(surface.crossings.size());
-  std::uint32_t vertex = 0;
-  forEachCrossing(surface.solidRows, [&](const Vec3i& lowerEnd, int axis) {
-    const EdgeCrossing& crossing = surface.crossings[vertex];
-    Vec3i positionQ = lowerEnd * stepQ;
-    positionQ[axis] += crossing.offsetQ;
-    const Vec3f uv = convert<float>(uvOriginQ + positionQ) * kMetresPerQ;
-    mesh.vertices[vertex] = {convert<float>(positionQ) * kCentimetresPerQ,
-                             unpackNormal(crossing.normal),
-                             {uv.x, uv.y},
-                             colors[crossing.material]};
-    numbers.note(lowerEnd, axis, vertex++);
-  });
-}
-
-void addSurfaceTriangles(SolidRows rows, const VertexNumbers& numbers,
-                         std::vector<std::uint32_t>& indices) {
-  const std::array<CubeCase, 256>& cases = cubeCases();
-  for (int z = 0; z < kTileCells; ++z) {
-    for (int y = 0; y < kTileCells; ++y) {
-      const std::uint64_t* const row = &rows[y + kSide * z];
-      const std::uint64_t any = row[0] | row[1] | row[kSide] | row[kSide + 1];
-      const std::uint64_t all = row[0] & row[1] & row[kSide] & row[kSide + 1];
-      std::array<std::uint32_t, 15 * kTileCells> found;
-      std::uint32_t* next = found.data();
-      forEachBit((any | any >> 1) & ~(all & all >> 1) & kRowMask >> 1, [&](int x) {
-        const CubeCase& cube = cases[(row[0] >> x & 3) | (row[1] >> x & 3) << 2 |
-                                     (row[kSide] >> x & 3) << 4 | (row[kSide + 1] >> x & 3) << 6];
-        for (const CubeEdge& edge : std::span(cube.edges).first(cube.indexCount)) {
-          *next++ = numbers.on(Vec3i{x, y, z} + convert<int>(edge.corner), edge.axis);
-        }
-      });
-      indices.insert(indices.end(), found.data(), next);
+  std::vector<MeshVertex> vertices(edges.size());
+  for (std::size_t first = 0; first < edges.size(); first += kBatchSize) {
+    const std::size_t count = lesser(edges.size() - first, kBatchSize);
+    const EdgeCrossing* const crossings = &surface.crossings[first];
+    const Site* const sites = &edges[first];
+    MeshVertex* const batch = &vertices[first];
+    std::array<std::int32_t, kBatchSize> words;
+    for (std::size_t i = 0; i < count; ++i) {
+      std::memcpy(&words[i], &crossings[i], 4);
+    }
+    std::array<std::array<float, 8>, kBatchSize> out;
+    forEach(count, [=, &words, &out](std::size_t i) {
+      const Vec3i positionQ =
+          sampleOf(sites[i]) * stepQ + alongAxis(axisOf(sites[i]), words[i] & 0xffff);
+      const Vec3f position = convert<float>(positionQ) * kCentimetresPerQ;
+      const Vec3f uv = convert<float>(uvOriginQ + positionQ) * kMetresPerQ;
+      const Vec3f normal = unpackNormal(words[i] << 8 >> 24, words[i] >> 24);
+      out[i] = {position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y};
+    });
+    for (std::size_t i = 0; i < count; ++i) {
+      std::memcpy(static_cast<void*>(&batch[i]), &out[i], 32);
+      batch[i].color = colors[crossings[i].material];
     }
   }
+  return vertices;
 }
 
 /// Moves the ceiling's triangles to the end, and counts the groups. `ends` are where the surface
@@ -117,15 +110,20 @@ TileMesh buildMesh(const TileSurface& surface, const Palette& palette) {
   if (surface.crossings.empty()) {
     return mesh;
   }
-  const auto numbers = std::make_unique_for_overwrite<VertexNumbers>();
-  addVertices(surface, palette, *numbers, mesh);
-  mesh.indices.reserve(mesh.vertices.size() * 13 / 2);
-  addSurfaceTriangles(surface.solidRows, *numbers, mesh.indices);
-  std::array<std::size_t, 4> ends{mesh.indices.size()};
+  const SiteList edges = SiteList::crossedEdges(surface.solidRows);
+  mesh.vertices = verticesOf(surface, edges.all(), palette);
+  std::vector<std::uint32_t> seams;
+  seams.reserve(kUsualSeamIndices);
+  std::array<std::size_t, 4> ends{};
   for (int axis = 0; axis < 3; ++axis) {
-    appendSeam(surface.solidRows, *numbers, axis, mesh);
-    ends[axis + 1] = mesh.indices.size();
+    appendSeam(surface, edges, mesh.vertices, axis, seams);
+    ends[axis + 1] = seams.size();
   }
+  mesh.indices = surfaceTriangles(surface.solidRows, edges, seams.size());
+  for (std::size_t& end : ends) {
+    end += mesh.indices.size();
+  }
+  mesh.indices.insert(mesh.indices.end(), seams.begin(), seams.end());
   groupTriangles(surface, ends, mesh);
   return mesh;
 }

@@ -4,6 +4,7 @@
 #include "mesh/seams.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -12,52 +13,60 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// One face of the tile, with coordinates (u, v) that run counter-clockwise seen from outside.
+/// One face of the tile, with coordinates (u, v) along the two other axes in their order.
 class Face {
  public:
-  Face(SolidRows rows, int axis, bool upper) : axes_(faceAxes(axis, upper)) {
-    corner_[axis] = upper ? kTileCells : 0;
-    const int strideU = strideOf(axes_[0]);
-    const int strideV = strideOf(axes_[1]);
+  Face(const TileSurface& surface, int axis)
+      : axisU_(axis == 0 ? 1 : 0), axisV_(axis == 2 ? 1 : 2) {
+    const bool isUpper = (surface.key.coordinate[axis] & 1) != 0;
+    const int depth = isUpper ? kTileCells : 0;
+    isMirrored_ = faceAxes(axis, isUpper)[0] != axisU_;
+    corner_ = siteAt(alongAxis(axis, depth));
+    const SolidRows rows = surface.solidRows;
     for (int v = 0; v < kSide; ++v) {
-      for (int u = 0; u < kSide; ++u) {
-        const int bit = corner_[axis] * strideOf(axis) + u * strideU + v * strideV;
-        rows_[v] |= (rows[bit >> 6] >> (bit & 63) & 1) << u;
+      std::uint64_t row = 0;
+      for (int u = kTileCells; axis == 0 && u >= 0; --u) {
+        row = 2 * row + (rows[u + kSide * v] >> depth & 1);
       }
+      rows_[v] = axis == 0 ? row : rows[axis == 1 ? depth + kSide * v : v + kSide * depth];
     }
   }
 
-  bool isSolid(int u, int v) const { return (rows_[v] >> u & 1) != 0; }
+  /// Whether (u, v) runs clockwise seen from outside.
+  bool isMirrored() const { return isMirrored_; }
 
-  /// Whether the 2 x 2 square with this lowest corner has both solid and air.
-  bool isCrossed(int u, int v) const {
-    return ((rows_[v] | rows_[v + 1] | rows_[v + 2]) >> u & 7) != 0 &&
-           ((rows_[v] & rows_[v + 1] & rows_[v + 2]) >> u & 7) != 7;
+  /// Bit u is set where the 2 x 2 square with its lowest corner at (u, v) has both solid and air.
+  std::uint64_t crossedSquares(int v) const {
+    const std::uint64_t any = rows_[v] | rows_[v + 1] | rows_[v + 2];
+    const std::uint64_t all = rows_[v] & rows_[v + 1] & rows_[v + 2];
+    return (any | any >> 1 | any >> 2) & ~(all & all >> 1 & all >> 2) & 0x5555'5555;
   }
 
-  /// The vertex on the edge whose ends add up to (u, v).
-  std::uint32_t vertexAt(int u, int v, const VertexNumbers& numbers) const {
-    Vec3i lowerEnd = corner_;
-    lowerEnd[axes_[0]] = u / 2;
-    lowerEnd[axes_[1]] = v / 2;
-    return numbers.on(lowerEnd, axes_[u % 2 == 1 ? 0 : 1]);
+  /// Bit i + 3 j is set where sample (u + i, v + j) is solid.
+  std::size_t signsOfSquare(int u, int v) const {
+    return (rows_[v] >> u & 7) | (rows_[v + 1] >> u & 7) << 3 | (rows_[v + 2] >> u & 7) << 6;
+  }
+
+  /// The edge whose ends add up to (u, v).
+  Site edgeAt(unsigned u, unsigned v) const {
+    return corner_ + u / 2 * siteAt(alongAxis(axisU_, 1)) + v / 2 * siteAt(alongAxis(axisV_, 1)) +
+           siteAt({}, u % 2 == 1 ? axisU_ : axisV_);
   }
 
   /// Twice the signed area of a triangle in the face. It is exact, so no compiler can change it.
   std::int64_t area(const Vec3f& a, const Vec3f& b, const Vec3f& c) const {
-    const auto along = [&](const Vec3f& point, int side) {
-      return static_cast<std::int64_t>((point[axes_[side]] - a[axes_[side]]) * kVoxelQ);
+    const auto along = [&](const Vec3f& point, int axis) {
+      return static_cast<std::int64_t>((point[axis] - a[axis]) * kVoxelQ);
     };
-    return along(b, 0) * along(c, 1) - along(b, 1) * along(c, 0);
+    return along(b, axisU_) * along(c, axisV_) - along(b, axisV_) * along(c, axisU_);
   }
 
  private:
-  /// In bits of SolidRows.
-  static int strideOf(int axis) { return axis == 0 ? 1 : (axis == 1 ? 64 : 64 * kSide); }
-
-  std::array<int, 2> axes_;
-  Vec3i corner_;
-  std::array<std::uint64_t, kSide> rows_{};
+  int axisU_;
+  int axisV_;
+  bool isMirrored_;
+  Site corner_;
+  std::array<std::uint64_t, kSide> rows_;
 };
 
 /// A square's samples are numbered u + 5 v, so that an edge can be named by the sum of its ends.
@@ -65,9 +74,9 @@ constexpr int kStride = 5;
 /// For each edge of a square, the edge that a patch's outline goes to next; 0 for none.
 using Outline = std::array<int, kStride * kStride>;
 
-Outline outlineOf(const Face& face, int u, int v) {
+Outline outlineOf(int signs) {
   const auto solid = [&](int sample) {
-    return face.isSolid(u + sample % kStride, v + sample / kStride);
+    return (signs >> (sample % kStride + 3 * (sample / kStride)) & 1) != 0;
   };
   const auto cornersOf = [](int first, int size) {
     return std::array{first, first + size, first + size + size * kStride, first + size * kStride};
@@ -102,46 +111,83 @@ Outline outlineOf(const Face& face, int u, int v) {
   return next;
 }
 
-/// Cuts off the smallest corner until none is left, which keeps triangles near a concave outline.
-void fillLoop(std::vector<std::uint32_t>& loop, const Face& face, TileMesh& mesh) {
-  while (loop.size() >= 3) {
-    const auto corner = [&](std::size_t i) {
-      return std::array{loop[(i + loop.size() - 1) % loop.size()], loop[i],
-                        loop[(i + 1) % loop.size()]};
-    };
-    const auto size = [&](std::size_t i) {
-      const auto [a, b, c] = corner(i);
-      return std::abs(face.area(mesh.vertices[a].position, mesh.vertices[b].position,
-                                mesh.vertices[c].position));
-    };
-    std::size_t smallest = 0;
-    for (std::size_t i = 1; loop.size() > 3 && i < loop.size(); ++i) {
-      smallest = size(i) < size(smallest) ? i : smallest;
+/// A square has twelve edges.
+constexpr std::size_t kMaxLoopSize = 12;
+
+/// The loops of an outline that enclose something, each as its size and then its edges. A zero ends
+/// them.
+using Loops = std::array<std::uint8_t, kMaxLoopSize + kMaxLoopSize / 3 + 1>;
+
+Loops loopsOf(Outline next) {
+  Loops loops{};
+  std::size_t used = 0;
+  for (int start = 1; start < kStride * kStride; start += 2) {
+    std::array<std::uint8_t, kMaxLoopSize> loop;
+    std::uint8_t size = 0;
+    for (int edge = start; next[edge] != 0; edge = std::exchange(next[edge], 0)) {
+      loop[size++] = static_cast<std::uint8_t>(edge);
     }
-    std::ranges::copy(corner(smallest), std::back_inserter(mesh.indices));
-    loop.erase(loop.begin() + static_cast<std::ptrdiff_t>(smallest));
+    if (size >= 3) {
+      loops[used] = size;
+      std::copy_n(loop.begin(), size, &loops[used + 1]);
+      used += size + 1;
+    }
   }
+  return loops;
+}
+
+/// By Face::signsOfSquare.
+const std::array<Loops, 512>& squareCases() {
+  static const std::array<Loops, 512> kCases = [] {
+    std::array<Loops, 512> cases;
+    for (int signs = 0; signs < 512; ++signs) {
+      cases[signs] = loopsOf(outlineOf(signs));
+    }
+    return cases;
+  }();
+  return kCases;
+}
+
+/// Cuts off the smallest corner until none is left, which keeps triangles near a concave outline.
+void fillLoop(std::span<std::uint32_t> loop, const Face& face, std::span<const MeshVertex> vertices,
+              std::vector<std::uint32_t>& indices) {
+  const auto corner = [&](std::size_t i) {
+    const std::uint32_t before = i == 0 ? loop.back() : loop[i - 1];
+    const std::uint32_t after = i + 1 == loop.size() ? loop.front() : loop[i + 1];
+    return face.isMirrored() ? std::array{after, loop[i], before}
+                             : std::array{before, loop[i], after};
+  };
+  const auto size = [&](std::size_t i) {
+    const auto [a, b, c] = corner(i);
+    return std::abs(face.area(vertices[a].position, vertices[b].position, vertices[c].position));
+  };
+  for (; loop.size() > 3; loop = loop.first(loop.size() - 1)) {
+    const std::size_t smallest =
+        std::ranges::min(std::views::iota(std::size_t{0}, loop.size()), {}, size);
+    std::ranges::copy(corner(smallest), std::back_inserter(indices));
+    std::ranges::copy(loop.subspan(smallest + 1), &loop[smallest]);
+  }
+  std::ranges::copy(corner(1), std::back_inserter(indices));
 }
 
 }  // namespace
 
-void appendSeam(SolidRows rows, const VertexNumbers& numbers, int axis, TileMesh& mesh) {
-  const Face face(rows, axis, (mesh.key.coordinate[axis] & 1) != 0);
-  std::vector<std::uint32_t> loop;
+void appendSeam(const TileSurface& surface, const SiteList& edges,
+                std::span<const MeshVertex> vertices, int axis,
+                std::vector<std::uint32_t>& indices) {
+  const std::array<Loops, 512>& cases = squareCases();
+  const Face face(surface, axis);
   for (int v = 0; v < kTileCells; v += 2) {
-    for (int u = 0; u < kTileCells; u += 2) {
-      if (!face.isCrossed(u, v)) {
-        continue;
-      }
-      Outline next = outlineOf(face, u, v);
-      for (int start = 1; start < kStride * kStride; start += 2) {
-        loop.clear();
-        for (int edge = start; next[edge] != 0; edge = std::exchange(next[edge], 0)) {
-          loop.push_back(face.vertexAt(2 * u + edge % kStride, 2 * v + edge / kStride, numbers));
+    forEachBit(face.crossedSquares(v), [&](int u) {
+      const std::uint8_t* next = cases[face.signsOfSquare(u, v)].data();
+      while (const std::size_t size = *next++) {
+        std::array<std::uint32_t, kMaxLoopSize> loop;
+        for (std::size_t i = 0; i < size; ++i, ++next) {
+          loop[i] = edges.indexOf(face.edgeAt(2 * u + *next % kStride, 2 * v + *next / kStride));
         }
-        fillLoop(loop, face, mesh);
+        fillLoop(std::span(loop).first(size), face, vertices, indices);
       }
-    }
+    });
   }
 }
 

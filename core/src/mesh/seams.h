@@ -2,12 +2,14 @@
 #pragma once
 
 #include "VoxelForgeCore/tile.h"
-#include "mesh/vertex_numbers.h"
+#include "mesh/sites.h"
 
 namespace VoxelForgeCore::detail {
 
-/// Appends to `mesh.indices` the patch on the face across `axis` that the tile shares with its
-/// parent's boundary. The mesh's vertices must be in place.
-void appendSeam(SolidRows rows, const VertexNumbers& numbers, int axis, TileMesh& mesh);
+/// Appends to `indices` the patch on the face across `axis` that the tile shares with its parent's
+/// boundary. `vertices` are those on `edges`.
+void appendSeam(const TileSurface& surface, const SiteList& edges,
+                std::span<const MeshVertex> vertices, int axis,
+                std::vector<std::uint32_t>& indices);
 
 }  // namespace VoxelForgeCore::detail

@@ -3,6 +3,7 @@
 
 #include "math/hash.h"
 #include "mesh/bytes.h"
+#include "mesh/sites.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -59,8 +60,7 @@ TileSurface unpackSurface(std::string_view bytes, const TileKey& key) {
     row ^= change;
     surface.solidRows.push_back(row);
   }
-  std::size_t count = 0;
-  forEachCrossing(surface.solidRows, [&](const Vec3i&, int) { ++count; });
+  const std::size_t count = SiteList::crossedEdges(surface.solidRows).all().size();
   if (count == 0 || reader.rest().size() != count * kPlanes) {
     throw InputError("tile payload", "its length does not fit the " + std::to_string(count) +
                                          " vertices that its signs call for");

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <optional>
 
-#include "mesh/crossings.h"
+#include "mesh/sites.h"
 #include "mesh/surface_bytes.h"
 #include "mesh/tile_sampler.h"
 

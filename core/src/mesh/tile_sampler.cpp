@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mesh/fine_crossings.h"
 #include "mesh/surface_bytes.h"
 
 namespace VoxelForgeCore::detail {
@@ -54,15 +55,9 @@ class TileSamples {
   }
   int stride(int axis) const { return axis == 0 ? 1 : (axis == 1 ? side_ : side_ * side_); }
   float density(int index) const { return densities_[index]; }
+  std::span<const float> densities() const { return densities_; }
   bool hasMaterials() const { return !materials_.empty(); }
   std::int32_t material(int index) const { return materials_[index]; }
-
-  Vec3f gradient(int index) const {
-    const auto across = [&](int axis) {
-      return densities_[index + stride(axis)] - densities_[index - stride(axis)];
-    };
-    return {across(0), across(1), across(2)};
-  }
 
  private:
   std::size_t volume() const { return static_cast<std::size_t>(side_) * side_ * side_; }
@@ -126,24 +121,6 @@ class TileSamples {
   std::span<std::uint64_t> rows_;
 };
 
-/// Where the density passes zero between two samples a voxel apart. Keeping off the samples
-/// themselves means that no triangle has zero area.
-int fractionQ(float before, float after) {
-  // Both may be too small to divide, where the host flushes denormals to zero.
-  const float share = std::abs(before) / (std::abs(before) + std::abs(after) + 1e-20f);
-  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is a call.
-  return clampTo((static_cast<int>(share * (2 * kVoxelQ)) + 1) / 2, 1, kVoxelQ - 1);
-}
-
-/// `rise` is the change of density along the edge, which stands in for a gradient that vanishes.
-EdgeCrossing crossingOf(int offsetQ, Vec3f gradient, int axis, float rise) {
-  if (dot(gradient, gradient) < 1e-12f) {
-    gradient = {};
-    gradient[axis] = rise < 0 ? -1 : 1;
-  }
-  return {static_cast<std::uint16_t>(offsetQ), packNormal(gradient)};
-}
-
 void setMaterial(std::int32_t material, EdgeCrossing& crossing) {
   crossing.material = static_cast<std::uint8_t>(material);
   crossing.ceiling = (material & kCeilingBit) != 0;
@@ -172,19 +149,14 @@ void paintFineCrossings(const TileSamples& samples, std::span<const Vec3i> solid
 }
 
 void findFineCrossings(const TileSamples& samples, Sampler& sampler, TileSurface& surface) {
+  const SiteList edges = SiteList::crossedEdges(surface.solidRows);
+  surface.crossings = fineCrossings(samples.densities(), edges.all());
   std::vector<Vec3i> solidEnds;
-  solidEnds.reserve(surface.crossings.capacity());
-  forEachCrossing(surface.solidRows, [&](const Vec3i& sample, int axis) {
-    const int lower = samples.indexOf(sample);
-    const int upper = lower + samples.stride(axis);
-    const float before = samples.density(lower);
-    const float after = samples.density(upper);
-    const int fraction = fractionQ(before, after);
-    const Vec3f gradient = samples.gradient(lower) * static_cast<float>(kVoxelQ - fraction) +
-                           samples.gradient(upper) * static_cast<float>(fraction);
-    surface.crossings.push_back(crossingOf(fraction, gradient, axis, after - before));
-    solidEnds.emplace_back(sample)[axis] += before < 0 ? 0 : 1;
-  });
+  solidEnds.reserve(edges.all().size());
+  for (const Site edge : edges.all()) {
+    const bool startsInAir = samples.density(samples.indexOf(sampleOf(edge))) >= 0;
+    solidEnds.push_back(sampleOf(edge) + alongAxis(axisOf(edge), startsInAir ? 1 : 0));
+  }
   paintFineCrossings(samples, solidEnds, sampler, surface);
 }
 
@@ -240,9 +212,9 @@ void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& su
     gradient[edge.axis] = 2 * (edge.after - edge.before);
     gradient[(edge.axis + 1) % 3] = sides.density[4 * i + 1] - sides.density[4 * i];
     gradient[(edge.axis + 2) % 3] = sides.density[4 * i + 3] - sides.density[4 * i + 2];
-    surface.crossings[edge.vertex] =
-        crossingOf(edge.narrowedByQ + fractionQ(edge.before, edge.after), gradient, edge.axis,
-                   edge.after - edge.before);
+    surface.crossings[edge.vertex] = {
+        static_cast<std::uint16_t>(edge.narrowedByQ + fractionQ(edge.before, edge.after)),
+        packNormal(outwardOf(gradient, edge.axis, edge.after - edge.before))};
     setMaterial(solidEnds.material[i], surface.crossings[edge.vertex]);
   }
 }
@@ -258,7 +230,6 @@ TileSurface sampleSurface(const TileKey& key, Sampler& sampler) {
   const TileSamples samples(key, isBaked, sampler);
   TileSurface surface{key, samples.solidRows()};
   if (key.lod == 0) {
-    surface.crossings.reserve(4096);
     findFineCrossings(samples, sampler, surface);
   } else {
     findCoarseCrossings(samples, sampler, surface);

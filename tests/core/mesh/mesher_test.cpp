@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "mesh/crossings.h"
 #include "mesh/cube_cases.h"
+#include "mesh/sites.h"
 #include "tests/core/support/mesh_checks.h"
 #include "tests/core/support/worlds.h"
 
@@ -52,10 +52,10 @@ TEST(CubeCases, EachUsesExactlyItsCrossedEdgesAndIsOpenOnlyOnItsFaces) {
   for (int corners = 0; corners < 256; ++corners) {
     const CubeCase& cube = cubeCases()[corners];
     std::vector<Vec3i> midpoints;
-    for (const CubeEdge& edge : std::span(cube.edges).first(cube.indexCount)) {
-      const int lower = dot(convert<int>(edge.corner), {1, 2, 4});
-      ASSERT_NE(corners >> lower & 1, corners >> (lower + (1 << edge.axis)) & 1) << corners;
-      ++midpoints.emplace_back(convert<int>(edge.corner) * 2)[edge.axis];
+    for (const Site edge : std::span(cube.edges).first(cube.indexCount)) {
+      const int lower = dot(sampleOf(edge), {1, 2, 4});
+      ASSERT_NE(corners >> lower & 1, corners >> (lower + (1 << axisOf(edge))) & 1) << corners;
+      midpoints.push_back(sampleOf(edge) * 2 + alongAxis(axisOf(edge), 1));
     }
     const auto count = [](int bits) { return std::popcount(static_cast<unsigned>(bits)); };
     EXPECT_EQ(std::set(midpoints.begin(), midpoints.end()).size(),
@@ -184,7 +184,8 @@ TEST(Normals, SurvivePackingToWithinADegree) {
   for (int round = 0; round < 5000; ++round) {
     Vec3f direction = convert<float>(randomNear(random, {}, 1));
     direction[round % 3] *= round % 2 == 0 ? 0.0f : 1.0f;
-    ASSERT_GT(dot(unpackNormal(packNormal(direction)), direction) / length(direction), 0.99984f);
+    const auto [u, v] = packNormal(direction);
+    ASSERT_GT(dot(unpackNormal(u, v), direction) / length(direction), 0.99984f);
   }
 }
 
