@@ -51,6 +51,13 @@ struct ViewUpdate {
   bool empty() const { return tiles.empty() && removed.empty() && seams.empty(); }
 };
 
+/// A group that need not wait for all those before it.
+struct UrgentGroup {
+  std::vector<TileKey> keys;
+  /// How many unfinished groups stay ahead of it.
+  std::size_t place{};
+};
+
 /// Leads one display to its desired tiles at the newest edit, in small groups, nearest first. After
 /// every group the displayed tiles are disjoint, differ by at most one level where they touch, and
 /// agree on the faces that they share; no place that stays in view is ever left uncovered.
@@ -78,14 +85,21 @@ class ViewPlanner {
   void setView(std::span<const Vec3d> viewpointsVoxels, const StreamingSettings& settings);
 
   /// Takes the quantised brushes of the next edit. The cost goes by the tiles that they reach.
-  void noteEdit(std::span<const EditBrush> brushes);
+  /// Those above `promptLod` wait for `releaseWaiting`, unless a neighbour's change needs them.
+  void noteEdit(std::span<const EditBrush> brushes, int promptLod = kMaxLod);
+  std::size_t waitingCount(int lod) const;
+  void releaseWaiting(int lod);
 
   /// The keys to mesh for the next group, sorted; a group that only removes tiles has none. There
   /// is no group before the first `setView`, when all work is handed out, or while the next one
   /// depends on the hashes of an unfinished one.
   std::optional<std::vector<TileKey>> nextGroup();
 
-  /// Finishes the oldest unfinished group, given one hash for each of its keys, in their order.
+  /// Like `nextGroup`, but only for level-0 tiles that edits have reached. The group moves ahead of
+  /// the unfinished ones that it does not touch, so a dig need not wait for the horizon.
+  std::optional<UrgentGroup> nextUrgentGroup();
+
+  /// Finishes the first unfinished group, given one hash for each of its keys, in their order.
   ViewUpdate finishGroup(std::span<const std::uint64_t> hashes);
 
   /// Whether the display holds exactly the desired tiles, with every noted edit.

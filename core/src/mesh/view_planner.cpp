@@ -7,50 +7,33 @@
 #include "VoxelForgeCore/view_planner.h"
 
 #include <algorithm>
-#include <deque>
-#include <map>
+#include <array>
 #include <set>
 #include <utility>
 
+#include "mesh/view_planner_line.h"
 #include "mesh/view_planner_steps.h"
 #include "mesh/view_planner_tree.h"
 
 namespace VoxelForgeCore {
 namespace {
 
+using detail::FaceMask;
+using detail::faceToward;
+using detail::kAllFaces;
 using detail::TileRank;
 using detail::TreeStep;
-
-/// Bit 2 * axis is a tile's low face, and the next bit its high one.
-using FaceMask = std::uint8_t;
-constexpr FaceMask kAllFaces = 0x3f;
+using Group = detail::GroupLine::Group;
 
 /// However many edits arrive nearby, the view still grows after this many groups.
 constexpr int kMaxRemeshesInARow = 8;
 
-/// The faces that a box in the tile's reach comes near. The margin is the tile's apron, so that the
-/// normals on both sides of a face change together as well.
-FaceMask facesNear(const TileKey& key, const VoxelBox& box) {
-  const VoxelBox tile = detail::tileBox(key);
-  const double apron = tile.low.x - tileReach(key).low.x;
-  FaceMask faces = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    faces |= (box.low[axis] <= tile.low[axis] + apron ? 1 : 0) << (2 * axis);
-    faces |= (box.high[axis] >= tile.high[axis] - apron ? 2 : 0) << (2 * axis);
-  }
-  return faces;
-}
-
-/// The face of `key` that a touching tile lies against; none if they share only an edge or corner.
-FaceMask faceToward(const TileKey& key, const TileKey& other) {
-  const VoxelBox own = detail::tileBox(key);
-  const VoxelBox beyond = detail::tileBox(other);
-  unsigned faces = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    faces |= (beyond.high[axis] == own.low[axis] ? 1U : 0U) << (2 * axis);
-    faces |= (beyond.low[axis] == own.high[axis] ? 2U : 0U) << (2 * axis);
-  }
-  return (faces & (faces - 1)) == 0 ? faces : 0;
+/// The brush's reach and a tile's apron. The tiles that meet this may change, and so may the
+/// normals on both sides of each face that does.
+VoxelBox reachWithApron(const EditBrush& brush) {
+  const double apron = -tileReach({}).low.x;
+  const VoxelBox reach = brushReach(brush);
+  return {reach.low - Vec3d{apron, apron, apron}, reach.high + Vec3d{apron, apron, apron}};
 }
 
 const TileKey& keyOf(const TileRank& rank) { return std::get<TileKey>(rank); }
@@ -59,10 +42,7 @@ const TileKey& keyOf(const TileRank& rank) { return std::get<TileKey>(rank); }
 
 class ViewPlanner::State {
  public:
-  explicit State(std::span<const HeldTile> held) {
-    for (const HeldTile& tile : held) {
-      hashes_.try_emplace(tile.key, tile.hash);
-    }
+  explicit State(std::span<const HeldTile> held) : line_(held) {
     for (const HeldTile& tile : displayed()) {  // Finest first.
       const TileKey& key = tile.key;
       const auto conflicts = [&](const TileKey& finer) {
@@ -73,11 +53,13 @@ class ViewPlanner::State {
       } else {
         shown_.insert(key);
         tiles_[key].trust = Trust::unchecked;
+        stale_.insert(rank(key));
       }
     }
     // The display draws its seams against everything that it holds.
     for (auto& [key, tile] : tiles_) {
-      tile.seams = seamMask(key, [&](const TileKey& other) { return hashes_.contains(other); });
+      tile.seams =
+          seamMask(key, [&](const TileKey& other) { return line_.hashOf(other).has_value(); });
     }
   }
 
@@ -92,36 +74,44 @@ class ViewPlanner::State {
     settings_ = settings;
     centres_ = std::move(centres);
 
-    const std::vector<TileKey> desired = desiredTiles(viewpoints, settings);
-    desiredCount_ = desired.size();
+    rerank(stale_);
+
+    std::vector<TileKey> desired = desiredTiles(viewpoints, settings);
+    if (desired == desiredKeys_) {
+      rerank(missing_);
+      return;
+    }
+    desiredKeys_ = std::move(desired);
     desired_ = {};
     missing_.clear();
-    for (const TileKey& key : desired) {
+    for (const TileKey& key : desiredKeys_) {
       desired_.insert(key);
-      if (!tiles_.contains(key)) {
+      if (!shown_.contains(key)) {
         missing_.insert(rank(key));
       }
     }
     outOfView_.clear();
-    stale_.clear();
     for (const auto& [key, tile] : tiles_) {
       if (!detail::isInView(key, desired_)) {
         outOfView_.insert(key);
       }
-      if (tile.isStale || tile.trust == Trust::unchecked) {
-        stale_.insert(rank(key));
+    }
+  }
+
+  void noteEdit(std::span<const EditBrush> brushes, int promptLod) {
+    for (const EditBrush& brush : brushes) {
+      const VoxelBox reach = reachWithApron(brush);
+      for (const TileKey& key : shown_.meeting(reach)) {
+        markStale(key, detail::facesMet(key, reach), /*waits=*/key.lod > promptLod);
       }
     }
   }
 
-  void noteEdit(std::span<const EditBrush> brushes) {
-    for (const EditBrush& brush : brushes) {
-      const VoxelBox reach = brushReach(brush);
-      for (const TileKey& key : shown_.meeting(reach, tileReach)) {
-        if (affectsTile({&brush, 1}, key)) {
-          markStale(key, facesNear(key, reach));
-        }
-      }
+  std::size_t waitingCount(int lod) const { return waiting_.at(lod).size(); }
+
+  void releaseWaiting(int lod) {
+    for (const TileKey& key : std::exchange(waiting_.at(lod), {})) {
+      stale_.insert(rank(key));
     }
   }
 
@@ -141,49 +131,34 @@ class ViewPlanner::State {
       return std::nullopt;
     }
     remeshesInARow_ = std::min(remeshesInARow_ + 1, kMaxRemeshesInARow);
-    const TileKey key = keyOf(*stale_.begin());
-    return tiles_.at(key).trust == Trust::known ? plan({}, {key}) : planCheck({key});
+    return planRemesh();
+  }
+
+  std::optional<UrgentGroup> nextUrgentGroup() {
+    // The removal of a rejected tile must come first, as it may overlap any other.
+    if (!settings_ || !rejected_.empty() || stale_.empty() || keyOf(*stale_.begin()).lod > 0) {
+      return std::nullopt;
+    }
+    std::optional<std::vector<TileKey>> keys = planRemesh();
+    return keys ? std::optional(UrgentGroup{*std::move(keys), line_.hurryLast()}) : std::nullopt;
   }
 
   ViewUpdate finishGroup(std::span<const std::uint64_t> hashes) {
-    Group group = std::move(unfinished_.front());
-    unfinished_.pop_front();
+    Group group = line_.takeFirst();
     if (group.isCheck) {
       finishCheck(group.meshed, hashes);
       return {};
     }
-    ViewUpdate& update = group.update;
-    for (const TileKey& key : update.removed) {
-      hashes_.erase(key);
-    }
-    for (std::size_t index = 0; index < group.meshed.size(); ++index) {
-      const auto& [key, seams] = group.meshed[index];
-      const auto [held, isNew] = hashes_.try_emplace(key);
-      if (isNew || held->second != hashes[index]) {
-        held->second = hashes[index];
-        update.tiles.push_back({key, hashes[index], seams, index});
-        group.newSeams.erase(key);
-      }
-    }
-    for (const auto& [key, seams] : group.newSeams) {
-      update.seams.push_back({key, seams});
-    }
-    return std::move(update);
+    return line_.show(std::move(group), hashes);
   }
 
   bool isComplete() const {
     return settings_ && rejected_.empty() && outOfView_.empty() && missing_.empty() &&
-           stale_.empty() && unfinished_.empty();
+           stale_.empty() && std::ranges::all_of(waiting_, &std::set<TileKey>::empty) &&
+           line_.empty();
   }
 
-  std::vector<HeldTile> displayed() const {
-    std::vector<HeldTile> tiles;
-    for (const auto& [key, hash] : hashes_) {
-      tiles.push_back({key, hash});
-    }
-    std::ranges::sort(tiles, {}, &HeldTile::key);
-    return tiles;
-  }
+  std::vector<HeldTile> displayed() const { return line_.displayed(); }
 
  private:
   /// Nothing is known about the faces of a held tile until its hash has been checked.
@@ -196,35 +171,40 @@ class ViewPlanner::State {
     SeamMask seams{};
   };
 
-  struct Group {
-    /// A check shows nothing: it only learns which held tiles are stale.
-    bool isCheck{};
-    std::vector<TileSeams> meshed;
-    std::map<TileKey, SeamMask> newSeams;
-    /// The parts that do not depend on hashes.
-    ViewUpdate update;
-  };
-
   TileRank rank(const TileKey& key) const { return detail::rankTile(key, centres_); }
 
-  void markStale(const TileKey& key, FaceMask faces) {
+  void rerank(std::set<TileRank>& ranks) const {
+    for (const TileRank& old : std::exchange(ranks, {})) {
+      ranks.insert(rank(keyOf(old)));
+    }
+  }
+
+  void markStale(const TileKey& key, FaceMask faces, bool waits = false) {
     Tile& tile = tiles_.at(key);
     tile.staleFaces |= faces;
-    if (!std::exchange(tile.isStale, true)) {
+    if (std::exchange(tile.isStale, true)) {
+      return;
+    }
+    if (waits) {
+      waiting_[key.lod].insert(key);
+    } else {
       stale_.insert(rank(key));
     }
   }
 
   void markFresh(const TileKey& key, Trust trust) {
     Tile& tile = tiles_.at(key);
+    if (tile.isStale || tile.trust == Trust::unchecked) {
+      stale_.erase(rank(key));
+      waiting_[key.lod].erase(key);
+    }
     tile = {.trust = trust, .seams = tile.seams};
-    stale_.erase(rank(key));
   }
 
   /// The nearest missing tile, unless a fast camera has left so many fine tiles behind that merging
   /// them can wait no longer.
   TileKey nextGoal() const {
-    if (tiles_.size() > 2 * desiredCount_) {
+    if (tiles_.size() > 2 * desiredKeys_.size()) {
       for (auto goal = missing_.rbegin(); goal != missing_.rend(); ++goal) {
         if (shown_.hasTilesInside(keyOf(*goal))) {
           return keyOf(*goal);
@@ -244,6 +224,11 @@ class ViewPlanner::State {
       }
     }
     return handOut(std::move(group), {});
+  }
+
+  std::optional<std::vector<TileKey>> planRemesh() {
+    const TileKey key = keyOf(*stale_.begin());
+    return tiles_.at(key).trust == Trust::known ? plan({}, {key}) : planCheck({key});
   }
 
   /// Plans a step, or the remeshing of some tiles, with the stale tiles that must change with it.
@@ -301,7 +286,7 @@ class ViewPlanner::State {
       const auto tile = tiles_.find(key);
       if (tile != tiles_.end() && tile->second.trust == Trust::beingChecked) {
         tile->second.trust = Trust::known;
-        if (hashes_.at(key) != hashes[index]) {
+        if (line_.hashOf(key) != hashes[index]) {
           markStale(key, kAllFaces);
         }
       }
@@ -310,9 +295,9 @@ class ViewPlanner::State {
 
   void apply(const TreeStep& step, Group& group) {
     for (const TileKey& key : step.removed) {
+      markFresh(key, Trust::known);
       shown_.erase(key);
       tiles_.erase(key);
-      stale_.erase(rank(key));
       group.update.removed.push_back(key);
     }
     for (const TileKey& key : step.added) {
@@ -327,16 +312,22 @@ class ViewPlanner::State {
     }
   }
 
-  /// Updates the masks that may depend on whether `changed` is shown: its own, and those of the
-  /// tiles one level finer.
+  /// Updates the masks that depend on whether `changed` is shown: its own, and those of the tiles
+  /// one level finer against its faces.
   void refreshSeams(const TileKey& changed, Group& group) {
-    for (const TileKey& key : shown_.touching(changed)) {
-      if (key == changed || key.lod == changed.lod - 1) {
-        const SeamMask seams =
-            seamMask(key, [&](const TileKey& other) { return tiles_.contains(other); });
-        if (std::exchange(tiles_.at(key).seams, seams) != seams) {
-          group.newSeams[key] = seams;
-        }
+    const auto refresh = [&](const TileKey& key) {
+      const SeamMask seams =
+          seamMask(key, [&](const TileKey& other) { return shown_.contains(other); });
+      if (std::exchange(tiles_.at(key).seams, seams) != seams) {
+        group.newSeams[key] = seams;
+      }
+    };
+    if (shown_.contains(changed)) {
+      refresh(changed);
+    }
+    for (const TileKey& key : changed.lod > 0 ? shown_.touching(changed) : std::vector<TileKey>()) {
+      if (key.lod == changed.lod - 1 && faceToward(key, changed) != 0) {
+        refresh(key);
       }
     }
   }
@@ -345,15 +336,15 @@ class ViewPlanner::State {
     for (const TileKey& key : keys) {
       group.meshed.push_back({key, tiles_.at(key).seams});
     }
-    unfinished_.push_back(std::move(group));
+    line_.append(std::move(group));
     return {keys.begin(), keys.end()};
   }
 
   // What is wanted.
   std::optional<StreamingSettings> settings_;
   std::vector<Vec3i> centres_;
+  std::vector<TileKey> desiredKeys_;
   detail::TileTree desired_;
-  std::size_t desiredCount_{};
 
   // The display after the unfinished groups.
   detail::TileTree shown_;
@@ -364,11 +355,11 @@ class ViewPlanner::State {
   std::set<TileKey> outOfView_;
   std::set<TileRank> missing_;
   std::set<TileRank> stale_;
+  /// By level: stale, but not yet in `stale_`.
+  std::array<std::set<TileKey>, kMaxLod + 1> waiting_;
   int remeshesInARow_{};
 
-  // The display now, and the groups on their way to it.
-  detail::TileMap<std::uint64_t> hashes_;
-  std::deque<Group> unfinished_;
+  detail::GroupLine line_;
 };
 
 ViewPlanner::ViewPlanner(std::span<const HeldTile> held) : state_(std::make_unique<State>(held)) {}
@@ -381,7 +372,15 @@ void ViewPlanner::setView(std::span<const Vec3d> viewpointsVoxels,
   state_->setView(viewpointsVoxels, settings);
 }
 
-void ViewPlanner::noteEdit(std::span<const EditBrush> brushes) { state_->noteEdit(brushes); }
+void ViewPlanner::noteEdit(std::span<const EditBrush> brushes, int promptLod) {
+  state_->noteEdit(brushes, promptLod);
+}
+
+std::size_t ViewPlanner::waitingCount(int lod) const { return state_->waitingCount(lod); }
+
+void ViewPlanner::releaseWaiting(int lod) { state_->releaseWaiting(lod); }
+
+std::optional<UrgentGroup> ViewPlanner::nextUrgentGroup() { return state_->nextUrgentGroup(); }
 
 std::optional<std::vector<TileKey>> ViewPlanner::nextGroup() { return state_->nextGroup(); }
 

@@ -114,7 +114,7 @@ struct Simulation {
 
   void edit(const EditBrush& brush) {
     edits.push_back(brush);
-    planner.noteEdit({&brush, 1});
+    planner.noteEdit({&brush, 1}, promptLod);
   }
 
   bool take() {
@@ -124,6 +124,16 @@ struct Simulation {
       taken.emplace_back(TakenGroup{*keys, edits.size()}, desired);
     }
     return keys.has_value();
+  }
+
+  /// Gives its place in line.
+  std::optional<std::size_t> takeUrgent() {
+    const std::optional<UrgentGroup> group = planner.nextUrgentGroup();
+    if (group) {
+      taken.emplace(taken.begin() + static_cast<std::ptrdiff_t>(group->place),
+                    TakenGroup{group->keys, edits.size()}, desired);
+    }
+    return group ? std::optional(group->place) : std::nullopt;
   }
 
   ViewUpdate finish() {
@@ -165,6 +175,9 @@ struct Simulation {
   }
 
   void settle() {
+    for (int lod = 0; lod <= kMaxLod; ++lod) {
+      planner.releaseWaiting(lod);
+    }
     while ((take() || !taken.empty()) && !testing::Test::HasFailure()) {
       finish();
     }
@@ -196,6 +209,7 @@ struct Simulation {
   std::shared_ptr<const std::vector<TileKey>> desired;
   std::deque<std::pair<TakenGroup, std::shared_ptr<const std::vector<TileKey>>>> taken;
   std::map<TileKey, ShownTile> shown;
+  int promptLod = kMaxLod;
   bool mayUncover = false;
   std::size_t meshedCount = 0;
   std::size_t sentCount = 0;
@@ -215,6 +229,8 @@ TEST_P(ViewPlannerSeeds, EveryGroupLeavesTheDisplaySound) {
   if (GetParam() % 4 == 3) {
     viewpoints[0].x = kCoordinateLimitVoxels;
   }
+  const bool hurries = GetParam() >= 8;
+  simulation.promptLod = hurries ? 0 : kMaxLod;
   simulation.look(viewpoints, settings);
   for (int round = 0; round < rounds(120) && !HasFailure(); ++round) {
     Vec3d& viewpoint = viewpoints[random.below(static_cast<int>(viewpoints.size()))];
@@ -234,7 +250,12 @@ TEST_P(ViewPlannerSeeds, EveryGroupLeavesTheDisplaySound) {
         centre.x = std::min<double>(centre.x, kCoordinateLimitVoxels - 100);
         simulation.edit(sphereAt(centre, random.between(1, random.chance(0.1) ? 80 : 12)));
       }
-      simulation.take();
+      if (hurries && random.chance(0.02)) {
+        simulation.planner.releaseWaiting(random.below(4));
+      }
+      if (!hurries || !simulation.takeUrgent()) {
+        simulation.take();
+      }
       while (simulation.taken.size() > static_cast<std::size_t>(random.below(8))) {
         simulation.finish();
       }
@@ -243,7 +264,7 @@ TEST_P(ViewPlannerSeeds, EveryGroupLeavesTheDisplaySound) {
   simulation.settle();
 }
 
-INSTANTIATE_TEST_SUITE_P(, ViewPlannerSeeds, testing::Range(0, 8));
+INSTANTIATE_TEST_SUITE_P(, ViewPlannerSeeds, testing::Range(0, 14));
 
 TEST(ViewPlanner, TheCheckerRejectsEachKindOfFault) {
   const TileKey tile{{0, 0, 0}, 0};
@@ -289,6 +310,46 @@ TEST(ViewPlanner, AnEditGroupsTheTilesThatItJoinsAndNoOthers) {
   EXPECT_EQ(simulation.step().affectedByLod, (Levels{{{{0, 0, 0}, 0}, {{1, 0, 0}, 0}}}));
   EXPECT_EQ(simulation.step().affectedByLod, (Levels{{{{0, 1, 0}, 0}}}));
   EXPECT_TRUE(simulation.planner.isComplete());
+}
+
+TEST(ViewPlanner, ACoarseTileWaitsUnlessAFineNeighbourNeedsIt) {
+  Simulation simulation;
+  simulation.promptLod = 0;
+  simulation.look({{0, 0, 0}});
+  simulation.settle();
+  simulation.edit(sphereAt({160, 16, 16}, 4));
+  EXPECT_FALSE(simulation.take() || simulation.planner.isComplete());
+  EXPECT_EQ(simulation.planner.waitingCount(1), 1U);
+  simulation.planner.releaseWaiting(1);
+  EXPECT_EQ(simulation.step().tiles.size(), 1U);
+
+  simulation.edit(sphereAt({128, 16, 16}, 4));
+  EXPECT_EQ(simulation.step().affectedByLod.size(), 2U);
+  EXPECT_TRUE(simulation.planner.isComplete());
+}
+
+TEST(ViewPlanner, ADigOvertakesTheGroupsThatItDoesNotTouchButNotForEver) {
+  Simulation simulation;
+  simulation.look({{0, 0, 0}});
+  simulation.settle();
+  simulation.edit(sphereAt({16, 16, 48}, 4));
+  simulation.take();
+  simulation.edit(sphereAt({160, 16, 16}, 4));
+  simulation.take();
+  EXPECT_EQ(simulation.takeUrgent(), std::nullopt);
+  simulation.edit(sphereAt({16, 16, 16}, 4));
+  EXPECT_EQ(simulation.takeUrgent(), 1U);
+
+  simulation.finish();
+  simulation.finish();
+  std::size_t place = 0;
+  for (int dig = 0; dig < 100 && place == 0; ++dig) {
+    simulation.edit(sphereAt({16, 16, 16}, 4));
+    place = simulation.takeUrgent().value();
+    simulation.finish();
+  }
+  EXPECT_EQ(place, 1U);
+  simulation.settle();
 }
 
 TEST(ViewPlanner, ManyEditsCostASlowDisplayOneRemesh) {
@@ -359,12 +420,12 @@ TEST(ViewPlanner, HeldTilesThatCannotStandAreRemovedFirst) {
   simulation.settle();
 }
 
-// The search for an edit's tiles prunes by their ancestors' reach.
-TEST(ViewPlanner, ATileReachesAsFarAsItsChildren) {
+// The search for an edit's tiles counts on it.
+TEST(ViewPlanner, EveryLevelHasTheSameApron) {
   for (int lod = 1; lod <= kMaxLod; ++lod) {
-    const TileKey parent{{0, 0, 0}, lod};
-    EXPECT_LE(tileReach(parent).low.x, tileReach(childTiles(parent).front()).low.x);
-    EXPECT_GE(tileReach(parent).high.x, tileReach(childTiles(parent).back()).high.x);
+    const TileKey key{{0, 0, 0}, lod};
+    EXPECT_EQ(tileReach(key).low, tileReach({}).low);
+    EXPECT_EQ(tileReach(key).high, tileBox(key).high - tileReach({}).low);
   }
 }
 
