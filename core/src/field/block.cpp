@@ -1,6 +1,13 @@
 #include "field/block.h"
 
 namespace VoxelForgeCore::detail {
+namespace {
+
+DistanceNotes* blankNotes(std::size_t size, Arena& arena) {
+  return arena.filled(1, DistanceNotes{.upward = arena.array<float>(size)}).data();
+}
+
+}  // namespace
 
 Block::Block(const Points& positions, Channels channels, float baseDensity, Workspace& scratch)
     : points(positions),
@@ -11,7 +18,8 @@ Block::Block(const Points& positions, Channels channels, float baseDensity, Work
       room(arena().array<std::int32_t>(size())),
       roomWeight(arena().array<float>(size())),
       material(arena().filled(wants(kMaterial) ? size() : 0, std::int32_t{0})),
-      guard(arena().filled(wants(kGuard) ? size() : 0, baseDensity)) {
+      guard(arena().filled(wants(kGuard) ? size() : 0, baseDensity)),
+      notes(blankNotes(size(), arena())) {
   forEach(size(), [*this, baseDensity](std::size_t i) {
     density[i] = -baseDensity;
     sdf[i] = kFarDistance;
@@ -23,6 +31,7 @@ Block::Block(const Points& positions, Channels channels, float baseDensity, Work
 Block Block::at(const Points& positions) const {
   Block moved = *this;
   moved.points = positions;
+  moved.notes = blankNotes(size(), arena());
   return moved;
 }
 
@@ -34,12 +43,16 @@ Block Block::clone() const {
   copy.roomWeight = arena().copy(roomWeight);
   copy.material = arena().copy(material);
   copy.guard = arena().copy(guard);
+  copy.notes = blankNotes(size(), arena());
   return copy;
 }
 
 bool Block::isClearOf(float low, float high) const {
-  const Range distances = rangeOf(sdf);
-  return workspace.culling() && (distances.low >= high || distances.high <= low);
+  if (!notes->hasRange) {
+    notes->range = rangeOf(sdf);
+    notes->hasRange = true;
+  }
+  return workspace.culling() && (notes->range.low >= high || notes->range.high <= low);
 }
 
 }  // namespace VoxelForgeCore::detail

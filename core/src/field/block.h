@@ -24,6 +24,15 @@ inline constexpr float kFarDistance = 32;
 /// In the `material` channel, above the id: the sample belongs to a sky cap.
 inline constexpr std::int32_t kCeilingBit = 256;
 
+/// What has been worked out from a block's `sdf`, for the next op that asks.
+struct DistanceNotes {
+  bool hasRange = false;
+  Range range;
+  bool hasUpward = false;
+  /// See Facing.
+  std::span<float> upward;
+};
+
 /// Borrows its arrays from the workspace's arena. Copies share them.
 struct Block {
   /// Starts as solid rock of material 0, far from any surface.
@@ -46,6 +55,8 @@ struct Block {
   std::span<std::int32_t> material;
   /// The density of undiggable rock. Empty unless wanted.
   std::span<float> guard;
+  /// Never null. `runOp` drops them when `sdf` may have changed.
+  DistanceNotes* notes;
 
   std::size_t size() const { return points.size(); }
   Arena& arena() const { return workspace.arena; }

@@ -1,4 +1,4 @@
-// Shares work on columns between the bounds and the blocks of a tile.
+// Shares work on columns between bounds, blocks, and tiles that stand above each other.
 #pragma once
 
 #include <functional>
@@ -8,17 +8,45 @@
 
 namespace VoxelForgeCore::detail {
 
-/// Gives one or more arrays, end to end, with a value for each column. It must ignore z.
-using ColumnFunction = std::function<std::span<float>(const Points& columns)>;
+/// A costly function of x and y, which is computed once for each column that a job asks about. The
+/// columns of the job's footprint are computed together, and shared through its Memo. It borrows
+/// the workspace, and lasts for one call of an op.
+class CachedColumns {
+ public:
+  /// Gives `arrayCount` arrays, end to end, with a value for each column. It must ignore z.
+  using Compute = std::function<std::span<float>(const Points& columns)>;
 
-/// What `compute` gives, in the arena. Grids are remembered under `owner`, and a grid that is part
-/// of a remembered one costs only a copy.
-std::span<float> cachedColumns(const void* owner, const Points& columns, Workspace& workspace,
-                               const ColumnFunction& compute);
+  /// An owner has one function.
+  CachedColumns(const void* owner, Workspace& workspace, Compute compute,
+                std::size_t arrayCount = 1)
+      : owner_(owner),
+        workspace_(workspace),
+        compute_(std::move(compute)),
+        arrayCount_(arrayCount) {}
 
-/// The exact range of `compute` over the columns of `box` that `bounds` must hold for, if they are
-/// a lattice no larger than a tile's. They are remembered as above.
-std::optional<Range> rangeOverColumns(const void* owner, const BoxQ& box, const Bounds& bounds,
-                                      Workspace& workspace, const ColumnFunction& compute);
+  /// What the function gives, in the arena. If there are `needs`, one for each column, a column
+  /// whose need is 0 may get 0 instead.
+  std::span<float> at(const Points& columns, std::span<const float> needs = {}) const;
+
+  /// The exact range over the columns of `box` that `bounds` must hold for, if they are a lattice
+  /// no larger than a tile's.
+  std::optional<Range> rangeOver(const BoxQ& box, const Bounds& bounds) const;
+
+ private:
+  struct Known;
+
+  /// The values over the whole footprint.
+  const float* sheet(Known& known) const;
+  std::vector<float> computeSheet() const;
+  /// Empty unless the grid's columns are a rectangle of the footprint's.
+  std::span<float> cutFromSheet(const Axes& grid, Known& known) const;
+  std::span<float> lookUpEach(const Points& columns, std::span<const float> needs,
+                              Known& known) const;
+
+  const void* owner_;
+  Workspace& workspace_;
+  Compute compute_;
+  std::size_t arrayCount_;
+};
 
 }  // namespace VoxelForgeCore::detail

@@ -12,11 +12,13 @@ class Facing {
  public:
   Facing(const OpSpec& spec, const OpContext& context);
 
-  /// The z of the unit normal that points into the air: 1 on a floor, -1 on a ceiling.
-  std::span<float> upward(const Block& block) const;
+  /// The z of the unit normal that points into the air: 1 on a floor, -1 on a ceiling. Ops
+  /// that follow each other share it.
+  std::span<const float> upward(const Block& block) const;
 
  private:
   std::vector<const Op*> producers_;
+  bool isReproduced_;
   float baseDensity_;
 };
 

@@ -6,9 +6,13 @@ namespace VoxelForgeCore::detail {
 namespace {
 
 template <typename T>
-void scatter(std::span<T> part, std::span<const std::uint32_t> indices, std::span<T> whole) {
+void scatter(std::span<T> part, const Subset& subset, std::span<T> whole) {
+  if (subset.indices.empty() && !part.empty()) {
+    std::ranges::copy(part, &whole[subset.first]);
+    return;
+  }
   for (std::size_t i = 0; i < part.size(); ++i) {
-    whole[indices[i]] = part[i];
+    whole[subset.indices[i]] = part[i];
   }
 }
 
@@ -47,9 +51,9 @@ Block Field::evaluateInHalves(const Points& points, int axis, std::int32_t limit
   for (const Subset& half : splitPoints(points, axis, limitQ, workspace.arena)) {
     const Arena::Scope halfScope(workspace.arena);
     const Block part = evaluate(half.points, wanted, workspace);
-    scatter(part.density, half.indices, whole.density);
-    scatter(part.material, half.indices, whole.material);
-    scatter(part.guard, half.indices, whole.guard);
+    scatter(part.density, half, whole.density);
+    scatter(part.material, half, whole.material);
+    scatter(part.guard, half, whole.guard);
   }
   return whole;
 }

@@ -9,7 +9,7 @@
 
 namespace VoxelForgeCore::detail {
 
-/// Immutable, and shared by every thread.
+/// Immutable but for its memo, and shared by every thread.
 class Field {
  public:
   /// A band of heights that one op list fills: the sky, a stratum with its gap, or the rock below.
@@ -31,9 +31,8 @@ class Field {
   /// Holds the density at every position in the box, or only in the columns `columnStepQ` apart.
   Range bound(const BoxQ& box, Workspace& workspace, std::int32_t columnStepQ = 0) const;
 
-  /// Whether a heightfield shapes the rock at this height, which makes a grid of samples much
-  /// cheaper than as many scattered ones.
-  bool hasColumnsAt(std::int32_t zQ) const { return layerAt(zQ).context.surface != nullptr; }
+  /// For the workspaces of its jobs to share.
+  Memo& memo() const { return *memo_; }
 
   float baseDensity() const { return baseDensity_; }
   bool hasUndiggableRock() const { return hasUndiggableRock_; }
@@ -42,6 +41,9 @@ class Field {
   Vec3d anchorNear(std::size_t index, double x, double y) const;
 
  private:
+  /// Enough for a whole view.
+  static constexpr std::size_t kMemoGenerationBytes = std::size_t{8} << 20;
+
   const Layer& layerAt(std::int32_t zQ) const;
   void appendStructure(std::span<const StratumSpec> strata);
   Block evaluateInHalves(const Points& points, int axis, std::int32_t limitQ, Channels wanted,
@@ -51,6 +53,7 @@ class Field {
   bool hasUndiggableRock_;
   /// From the top down.
   std::vector<Layer> layers_;
+  std::unique_ptr<Memo> memo_ = std::make_unique<Memo>(kMemoGenerationBytes);
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -1,7 +1,5 @@
 #include "field/height_op.h"
 
-#include "field/column_cache.h"
-
 namespace VoxelForgeCore::detail {
 namespace {
 
@@ -39,9 +37,14 @@ std::span<float> Surface::evaluate(const Points& columns, bool raw, Workspace& w
   return ground.height;
 }
 
+CachedColumns Surface::cached(Workspace& workspace) const {
+  return {this, workspace, [this, &workspace](const Points& columns) {
+            return evaluate(columns, false, workspace);
+          }};
+}
+
 std::span<float> Surface::heights(const Points& columns, Workspace& workspace) const {
-  return cachedColumns(this, columns, workspace,
-                       [&](const Points& points) { return evaluate(points, false, workspace); });
+  return cached(workspace).at(columns);
 }
 
 std::span<float> Surface::rawHeights(const Points& columns, Workspace& workspace) const {
@@ -49,23 +52,11 @@ std::span<float> Surface::rawHeights(const Points& columns, Workspace& workspace
 }
 
 Range Surface::bound(const BoxQ& box, const Bounds& bounds, Workspace& workspace) const {
-  const auto exact = [&](const Points& points) { return evaluate(points, false, workspace); };
-  // Once a workspace has columns, it is working near the ground and they are the cheaper bound.
-  bool& nearGround = workspace.state<bool>(&ops_);
-  HeightBounds loose;
-  if (!nearGround) {
-    ops_.bound(box, loose, workspace);
-    if (magnitude(offsetRange(box, 2, baseQ_) - loose.height).low >= kFarDistance) {
-      return loose.height;
-    }
-  }
-  if (const std::optional<Range> heights = rangeOverColumns(this, box, bounds, workspace, exact)) {
-    nearGround = true;
+  if (const std::optional<Range> heights = cached(workspace).rangeOver(box, bounds)) {
     return *heights;
   }
-  if (nearGround) {
-    ops_.bound(box, loose, workspace);
-  }
+  HeightBounds loose;
+  ops_.bound(box, loose, workspace);
   return loose.height;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "field/column_cache.h"
 #include "field/op.h"
 
 namespace VoxelForgeCore::detail {
@@ -72,6 +73,7 @@ class Surface {
 
  private:
   std::span<float> evaluate(const Points& columns, bool raw, Workspace& workspace) const;
+  CachedColumns cached(Workspace& workspace) const;
 
   std::int32_t baseQ_;
   HeightList ops_;

@@ -35,6 +35,9 @@ class Op {
   virtual std::optional<Vec3d> anchorNear(double /*x*/, double /*y*/) const { return std::nullopt; }
 };
 
+/// Evaluates the op if the block wants anything that it writes, and tidies up after it.
+void runOp(const Op& op, Block& block);
+
 /// Ops that run in order.
 class OpList final : public Op {
  public:

@@ -8,6 +8,18 @@ constexpr float kRoundingMargin = 1e-3f;
 
 }  // namespace
 
+void runOp(const Op& op, Block& block) {
+  const Channels written = op.writes();
+  if (!block.wants(written)) {
+    return;
+  }
+  const Arena::Scope scope(block.arena());
+  op.evaluate(block);
+  if ((written & kDistance) != 0) {
+    *block.notes = {.upward = block.notes->upward};
+  }
+}
+
 OpList::OpList(std::span<const OpSpec> specs, OpContext& context) {
   for (const OpSpec& spec : specs) {
     append(spec, context);
@@ -29,10 +41,7 @@ void OpList::append(const OpSpec& spec, OpContext& context) {
 
 void OpList::evaluate(Block& block) const {
   for (const auto& op : ops_) {
-    if (block.wants(op->writes())) {
-      const Arena::Scope scope(block.arena());
-      op->evaluate(block);
-    }
+    runOp(*op, block);
   }
 }
 

@@ -1,33 +1,49 @@
 #include "field/placement.h"
 
-#include <algorithm>
+#include <optional>
 
 namespace VoxelForgeCore::detail {
 
-void ShapeUnion::joinInto(std::span<float> distances, const Block& block) const {
+template <typename Distances>
+void ShapeUnion::join(const Block& block, Distances distances) const {
+  const Points& points = block.points;
+  std::optional<RunBoxes> boxes;
   // A shape that stays `blend` above the distance so far leaves every bit of it alone.
   float ceiling = limit_;
-  for (const Shape& shape : shapes_) {
-    const Range own = shape.bound(block.points.box);
-    if (own.low < ceiling + blend_ || !block.workspace.culling()) {
-      shape.joinInto(distances, block.points, blend_);
+  for (const auto& [reach, shape] : members_) {
+    if (!block.workspace.culling()) {
+      shape.joinInto(distances(), points, blend_);
+    } else if (!reach.meets(points.box)) {
+      continue;
+    } else if (isWide(points)) {
+      const Runs runs = (boxes ? *boxes : boxes.emplace(points, block.arena())).meeting(reach);
+      if (!runs.empty()) {
+        shape.joinInto(distances(), points, blend_, runs);
+      }
+    } else if (const Range own = shape.bound(points.box); own.low < ceiling + blend_) {
+      shape.joinInto(distances(), points, blend_);
       ceiling = lesser(ceiling, own.high);
     }
   }
 }
 
+void ShapeUnion::joinInto(std::span<float> distances, const Block& block) const {
+  join(block, [distances] { return distances; });
+}
+
 std::span<float> ShapeUnion::distances(const Block& block) const {
-  if (block.workspace.culling() && bound(block.points.box).low >= limit_) {
-    return {};
-  }
-  const std::span<float> result = block.arena().filled(block.size(), limit_);
-  joinInto(result, block);
+  std::span<float> result;
+  join(block, [&] {
+    return result.empty() ? result = block.arena().filled(block.size(), limit_) : result;
+  });
   return result;
 }
 
 Range ShapeUnion::bound(const BoxQ& box, Range before) const {
-  for (const Shape& shape : shapes_) {
-    before = smoothLesser(before, shape.bound(box), blend_);
+  for (const auto& [reach, shape] : members_) {
+    if (reach.meets(box)) {
+      before = smoothLesser(before, shape.bound(box), blend_);
+    }
   }
   return before;
 }

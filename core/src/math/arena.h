@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -12,6 +13,16 @@ namespace VoxelForgeCore::detail {
 
 /// The most lanes that a kernel works on at once.
 inline constexpr std::size_t kMaxLanes = 16;
+
+/// A copy for short rows, which costs less than a call to memmove. It reads and writes up to
+/// kMaxLanes elements past the row, so rows are written in order. Returns the row's end.
+template <typename T>
+T* copyRow(const T* from, std::size_t count, T* to) {
+  for (std::size_t i = 0; i < count; i += kMaxLanes) {
+    std::memcpy(to + i, from + i, kMaxLanes * sizeof(T));
+  }
+  return to + count;
+}
 
 /// Hands out arrays that live until the innermost open Scope ends. Each has kMaxLanes spare
 /// elements after it, so kernels run whole vectors with no tail loop. For one thread at a time.

@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <utility>
+
 #include "math/arena.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,11 +32,33 @@ HWY_INLINE Ints load(const std::int32_t* from) { return hn::LoadU(kInts, from); 
 HWY_INLINE Words load(const std::uint32_t* from) { return hn::LoadU(kWords, from); }
 HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kFloats, to); }
 
-// Highway's own Min and Max treat signed zeros differently on different targets.
+// Highway's own Min and Max treat signed zeros differently on different targets. On x86 they are
+// exactly this compare and select, in one instruction.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+HWY_INLINE Floats lesserOf(Floats a, Floats b) { return hn::Min(b, a); }
+HWY_INLINE Floats greaterOf(Floats a, Floats b) { return hn::Max(b, a); }
+#else
 HWY_INLINE Floats lesserOf(Floats a, Floats b) { return hn::IfThenElse(b < a, b, a); }
 HWY_INLINE Floats greaterOf(Floats a, Floats b) { return hn::IfThenElse(a < b, b, a); }
+#endif
 HWY_INLINE Floats mixOf(Floats a, Floats b, Floats weight) { return a + (b - a) * weight; }
 HWY_INLINE Floats squaredLength(Floats x, Floats y, Floats z) { return x * x + y * y + z * z; }
+
+/// The least and the greatest of an array from an Arena, which is not empty.
+template <typename T>
+HWY_INLINE std::pair<T, T> extremes(std::span<const T> values) {
+  const hn::CappedTag<T, kMaxLanes> tag;
+  auto low = hn::Set(tag, values[0]);
+  auto high = low;
+  std::size_t i = 0;
+  for (; i + laneCount() < values.size(); i += laneCount()) {
+    low = hn::Min(low, load(&values[i]));
+    high = hn::Max(high, load(&values[i]));
+  }
+  const auto last = hn::IfThenElse(hn::FirstN(tag, values.size() - i), load(&values[i]), low);
+  return {hn::GetLane(hn::MinOfLanes(tag, hn::Min(low, last))),
+          hn::GetLane(hn::MaxOfLanes(tag, hn::Max(high, last)))};
+}
 
 }  // namespace VoxelForgeCore::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -17,6 +17,10 @@ namespace VoxelForgeCore::detail {
 using Coordinates = std::span<const std::int32_t>;
 using Axes = std::array<Coordinates, 3>;
 
+/// `counts` coordinates along each axis, `stepQ` apart.
+Axes evenAxes(const Vec3i& originQ, std::int32_t stepQ, const Vec3i& counts, Arena& arena);
+bool isEvenlySpaced(Coordinates coordinates, std::int32_t stepQ);
+
 /// At least one position. It borrows its arrays from the Arena that made it.
 struct Points {
   Coordinates x;
@@ -38,6 +42,8 @@ struct Points {
   /// One position for each run of samples that differ only in z: the lowest layer of a grid, or
   /// else all the points. Kernels that write to arrays of this size may use their spare elements.
   Points columns() const;
+  /// One z for each run of samples that share it: a grid's axis, or else those of all the points.
+  Coordinates levels() const { return grid ? (*grid)[2] : z; }
 };
 
 /// Calls `body(sample, column)` for each point, where `column` indexes `points.columns()`.
@@ -50,10 +56,15 @@ void forEachInColumns(const Points& points, Body body) {
   }
 }
 
+/// Turns a value for each of `points.levels()` into one for each point.
+std::span<float> spreadOverLevels(std::span<float> values, const Points& points, Arena& arena);
+
 /// Some of a block's points, and where each stands in the block.
 struct Subset {
   Points points;
+  /// Empty if they stand together, from `first` on.
   std::span<const std::uint32_t> indices;
+  std::size_t first = 0;
 };
 
 /// The points whose coordinate on `axis` is below `limitQ`, and the rest. Neither may be empty.

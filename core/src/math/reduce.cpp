@@ -13,20 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace VoxelForgeCore::detail::HWY_NAMESPACE {
 
-template <typename T>
-std::pair<T, T> extremes(std::span<const T> values) {
-  const hn::CappedTag<T, kMaxLanes> tag;
-  auto low = hn::Set(tag, values[0]);
-  auto high = low;
-  for (std::size_t i = 0; i < values.size(); i += laneCount()) {
-    const auto next = hn::IfThenElse(hn::FirstN(tag, lesser(values.size() - i, kMaxLanes)),
-                                     load(&values[i]), low);
-    low = hn::Min(low, next);
-    high = hn::Max(high, next);
-  }
-  return {hn::GetLane(hn::MinOfLanes(tag, low)), hn::GetLane(hn::MaxOfLanes(tag, high))};
-}
-
 void floatExtremes(std::span<const float> values, std::pair<float, float>& result) {
   result = extremes(values);
 }

@@ -5,6 +5,7 @@
 
 #include "math/points.h"
 #include "math/range.h"
+#include "math/runs.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -37,6 +38,8 @@ struct Shape {
   std::span<float> distances(const Points& points, Arena& arena) const;
   /// Sets each of `distances` to its `smoothLesser` with this shape's distance.
   void joinInto(std::span<float> distances, const Points& points, float blend) const;
+  /// The same, in some runs only.
+  void joinInto(std::span<float> distances, const Points& points, float blend, Runs runs) const;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -66,30 +66,34 @@ HWY_INLINE Floats offsetsFrom(std::int32_t originQ, const std::int32_t* coordina
 }
 
 template <typename Distance>
-void joinWith(const Distance distanceTo, const Points& points, float blend,
+void joinWith(const Distance distanceTo, const Points& points, float blend, const Runs* runs,
               std::span<float> distances) {
   const Vec3i origin = distanceTo.shape.originQ;
   const Floats rounding = splat(blend > 0 ? 1 / (6 * blend * blend) : 0);
   const std::int32_t* const x = points.x.data();
   const std::int32_t* const y = points.y.data();
   const std::int32_t* const z = points.z.data();
-  for (std::size_t i = 0; i < distances.size(); i += laneCount()) {
-    const Floats before = load(&distances[i]);
+  const std::size_t count = runs != nullptr ? runs->size() * kMaxLanes : distances.size();
+  for (std::size_t done = 0; done < count; done += laneCount()) {
+    const std::size_t i = runs != nullptr ? (*runs)[done / kMaxLanes] + done % kMaxLanes : done;
+    const Floats before = load(distances.data() + i);
     const Floats own = distanceTo(offsetsFrom(origin.x, x + i), offsetsFrom(origin.y, y + i),
                                   offsetsFrom(origin.z, z + i));
     const Floats overlap = greaterOf(splat(blend) - hn::Abs(before - own), splat(0));
-    store(lesserOf(before, own) - overlap * overlap * overlap * rounding, &distances[i]);
+    store(lesserOf(before, own) - overlap * overlap * overlap * rounding, distances.data() + i);
   }
 }
 
-void joinShape(const Shape& shape, const Points& points, float blend, std::span<float> distances) {
+/// Null `runs` means all.
+void joinShape(const Shape& shape, const Points& points, float blend, const Runs* runs,
+               std::span<float> distances) {
   switch (shape.kind) {
     case Shape::Kind::capsule:
-      return joinWith(CapsuleDistance(shape), points, blend, distances);
+      return joinWith(CapsuleDistance(shape), points, blend, runs, distances);
     case Shape::Kind::ellipsoid:
-      return joinWith(EllipsoidDistance{shape}, points, blend, distances);
+      return joinWith(EllipsoidDistance{shape}, points, blend, runs, distances);
     case Shape::Kind::roundedBox:
-      return joinWith(RoundedBoxDistance{shape}, points, blend, distances);
+      return joinWith(RoundedBoxDistance{shape}, points, blend, runs, distances);
   }
 }
 
@@ -102,7 +106,12 @@ namespace VoxelForgeCore::detail {
 HWY_EXPORT(joinShape);
 
 void Shape::joinInto(std::span<float> distances, const Points& points, float blend) const {
-  HWY_DYNAMIC_DISPATCH(joinShape)(*this, points, blend, distances);
+  HWY_DYNAMIC_DISPATCH(joinShape)(*this, points, blend, nullptr, distances);
+}
+
+void Shape::joinInto(std::span<float> distances, const Points& points, float blend,
+                     Runs runs) const {
+  HWY_DYNAMIC_DISPATCH(joinShape)(*this, points, blend, &runs, distances);
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -14,19 +14,20 @@ Coordinates shifted(Coordinates coordinates, std::int32_t offsetQ, Arena& arena)
   return result;
 }
 
+/// For a grid.
 Points shifted(const Points& points, const Vec3i& offsetQ, Arena& arena) {
   Points result{shifted(points.x, offsetQ.x, arena),
                 shifted(points.y, offsetQ.y, arena),
                 shifted(points.z, offsetQ.z, arena),
                 {points.box.low + offsetQ, points.box.high + offsetQ},
                 points.grid};
-  for (int axis = 0; result.grid && axis < 3; ++axis) {
+  for (int axis = 0; axis < 3; ++axis) {
     (*result.grid)[axis] = shifted((*points.grid)[axis], offsetQ[axis], arena);
   }
   return result;
 }
 
-/// The grid one voxel apart that holds every shifted point, if `points` is such a grid too.
+/// The grid one voxel apart that holds every shifted point, if their own grid is such too.
 std::optional<Axes> coveringGrid(const Points& points, std::span<const Vec3i> offsetsQ,
                                  Arena& arena) {
   BoxQ cover = points.box;
@@ -36,20 +37,28 @@ std::optional<Axes> coveringGrid(const Points& points, std::span<const Vec3i> of
     }
     cover = cover.joined({points.box.low + offset, points.box.high + offset});
   }
-  const auto isGap = [](std::int32_t a, std::int32_t b) { return b - a != kVoxelQ; };
+  const auto isFine = [](Coordinates axis) { return isEvenlySpaced(axis, kVoxelQ); };
+  if (!std::ranges::all_of(*points.grid, isFine)) {
+    return std::nullopt;
+  }
+  const Vec3i sizeQ = cover.size();
+  const Vec3i cells{sizeQ.x / kVoxelQ, sizeQ.y / kVoxelQ, sizeQ.z / kVoxelQ};
+  return evenAxes(cover.low, kVoxelQ, cells + Vec3i{1, 1, 1}, arena);
+}
+
+/// The shifted copies, end to end.
+Points allShifted(const Points& points, std::span<const Vec3i> offsetsQ, Arena& arena) {
   Axes axes;
   for (int axis = 0; axis < 3; ++axis) {
-    if (!points.grid ||
-        std::ranges::adjacent_find((*points.grid)[axis], isGap) != (*points.grid)[axis].end()) {
-      return std::nullopt;
+    const auto all = arena.array<std::int32_t>(points.size() * offsetsQ.size());
+    for (std::size_t copy = 0; copy < offsetsQ.size(); ++copy) {
+      forEach(points.size(),
+              [from = points.along(axis), to = &all[copy * points.size()],
+               offsetQ = offsetsQ[copy][axis]](std::size_t i) { to[i] = from[i] + offsetQ; });
     }
-    const auto values = arena.array<std::int32_t>(cover.size()[axis] / kVoxelQ + 1);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = cover.low[axis] + static_cast<std::int32_t>(i) * kVoxelQ;
-    }
-    axes[axis] = values;
+    axes[axis] = all;
   }
-  return axes;
+  return Points::scattered(axes);
 }
 
 }  // namespace
@@ -59,6 +68,13 @@ std::vector<std::span<const float>> sampleAtOffsets(const Points& points,
                                                     const PointFunction& function) {
   std::vector<std::span<const float>> results;
   results.reserve(offsetsQ.size());
+  if (!points.grid) {
+    const std::span<const float> values = function(allShifted(points, offsetsQ, arena));
+    for (std::size_t first = 0; first < values.size(); first += points.size()) {
+      results.push_back(values.subspan(first, points.size()));
+    }
+    return results;
+  }
   const std::optional<Axes> cover = coveringGrid(points, offsetsQ, arena);
   if (!cover) {
     for (const Vec3i& offset : offsetsQ) {
@@ -78,7 +94,7 @@ std::vector<std::span<const float>> sampleAtOffsets(const Points& points,
       for (std::size_t y = 0; y < ys.size(); ++y) {
         const std::size_t row =
             (first.z / kVoxelQ + z) * (*cover)[1].size() + first.y / kVoxelQ + y;
-        next = std::copy_n(&values[row * (*cover)[0].size() + first.x / kVoxelQ], xs.size(), next);
+        next = copyRow(&values[row * (*cover)[0].size() + first.x / kVoxelQ], xs.size(), next);
       }
     }
     results.emplace_back(result);

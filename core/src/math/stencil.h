@@ -13,7 +13,8 @@ namespace VoxelForgeCore::detail {
 using PointFunction = std::function<std::span<const float>(const Points&)>;
 
 /// Element k holds `function` at each point plus `offsetsQ[k]`. On a fine grid the shifted copies
-/// overlap, and one slightly larger grid serves them all.
+/// overlap, and one slightly larger grid serves them all. Scattered copies are sampled as one
+/// block.
 std::vector<std::span<const float>> sampleAtOffsets(const Points& points,
                                                     std::span<const Vec3i> offsetsQ, Arena& arena,
                                                     const PointFunction& function);

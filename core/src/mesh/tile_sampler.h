@@ -15,13 +15,19 @@ Block sampleEach(std::size_t count, Channels wanted, Sampler& sampler, PositionO
   const auto x = sampler.arena().array<std::int32_t>(count);
   const auto y = sampler.arena().array<std::int32_t>(count);
   const auto z = sampler.arena().array<std::int32_t>(count);
-  for (std::size_t i = 0; i < count; ++i) {
+  forEach(count, [=](std::size_t i) {
     const Vec3i position = positionOf(i);
     x[i] = position.x;
     y[i] = position.y;
     z[i] = position.z;
-  }
+  });
   return sampler.sample(Points::scattered({x, y, z}), wanted);
+}
+
+/// From the `material` channel.
+inline void setMaterial(std::int32_t material, EdgeCrossing& crossing) {
+  crossing.material = static_cast<std::uint8_t>(material);
+  crossing.ceiling = (material & kCeilingBit) != 0;
 }
 
 /// A crossed edge of a coarse tile, which bisection narrows to one voxel.
@@ -31,16 +37,10 @@ struct CoarseEdge {
   Vec3i startQ;
   float before;
   float after;
-  int narrowedByQ = 0;
-
-  Vec3i at(int offsetQ) const {
-    Vec3i position = startQ;
-    position[axis] += narrowedByQ + offsetQ;
-    return position;
-  }
 };
 
-/// Sets the crossing of each edge, of which there is at least one.
-void resolveEdges(std::span<CoarseEdge> edges, Sampler& sampler, TileSurface& surface);
+/// Sets the crossing of each edge, of which there is at least one. It is fastest if they
+/// are few, close together, and each is near the one before.
+void resolveEdges(std::span<const CoarseEdge> edges, Sampler& sampler, TileSurface& surface);
 
 }  // namespace VoxelForgeCore::detail

@@ -53,10 +53,7 @@ Region compileRegion(const Field& field, const TileKey& key, bool packed) {
     const EditHistory noEdits;
     Sampler generated(field, noEdits, 0, {}, Workspace(true, region.features));
     if (generated.classify(latticeOf(key)) == BoxClassification::mixed) {
-      // Elsewhere the mesher asks for materials at its vertices alone.
-      const bool hasMaterials = key.lod == 0 && field.hasColumnsAt(lattice.box().centre().z);
-      const Channels channels =
-          kDensity | (hasMaterials ? kMaterial : 0) | (field.hasUndiggableRock() ? kGuard : 0);
+      const Channels channels = kDensity | (field.hasUndiggableRock() ? kGuard : 0);
       region.page.emplace(lattice, generated.sample(generated.pointsOf(lattice), channels));
     }
   }

@@ -1,5 +1,6 @@
 #include "world/sampler.h"
 
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -20,7 +21,17 @@ Sampler::Sampler(const Field& field, const EditHistory& edits, std::uint64_t seq
       sequence_(sequence),
       extraBrushes_(extraBrushes.begin(), extraBrushes.end()),
       workspace_(std::move(workspace)),
-      page_(page) {}
+      page_(page) {
+  workspace_.share(field.memo());
+}
+
+void Sampler::standOn(const TileKey& key) {
+  // A fine tile also asks for slopes, at a voxel past its apron.
+  const Lattice lattice = latticeWithApron(key);
+  workspace_.standOn({lattice.originQ.x, lattice.originQ.y,
+                      std::countr_zero(static_cast<std::uint32_t>(lattice.stepQ)),
+                      lattice.counts.x + apronOf(key)});
+}
 
 Block Sampler::generated(const Points& points, Channels wanted) {
   const std::optional<Block> kept =
@@ -30,15 +41,8 @@ Block Sampler::generated(const Points& points, Channels wanted) {
 }
 
 Points Sampler::pointsOf(const Lattice& lattice) {
-  Axes axes;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto coordinates = arena().array<std::int32_t>(lattice.counts[axis]);
-    for (int i = 0; i < lattice.counts[axis]; ++i) {
-      coordinates[i] = lattice.originQ[axis] + i * lattice.stepQ;
-    }
-    axes[axis] = coordinates;
-  }
-  Points points = Points::onGrid(axes, arena());
+  Points points =
+      Points::onGrid(evenAxes(lattice.originQ, lattice.stepQ, lattice.counts, arena()), arena());
   if (!culling()) {
     points.grid.reset();
   }

@@ -25,6 +25,9 @@ class Sampler {
   std::span<const Brush> extraBrushes() const { return extraBrushes_; }
   bool culling() const { return workspace_.culling(); }
 
+  /// Says that the job is to sample this whole tile. At most once.
+  void standOn(const TileKey& key);
+
   /// The lattice's points, x fastest. In a reference run they are not marked as a grid.
   Points pointsOf(const Lattice& lattice);
 

@@ -1,6 +1,7 @@
 // The contract of field/op.h, held against every registered op.
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <functional>
 
 #include "tests/core/support/op_hosts.h"
@@ -19,7 +20,9 @@ constexpr float kBaseDensity = 8;
 /// Compares an op list's ways of answering with one reference: scattered points and no culling.
 class ContractCheck {
  public:
-  ContractCheck(const Op& ops, double widestVoxels) : ops_(ops), widestQ_(toQ(widestVoxels)) {}
+  ContractCheck(const Op& ops, double widestVoxels) : ops_(ops), widestQ_(toQ(widestVoxels)) {
+    lasting_.share(memo_);
+  }
 
   /// The first breach on some grids around a position, or nothing.
   std::string around(const Vec3i& siteQ) {
@@ -71,6 +74,15 @@ class ContractCheck {
     checkBound(grid.box, reference, lasting_);
     checkBound(grid.box, reference, lasting_, stepQ);
     compare("a grid after its bound", evaluate(grid, kEveryChannel, lasting_), reference, 0);
+    if (const auto step = static_cast<std::uint32_t>(stepQ); std::has_single_bit(step)) {
+      // A footprint that holds the whole grid, or only a part of it.
+      Workspace tile(true);
+      tile.share(memo_);
+      tile.standOn({grid.box.low.x - stepQ, grid.box.low.y, std::countr_zero(step), 11});
+      checkBound(grid.box, reference, tile, stepQ);
+      compare("a grid on a footprint", evaluate(grid, kEveryChannel, tile), reference, 0);
+      compare("points on a footprint", evaluate(scattered, kEveryChannel, tile), reference, 0);
+    }
 
     for (int round = 0; round < 6; ++round) {
       const int i = random_.below(static_cast<int>(grid.size()));
@@ -136,6 +148,7 @@ class ContractCheck {
   const Op& ops_;
   std::int32_t widestQ_;
   Random random_{11};
+  Memo memo_{1 << 20};
   /// Carries what it has gathered from grid to grid, so that windows differ.
   Workspace lasting_{true};
   std::string fault_;

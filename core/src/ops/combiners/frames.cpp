@@ -20,7 +20,12 @@ class Frame final : public Op {
     const auto outside =
         std::tuple(context.extent, context.waterZ, context.totalWarp, context.totalScale);
     move_.enter(spec, context);
+    const int generation = context.distance.generation;
+    const bool wasReproduced = std::exchange(context.distance.isReproduced, false);
     ops_ = OpList(spec.ops, context);
+    if (context.distance.generation == generation) {
+      context.distance.isReproduced = wasReproduced;
+    }
     std::tie(context.extent, context.waterZ, context.totalWarp, context.totalScale) = outside;
   }
 

@@ -29,6 +29,7 @@ class Mask final : public Op {
     afresh_ = context.distance.generation != generation &&
               context.distance.stage == DistanceState::Stage::open;
     replacesRooms_ = context.distance.generation != generation;
+    context.distance.isReproduced = context.distance.isReproduced && afresh_ == replacesRooms_;
   }
 
   Channels writes() const override { return ops_.writes(); }

@@ -96,35 +96,38 @@ void BiomeMap::dropDistant(const BoxQ& box, std::vector<Site>& sites) const {
 }
 
 std::span<float> BiomeMap::weights(const Points& columns, Workspace& workspace) const {
-  return cachedColumns(this, columns, workspace, [&](const Points&) {
-    Arena& arena = workspace.arena;
-    const std::size_t count = columns.size();
-    const std::span<float> result = arena.filled(count * size(), 0.0f);
-    const Arena::Scope scope(arena);
-    const Points warped = warp_.apply(columns, arena);
-    const std::vector<Site> sites = sitesAffecting(warped.box, workspace);
-    const auto distanceTo = [x = warped.x, y = warped.y](const Site& site, std::size_t i) {
-      return root(squared(offsetVoxels(x[i], site.positionQ.x)) +
-                  squared(offsetVoxels(y[i], site.positionQ.y)));
-    };
+  const auto compute = [&](const Points& points) { return computeWeights(points, workspace); };
+  return CachedColumns(this, workspace, compute, size()).at(columns);
+}
 
-    const std::span<float> nearest = arena.filled(count, 1e9f);
-    for (const Site& site : sites) {
-      forEach(count, [=](std::size_t i) { nearest[i] = lesser(nearest[i], distanceTo(site, i)); });
-    }
-    const std::span<float> total = arena.filled(count, 0.0f);
-    for (const Site& site : sites) {
-      forEach(count, [=, own = &result[site.biome * count], blend = blend_](std::size_t i) {
-        const float weight = 1 - smoothStep((distanceTo(site, i) - nearest[i]) / blend);
-        own[i] += weight;
-        total[i] += weight;
-      });
-    }
-    for (std::size_t biome = 0; biome < size(); ++biome) {
-      forEach(count, [total, own = &result[biome * count]](std::size_t i) { own[i] /= total[i]; });
-    }
-    return result;
-  });
+std::span<float> BiomeMap::computeWeights(const Points& columns, Workspace& workspace) const {
+  Arena& arena = workspace.arena;
+  const std::size_t count = columns.size();
+  const std::span<float> result = arena.filled(count * size(), 0.0f);
+  const Arena::Scope scope(arena);
+  const Points warped = warp_.apply(columns, arena);
+  const std::vector<Site> sites = sitesAffecting(warped.box, workspace);
+  const auto distanceTo = [x = warped.x, y = warped.y](const Site& site, std::size_t i) {
+    return root(squared(offsetVoxels(x[i], site.positionQ.x)) +
+                squared(offsetVoxels(y[i], site.positionQ.y)));
+  };
+
+  const std::span<float> nearest = arena.filled(count, 1e9f);
+  for (const Site& site : sites) {
+    forEach(count, [=](std::size_t i) { nearest[i] = lesser(nearest[i], distanceTo(site, i)); });
+  }
+  const std::span<float> total = arena.filled(count, 0.0f);
+  for (const Site& site : sites) {
+    forEach(count, [=, own = &result[site.biome * count], blend = blend_](std::size_t i) {
+      const float weight = 1 - smoothStep((distanceTo(site, i) - nearest[i]) / blend);
+      own[i] += weight;
+      total[i] += weight;
+    });
+  }
+  for (std::size_t biome = 0; biome < size(); ++biome) {
+    forEach(count, [total, own = &result[biome * count]](std::size_t i) { own[i] /= total[i]; });
+  }
+  return result;
 }
 
 std::uint64_t BiomeMap::presentIn(const BoxQ& box, Workspace& workspace) const {

@@ -26,6 +26,8 @@ class BiomeMap {
 
   /// For each biome in turn, its weight in every column. A column's weights add up to 1.
   std::span<float> weights(const Points& columns, Workspace& workspace) const;
+  /// The same, for columns that will not be asked about again.
+  std::span<float> computeWeights(const Points& columns, Workspace& workspace) const;
 
   /// Bit b is set if biome b may have a weight somewhere in the box.
   std::uint64_t presentIn(const BoxQ& box, Workspace& workspace) const;

@@ -21,7 +21,7 @@ class Biomes final : public HeightOp {
 
   void evaluate(Columns& columns) const override {
     const std::size_t count = columns.size();
-    const std::span<float> weights = map_->weights(columns.points, columns.workspace);
+    const std::span<float> weights = map_->computeWeights(columns.points, columns.workspace);
     const std::span<float> height = columns.arena().filled(count, 0.0f);
     const std::span<float> relief = columns.arena().filled(count, 0.0f);
     for (std::size_t biome = 0; biome < lists_.size(); ++biome) {

@@ -52,7 +52,12 @@ void MaterialOp::evaluate(Block& block) const {
        !mayCover(block.points.box, block.workspace))) {
     return;
   }
-  const std::span<float> waves = waves_.sample(block.points.columns(), block.arena());
+  // Well inside its band of heights, an op paints alike wherever the waves move the band.
+  const bool isWavy = readsHeights() || !block.workspace.culling() || spanned.low < heights_.low ||
+                      spanned.high > heights_.high;
+  const Points columns = block.points.columns();
+  const std::span<float> waves =
+      isWavy ? waves_.sample(columns, block.arena()) : block.arena().filled(columns.size(), 0.0f);
   const std::span<float> heights = block.arena().array<float>(block.size());
   forEachInColumns(block.points, [=, this](std::size_t i, std::size_t column) {
     heights[i] = offsetVoxels(block.points.z[i], baseQ_) + waves[column] * waviness_;

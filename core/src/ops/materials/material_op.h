@@ -24,8 +24,9 @@ class MaterialOp : public Op {
   MaterialOp(const OpSpec& spec, const OpContext& context);
 
   /// About the voxels from each sample to the edge of the painted part, negative inside it.
-  /// `heights` are above the stratum's bottom, and wavy.
+  /// `heights` are above the stratum's bottom, and wavy if the op says that it reads them.
   virtual std::span<float> coverAt(const Block& block, std::span<const float> heights) const = 0;
+  virtual bool readsHeights() const { return false; }
   /// False only if the cover is at least kPaintReach throughout the box.
   virtual bool mayCover(const BoxQ& /*box*/, Workspace& /*workspace*/) const { return true; }
 

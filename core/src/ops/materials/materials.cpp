@@ -23,6 +23,8 @@ class Layer final : public MaterialOp {
         salt_(static_cast<std::uint32_t>(seed())) {}
 
  private:
+  bool readsHeights() const override { return repeat_ > 0; }
+
   std::span<float> coverAt(const Block& block, std::span<const float> heights) const override {
     const std::span<float> cover = block.arena().filled(block.size(), -kFarDistance);
     forEach(repeat_ > 0 ? block.size() : 0, [=, this](std::size_t i) {
@@ -63,9 +65,10 @@ class Slope final : public MaterialOp {
   }
 
   std::span<float> coverAt(const Block& block, std::span<const float>) const override {
-    const std::span<float> cover = facing_.upward(block);
-    forEach(block.size(), [cover, allowed = upward_](std::size_t i) {
-      cover[i] = 8 * greater(allowed.low - cover[i], cover[i] - allowed.high);
+    const std::span<const float> upward = facing_.upward(block);
+    const std::span<float> cover = block.arena().array<float>(block.size());
+    forEach(block.size(), [cover, upward, allowed = upward_](std::size_t i) {
+      cover[i] = 8 * greater(allowed.low - upward[i], upward[i] - allowed.high);
     });
     return cover;
   }

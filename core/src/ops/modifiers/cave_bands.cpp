@@ -20,7 +20,7 @@ class CaveTerrace final : public WallModifier {
 
  private:
   std::span<float> pushesAt(const Block& block) const override {
-    const std::span<float> upward = facing_.upward(block);
+    const std::span<const float> upward = facing_.upward(block);
     const std::span<float> noise = noise_.sample(block.points, block.arena());
     forEach(block.size(), [=, this](std::size_t i) {
       const float steps =
@@ -53,13 +53,14 @@ class Bands final : public WallModifier {
 
  private:
   std::span<float> pushesAt(const Block& block) const override {
-    const std::span<float> pushes = block.arena().array<float>(block.size());
-    forEach(block.size(), [=, this](std::size_t i) {
-      const float turns = offsetVoxels(block.points.z[i], baseQ_) * perSpacing_;
+    const Coordinates levels = block.points.levels();
+    const std::span<float> pushes = block.arena().array<float>(levels.size());
+    forEach(levels.size(), [=, this](std::size_t i) {
+      const float turns = offsetVoxels(levels[i], baseQ_) * perSpacing_;
       const float crest = greater(kSign > 0 ? sineOfTurns(turns) : cosineOfTurns(turns), 0);
       pushes[i] = depth_ * crest * crest * (kSign > 0 ? crest : 1);
     });
-    return pushes;
+    return spreadOverLevels(pushes, block.points, block.arena());
   }
 
   std::int32_t baseQ_;

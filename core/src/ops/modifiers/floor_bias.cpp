@@ -13,7 +13,7 @@ class FloorBias final : public WallModifier {
  private:
   std::span<float> pushesAt(const Block& block) const override {
     const std::span<float> pushes = block.arena().filled(block.size(), 0.0f);
-    for (const Room& room : scope().roomsOf(block.points.box, block.workspace)) {
+    scope().forEachRoomOf(block.points.box, block.workspace, [&](const Room& room) {
       forEach(block.size(), [=, id = room.id, centreQ = toQ(room.centre.z),
                              perHeight = static_cast<float>(1 / room.halfHeight),
                              depth = depth_](std::size_t i) {
@@ -21,7 +21,7 @@ class FloorBias final : public WallModifier {
         pushes[i] -=
             depth * below * below * block.roomWeight[i] * (block.room[i] == id ? 1.0f : 0.0f);
       });
-    }
+    });
     return pushes;
   }
 

@@ -28,40 +28,54 @@ class TerrainOverhang final : public Op {
 
   void evaluate(Block& block) const override {
     const Points columns = block.points.columns();
-    const std::span<float> rises =
-        cachedColumns(this, columns, block.workspace,
-                      [&](const Points&) { return risesAt(columns, block.workspace); });
-    if (rangeOf(rises).high == 0 && block.workspace.culling()) {
+    const std::span<float> ground = surface_->heights(columns, block.workspace);
+    const std::int32_t baseQ = surface_->baseQ();
+    const Range above = offsetRange(block.points.box, 2, baseQ) - rangeOf(ground);
+    if (shareOf(Range::of(1), above).high == 0 && block.workspace.culling()) {
       return;
     }
-    const std::span<float> ground = surface_->heights(columns, block.workspace);
-    const std::span<float> bands = bands_.sample(block.points, block.arena());
-    forEachInColumns(block.points,
-                     [=, this, baseQ = surface_->baseQ()](std::size_t i, std::size_t column) {
-                       const float above = offsetVoxels(block.points.z[i], baseQ) - ground[column];
-                       block.density[i] -= rises[column] * shareOf(bands[i], above);
-                     });
+    const std::span<float> shares = bands_.sample(block.points, block.arena());
+    forEachInColumns(block.points, [=, this](std::size_t i, std::size_t column) {
+      shares[i] = shareOf(shares[i], offsetVoxels(block.points.z[i], baseQ) - ground[column]);
+    });
+    const std::span<float> rises =
+        cachedRises(block.workspace).at(columns, block.points.grid ? std::span<float>() : shares);
+    forEachInColumns(block.points, [=](std::size_t i, std::size_t column) {
+      block.density[i] -= rises[column] * shares[i];
+    });
   }
 
   void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const override {
-    const Range share = shareOf(bands_.bound(box), offsetRange(box, 2, surface_->baseQ()) -
-                                                       surface_->bound(box, bounds, workspace));
+    const Range above =
+        offsetRange(box, 2, surface_->baseQ()) - surface_->bound(box, bounds, workspace);
+    Range share = shareOf(Range::around(1), above);
     Range rise{0, height_};
-    // The true rises are worth finding only where the greatest could turn air into rock.
-    if (bounds.density.low >= 0 && bounds.density.low < (rise * share).high) {
-      rise = rangeOverColumns(this, box, bounds, workspace, [&](const Points& columns) {
-               return risesAt(columns, workspace);
-             }).value_or(rise);
+    // The true rises and bands are worth finding only where they could turn air into rock.
+    const auto mayFill = [&] {
+      return bounds.density.low >= 0 && bounds.density.low < (rise * share).high;
+    };
+    if (mayFill()) {
+      rise = cachedRises(workspace).rangeOver(box, bounds).value_or(rise);
+    }
+    if (mayFill()) {
+      share = shareOf(bands_.bound(box), above);
     }
     bounds.density = bounds.density - rise * share;
   }
 
  private:
-  /// How much of the rise a sample takes: more the higher it is, and none under the ground.
+  /// How much of the rise a sample takes: more the higher it is. It takes none under the ground,
+  /// nor so far above it that no rise could matter.
   template <typename T>
   T shareOf(const T& band, const T& above) const {
     const T lean = smoothStep(above * (1 / height_)) * 0.4f + smoothStep(above * 0.25f + 1) * 0.6f;
-    return smoothStep(band * 4) * lean * strength_;
+    const T fade = smoothStep((height_ + kFarDistance - above) * 0.25f);
+    return smoothStep(band * 4) * lean * strength_ * fade;
+  }
+
+  CachedColumns cachedRises(Workspace& workspace) const {
+    return {this, workspace,
+            [this, &workspace](const Points& columns) { return risesAt(columns, workspace); }};
   }
 
   /// How far the raw ground at the full reach uphill stands above the least slope. Since that is

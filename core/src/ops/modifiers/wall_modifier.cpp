@@ -10,7 +10,10 @@ constexpr float kLongestReach = 12;
 
 WallModifier::WallModifier(const OpSpec& spec, const OpContext& context, float reach,
                            const Range& pushes, bool needsRooms)
-    : scope_(spec, context, needsRooms), reach_(lesser(reach, kLongestReach)), pushes_(pushes) {
+    : scope_(spec, context, needsRooms),
+      isConfined_(needsRooms || scope_.isPooled()),
+      reach_(lesser(reach, kLongestReach)),
+      pushes_(pushes) {
   context.requireDistance(spec, DistanceState::Stage::closed);
 }
 
@@ -20,30 +23,32 @@ T WallModifier::fadeOf(const T& sdf) const {
 }
 
 void WallModifier::evaluate(Block& block) const {
-  if (block.isClearOf(-reach_, reach_)) {
+  const BoxQ& box = block.points.box;
+  if (block.isClearOf(-reach_, reach_) ||
+      (isConfined_ && block.workspace.culling() && !scope_.hasRoomsIn(box, block.workspace))) {
     return;
   }
-  const std::span<float> shares =
-      block.arena().filled(block.size(), scope_.isPooled() ? 0.0f : 1.0f);
+  std::span<float> shares;
   if (scope_.isPooled()) {
-    for (const Room& room : scope_.roomsOf(block.points.box, block.workspace)) {
+    shares = block.arena().filled(block.size(), 0.0f);
+    scope_.forEachRoomOf(box, block.workspace, [&](const Room& room) {
       forEach(block.size(), [=, id = room.id](std::size_t i) {
         shares[i] += block.roomWeight[i] * (block.room[i] == id ? 1.0f : 0.0f);
       });
-    }
+    });
     if (rangeOf(shares).high == 0 && block.workspace.culling()) {
       return;
     }
   }
   const std::span<float> pushes = pushesAt(block);
-  forEach(block.size(), [=, this](std::size_t i) {
-    block.density[i] += pushes[i] * shares[i] * fadeOf(block.sdf[i]);
-  });
+  forEach(shares.size(), [=](std::size_t i) { pushes[i] *= shares[i]; });
+  forEach(block.size(),
+          [=, this](std::size_t i) { block.density[i] += pushes[i] * fadeOf(block.sdf[i]); });
 }
 
 void WallModifier::bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const {
   const Range fade = fadeOf(bounds.sdf);
-  if (fade.high > 0 && !(scope_.isPooled() && scope_.roomsOf(box, workspace).empty())) {
+  if (fade.high > 0 && (!isConfined_ || scope_.hasRoomsIn(box, workspace))) {
     bounds.density = bounds.density + pushes_.joined({}) * fade;
   }
 }

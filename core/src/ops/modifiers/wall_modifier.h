@@ -17,7 +17,7 @@ class WallModifier : public Op {
   void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const final;
 
  protected:
-  /// `pushes` holds every value that `pushesAt` gives.
+  /// `pushes` holds every value that `pushesAt` gives. If it `needsRooms`, that is 0 outside them.
   WallModifier(const OpSpec& spec, const OpContext& context, float reach, const Range& pushes,
                bool needsRooms = false);
 
@@ -31,6 +31,8 @@ class WallModifier : public Op {
   T fadeOf(const T& sdf) const;
 
   RoomScope scope_;
+  /// It pushes only in the rooms of its scope.
+  bool isConfined_;
   float reach_;
   Range pushes_;
 };

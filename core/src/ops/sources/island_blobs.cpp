@@ -66,6 +66,9 @@ class IslandBlobs final : public Op {
   void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const override {
     beginDistance(afresh_, bounds);
     for (const Island& island : islandsNear(box, workspace)) {
+      if (!island.body.mayReach(box)) {
+        continue;
+      }
       const Vec3i& summit = island.summitQ;
       const Range own =
           island.cutAtTop(island.body.bound(box), offsetRange(box, 0, summit.x),

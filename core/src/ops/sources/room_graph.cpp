@@ -50,8 +50,9 @@ class RoomGraph final : public Op {
     cave.tunnels.joinInto(block.sdf, block);
 
     std::optional<Nearest> nearest;
-    for (const Room& room : cave.rooms) {
-      if (room.shape.bound(block.points.box).low < kFarDistance + blend_ ||
+    const BoxQ& box = block.points.box;
+    for (const auto& [reach, room] : cave.rooms) {
+      if ((reach.meets(box) && room.shape.bound(box).low < kFarDistance + blend_) ||
           !block.workspace.culling()) {
         if (!nearest) {
           nearest = {reliefNoise_.sample(block.points, block.arena()),
@@ -71,7 +72,10 @@ class RoomGraph final : public Op {
     beginDistance(afresh_, bounds);
     const Cave& cave = caveNear(box, workspace);
     bounds.sdf = cave.tunnels.bound(box, bounds.sdf);
-    for (const Room& room : cave.rooms) {
+    for (const auto& [reach, room] : cave.rooms) {
+      if (!reach.meets(box)) {
+        continue;
+      }
       const Range walls = room.shape.bound(box);
       if (walls.low < bounds.sdf.high + blend_) {
         const Range underFloor =
@@ -96,7 +100,7 @@ class RoomGraph final : public Op {
  private:
   struct Cave {
     ShapeUnion tunnels;
-    std::vector<Room> rooms;
+    std::vector<NearRoom> rooms;
   };
 
   /// For each sample: the floors' relief, and the distances to the two nearest rooms so far.
@@ -160,7 +164,10 @@ class RoomGraph final : public Op {
   const Cave& caveNear(const BoxQ& box, Workspace& workspace) const {
     return workspace.gathered(this, box, [this](const BoxQ& window) {
       const double reach = kFarDistance + blend_ + 1;
-      Cave cave{{window, kFarDistance, blend_}, layout_->roomsNear(window, reach)};
+      Cave cave{{window, kFarDistance, blend_}};
+      for (const Room& room : layout_->roomsNear(window, reach)) {
+        cave.rooms.push_back({room.shape.reach(kFarDistance + blend_), room});
+      }
       for (const Link& link :
            layout_->network().linksNear(window, reach + maxTunnelRadius_ + sway_, rules_)) {
         addTunnel(link, cave.tunnels);

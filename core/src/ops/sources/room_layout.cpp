@@ -18,6 +18,12 @@ SiteNetwork networkFor(const OpSpec& spec, const OpContext& context) {
 
 }  // namespace
 
+BoxQ Room::reach(double distance) const {
+  return BoxQ::at(toQ(centre))
+      .grown(toQ(Vec3d{radius + distance, radius + distance, halfHeight + distance}))
+      .joined(shape.reach(static_cast<float>(distance)));
+}
+
 RoomLayout::RoomLayout(const OpSpec& roomGraph, const OpContext& context)
     : minRadius_(roomGraph.number("min_radius")),
       maxRadius_(roomGraph.number("max_radius")),
@@ -70,11 +76,7 @@ std::vector<Room> RoomLayout::roomsNear(const BoxQ& window, double reach) const 
     if (!near.meets(BoxQ::at(toQ(site.position)))) {
       continue;
     }
-    const Room room = roomAt(site);
-    const BoxQ ball =
-        BoxQ::at(toQ(room.centre))
-            .grown(toQ(Vec3d{room.radius + reach, room.radius + reach, room.halfHeight + reach}));
-    if (ball.joined(room.shape.reach(static_cast<float>(reach))).meets(window)) {
+    if (const Room room = roomAt(site); room.reach(reach).meets(window)) {
       rooms.push_back(room);
     }
   }
@@ -129,10 +131,19 @@ std::vector<Room> RoomScope::roomsNear(const BoxQ& window, double reach) const {
   return rooms;
 }
 
-const std::vector<Room>& RoomScope::roomsOf(const BoxQ& box, Workspace& workspace) const {
+const std::vector<NearRoom>& RoomScope::roomsAround(const BoxQ& box, Workspace& workspace) const {
   return workspace.gathered(this, box, [this](const BoxQ& window) {
-    return roomsNear(window.grown(toQ(slack_)), kRoomInfluence);
+    std::vector<NearRoom> rooms;
+    for (const Room& room : roomsNear(window.grown(toQ(slack_)), kRoomInfluence)) {
+      rooms.push_back({room.reach(kRoomInfluence).grown(toQ(slack_)), room});
+    }
+    return rooms;
   });
+}
+
+bool RoomScope::hasRoomsIn(const BoxQ& box, Workspace& workspace) const {
+  return std::ranges::any_of(roomsAround(box, workspace),
+                             [&](const NearRoom& near) { return near.reach.meets(box); });
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -22,6 +22,15 @@ struct Room {
   /// What the `room` channel holds. No two rooms near each other share one.
   std::int32_t id;
   std::uint64_t seed;
+
+  /// Holds every place within `distance` of its walls.
+  BoxQ reach(double distance) const;
+};
+
+/// A room, and a box outside which it has no effect.
+struct NearRoom {
+  BoxQ reach;
+  Room room;
 };
 
 /// Changes only while its stratum is being built.
@@ -66,11 +75,20 @@ class RoomScope {
   double largestRadius() const { return layout_->largestRadius(); }
   std::vector<Room> roomsNear(const BoxQ& window, double reach) const;
 
-  /// Those that can be a sample's `room` in the box.
-  const std::vector<Room>& roomsOf(const BoxQ& box, Workspace& workspace) const;
+  /// Calls `visit(room)` for those that can be a sample's `room` in the box.
+  template <typename Visit>
+  void forEachRoomOf(const BoxQ& box, Workspace& workspace, Visit visit) const {
+    for (const auto& [reach, room] : roomsAround(box, workspace)) {
+      if (reach.meets(box) || !workspace.culling()) {
+        visit(room);
+      }
+    }
+  }
+  bool hasRoomsIn(const BoxQ& box, Workspace& workspace) const;
 
  private:
   bool isDrawnBy(const Room& room) const;
+  const std::vector<NearRoom>& roomsAround(const BoxQ& box, Workspace& workspace) const;
 
   std::shared_ptr<const RoomLayout> layout_;
   std::uint64_t seed_;

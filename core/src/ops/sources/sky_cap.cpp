@@ -30,16 +30,7 @@ class SkyCap final : public Op {
   }
 
   void evaluate(Block& block) const override {
-    const std::span<float> drops =
-        cachedColumns(this, block.points.columns(), block.workspace, [&](const Points& columns) {
-          const Points warped = warp_.apply(columns, block.arena());
-          const std::span<float> rough = roughNoise_.sample(columns, block.arena());
-          const std::span<float> swell = swellNoise_.sample(warped, block.arena());
-          const std::span<float> ridge = ridgeNoise_.sample(warped, block.arena());
-          forEach(columns.size(),
-                  [=, this](std::size_t i) { rough[i] = dropOf(rough[i], swell[i], ridge[i]); });
-          return rough;
-        });
+    const std::span<float> drops = cachedDrops(block.workspace).at(block.points.columns());
     const std::span<float> below = block.arena().array<float>(block.size());
     forEachInColumns(block.points, [=, levelQ = levelQ_](std::size_t i, std::size_t column) {
       below[i] = -offsetVoxels(block.points.z[i], levelQ) - drops[column];
@@ -52,11 +43,9 @@ class SkyCap final : public Op {
             [=](std::size_t i) { block.material[i] |= below[i] < 0 ? kCeilingBit : 0; });
   }
 
-  void bound(const BoxQ& box, Bounds& bounds, Workspace&) const override {
-    const BoxQ warped = warp_.bound(box);
-    const Range below =
-        -offsetRange(box, 2, levelQ_) -
-        dropOf(roughNoise_.bound(box), swellNoise_.bound(warped), ridgeNoise_.bound(warped));
+  void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const override {
+    const std::optional<Range> drops = cachedDrops(workspace).rangeOver(box, bounds);
+    const Range below = -offsetRange(box, 2, levelQ_) - (drops ? *drops : dropsIn(box));
     bounds.density = lesser(bounds.density, below);
     if (joinsDistance_) {
       bounds.sdf = greater(bounds.sdf, -below);
@@ -68,6 +57,27 @@ class SkyCap final : public Op {
   template <typename T>
   T dropOf(const T& rough, const T& swell, const T& ridge) const {
     return magnitude(rough) * roughness_ + swell * swell_ + squared((ridge + 1) * 0.5f) * ridges_;
+  }
+
+  Range dropsIn(const BoxQ& box) const {
+    const BoxQ warped = warp_.bound(box);
+    return dropOf(roughNoise_.bound(box), swellNoise_.bound(warped), ridgeNoise_.bound(warped));
+  }
+
+  std::span<float> dropsAt(const Points& columns, Arena& arena) const {
+    const Points warped = warp_.apply(columns, arena);
+    const std::span<float> rough = roughNoise_.sample(columns, arena);
+    const std::span<float> swell = swellNoise_.sample(warped, arena);
+    const std::span<float> ridge = ridgeNoise_.sample(warped, arena);
+    forEach(columns.size(),
+            [=, this](std::size_t i) { rough[i] = dropOf(rough[i], swell[i], ridge[i]); });
+    return rough;
+  }
+
+  CachedColumns cachedDrops(Workspace& workspace) const {
+    return {this, workspace, [this, &workspace](const Points& columns) {
+              return dropsAt(columns, workspace.arena);
+            }};
   }
 
   std::int32_t levelQ_;

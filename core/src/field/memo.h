@@ -1,0 +1,61 @@
+// What the jobs on one field have worked out, kept for the jobs nearby.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+namespace VoxelForgeCore::detail {
+
+/// Holds values that depend on the field and their key alone, so it may forget any of them at any
+/// time. Safe to share between threads.
+class Memo {
+ public:
+  struct Key {
+    const void* owner;
+    /// Means what the owner likes.
+    std::array<std::int32_t, 4> place;
+
+    friend bool operator==(const Key&, const Key&) = default;
+  };
+
+  /// It holds up to about twice `generationBytes`, and keeps at least the newest half.
+  explicit Memo(std::size_t generationBytes) : generationBytes_(generationBytes) {}
+
+  /// What `make()` gives, which takes about `bytes`. No lock is held while it runs, so two threads
+  /// may both make a value.
+  template <typename Make>
+  auto recall(const Key& key, std::size_t bytes, Make make) {
+    using Value = const decltype(make());
+    std::shared_ptr<const void> value = find(key);
+    if (!value) {
+      value = std::make_shared<Value>(make());
+      keep(key, {value, bytes});
+    }
+    return std::static_pointer_cast<Value>(std::move(value));
+  }
+
+ private:
+  struct Entry {
+    std::shared_ptr<const void> value;
+    std::size_t bytes;
+  };
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const;
+  };
+  using Generation = std::unordered_map<Key, Entry, KeyHash>;
+
+  std::shared_ptr<const void> find(const Key& key);
+  void keep(const Key& key, Entry entry);
+
+  std::size_t generationBytes_;
+  std::mutex mutex_;
+  /// When `newer_` is full it replaces `older_`, which hands back each entry that is used again.
+  Generation newer_;
+  Generation older_;
+  std::size_t newerBytes_ = 0;
+};
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,28 @@
+#include "field/memo.h"
+
+#include <gtest/gtest.h>
+
+namespace VoxelForgeCore::testing {
+namespace {
+
+using detail::Memo;
+
+TEST(Memo, KeepsWhatIsUsedAndForgetsTheRest) {
+  Memo memo(1000);
+  int made = 0;
+  const auto recall = [&](int place, const void* owner = nullptr) {
+    return memo.recall({owner, {0, 0, 0, place}}, 100, [&] { return ++made; });
+  };
+  const std::weak_ptr<const int> unused = recall(-1);
+  const int used = *recall(0);
+  EXPECT_NE(*recall(0, &memo), used);
+  EXPECT_FALSE(unused.expired());
+  for (int place = 1; place < 30; ++place) {
+    recall(place);
+    ASSERT_EQ(*recall(0), used);
+  }
+  EXPECT_TRUE(unused.expired());
+}
+
+}  // namespace
+}  // namespace VoxelForgeCore::testing
