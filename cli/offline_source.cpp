@@ -17,6 +17,22 @@ namespace {
 
 using namespace VoxelForgeCore;
 
+/// Where each short run of tiles above each other starts, and then where the last ends. Such tiles
+/// share their columns, which two threads would both compute.
+std::vector<std::size_t> stacksIn(std::span<const TileKey> keys) {
+  constexpr std::size_t kTallest = 8;
+  std::vector<std::size_t> starts{0};
+  for (std::size_t index = 1; index < keys.size(); ++index) {
+    TileKey level = keys[index];
+    level.coordinate.z = keys[index - 1].coordinate.z;
+    if (level != keys[index - 1] || index - starts.back() == kTallest) {
+      starts.push_back(index);
+    }
+  }
+  starts.push_back(keys.size());
+  return starts;
+}
+
 class OfflineSource final : public Source {
  public:
   OfflineSource(WorldView view, RouteSet routes, const Arguments& arguments)
@@ -42,23 +58,37 @@ class OfflineSource final : public Source {
   }
 
   void forEachTile(const Area& area, const TileSink& sink) override {
-    // A batch bounds the meshes held at once. A lone thread holds one, which stays in its cache.
-    const std::size_t batchSize = 1 + 64 * static_cast<std::size_t>(threads_ - 1);
-    std::vector<TileMesh> batch;
-    for (std::size_t first = 0; first < area.keys.size(); first += batchSize) {
-      batch.resize(std::min(batchSize, area.keys.size() - first));
-      parallelFor(batch.size(), threads_, [&](std::size_t index) {
-        std::string error;
-        batch[index] = valueOrFail(view_.generateTile(area.keys[first + index], options_, error),
-                                   "tile", error);
+    // A lone thread holds one mesh, which stays in its cache.
+    const std::size_t batchSize = 1 + 256 * static_cast<std::size_t>(threads_ - 1);
+    generate(area.keys, batchSize, [](TileMesh mesh) { return mesh; }, sink);
+  }
+
+  void forEachSummary(const Area& area, const SummarySink& sink) override {
+    const std::size_t batchSize = 1 + 2048 * static_cast<std::size_t>(threads_ - 1);
+    generate(area.keys, batchSize, TileSummary::of, sink);
+  }
+
+ private:
+  /// Gives `sink` what the threads `keep` of each mesh, of which they hold a batch at once.
+  template <typename Keep, typename Sink>
+  void generate(std::span<const TileKey> keys, std::size_t batchSize, Keep keep, const Sink& sink) {
+    std::vector<decltype(keep(TileMesh()))> kept;
+    for (; !keys.empty(); keys = keys.subspan(kept.size())) {
+      kept.resize(std::min(batchSize, keys.size()));
+      const std::vector<std::size_t> starts = stacksIn(keys.first(kept.size()));
+      parallelFor(starts.size() - 1, threads_, [&](std::size_t stack) {
+        for (std::size_t index = starts[stack]; index < starts[stack + 1]; ++index) {
+          std::string error;
+          kept[index] =
+              keep(valueOrFail(view_.generateTile(keys[index], options_, error), "tile", error));
+        }
       });
-      for (TileMesh& mesh : batch) {
-        sink(std::move(mesh));
+      for (auto& each : kept) {
+        sink(std::move(each));
       }
     }
   }
 
- private:
   WorldView view_;
   RouteSet routes_;
   int threads_;

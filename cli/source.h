@@ -22,6 +22,22 @@ struct Area {
 
 using TileSink = std::function<void(VoxelForgeCore::TileMesh)>;
 
+/// What is left of a tile once its mesh has been built and dropped.
+struct TileSummary {
+  static TileSummary of(const VoxelForgeCore::TileMesh& mesh) {
+    return {mesh.key, mesh.indices.size() / 3 - mesh.groups.skirtTriangleCount, mesh.hash,
+            mesh.skipped};
+  }
+
+  VoxelForgeCore::TileKey key;
+  /// Without the seams.
+  std::size_t triangleCount;
+  std::uint64_t hash;
+  bool skipped;
+};
+
+using SummarySink = std::function<void(const TileSummary&)>;
+
 /// One state of a world. Its methods throw Failure. For one thread at a time.
 class Source {
  public:
@@ -36,6 +52,10 @@ class Source {
   virtual std::vector<VoxelForgeCore::RouteAudit> auditRoutes() = 0;
   /// Gives `sink` every tile of the area, empty ones too, in order and on the caller's thread.
   virtual void forEachTile(const Area& area, const TileSink& sink) = 0;
+  /// The same, for a caller that keeps no mesh.
+  virtual void forEachSummary(const Area& area, const SummarySink& sink) {
+    forEachTile(area, [&](const VoxelForgeCore::TileMesh& mesh) { sink(TileSummary::of(mesh)); });
+  }
 };
 
 /// The options that `openSource` reads.

@@ -15,15 +15,14 @@ int tiles(const Arguments& arguments) {
   const Area area = readArea(arguments, *source);
   const bool offline = arguments.has("--world");
   Progress progress("tiles", area.keys.size());
-  source->forEachTile(area, [&](const TileMesh& mesh) {
-    const Vec3i& place = mesh.key.coordinate;
-    const char* skipped = mesh.skipped ? R"(,"skipped":true)" : R"(,"skipped":false)";
+  source->forEachSummary(area, [&](const TileSummary& tile) {
+    const Vec3i& place = tile.key.coordinate;
+    const char* skipped = tile.skipped ? R"(,"skipped":true)" : R"(,"skipped":false)";
     progress.hide();
     print(fmt::format(R"({{"lod":{},"x":{},"y":{},"z":{},"triangles":{},"hash":"{}"{}}})"
                       "\n",
-                      mesh.key.lod, place.x, place.y, place.z,
-                      mesh.indices.size() / 3 - mesh.groups.skirtTriangleCount,
-                      formatHash(mesh.hash), offline ? skipped : ""));
+                      tile.key.lod, place.x, place.y, place.z, tile.triangleCount,
+                      formatHash(tile.hash), offline ? skipped : ""));
     progress.advance();
   });
   return kExitSuccess;
