@@ -7,6 +7,8 @@ namespace voxelforge::bench {
 
 // Tiles.
 void measureTileCost(const Settings& settings, Table& table);
+void measureTileThreads(const Settings& settings, Table& table);
+void measureTileLevels(const Settings& settings, Table& table);
 
 // Meshes.
 void measureMeshing(const Settings& settings, Table& table);

@@ -19,6 +19,8 @@ struct Benchmark {
 constexpr Benchmark kBenchmarks[] = {
     // Tiles.
     {"tile-cost", measureTileCost},
+    {"tile-threads", measureTileThreads},
+    {"tile-levels", measureTileLevels},
 
     // Meshes.
     {"meshing", measureMeshing},

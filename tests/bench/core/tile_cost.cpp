@@ -1,6 +1,8 @@
-// Tile cost: the CPU time of the real `voxelforge tiles` on one thread over a fixed box, divided by
-// the tiles that have triangles, in yardsticks.
+// What tiles cost, by the real `voxelforge tiles` over a box in a world of one stratum. A cost is
+// the time of the whole run, empty tiles included, divided by the tiles that have triangles.
 #include <algorithm>
+#include <chrono>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 
@@ -13,43 +15,148 @@
 namespace voxelforge::bench {
 namespace {
 
-/// Alternates the two jobs, so that both see the machine in the same states.
-double tileCost(const test::Words& source, int runs) {
-  using test::operator+;
-  double cpuSeconds = std::numeric_limits<double>::infinity();
-  double yardstickSeconds = cpuSeconds;
-  double meshed = 0;
-  for (int attempt = 0; attempt < runs; ++attempt) {
-    yardstickSeconds = std::min(yardstickSeconds, measureYardstickSeconds());
-    const test::Outcome outcome = test::runVoxelforge(
-        test::Words{"tiles", "--threads", "1", "--box=-256,-256,-256,256,256,-32"} + source);
+using test::Words;
+using test::operator+;
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
+constexpr const char* kArchetypes[] = {"crystal_chamber", "flat_plain",       "maze",
+                                       "vertical_shafts", "floating_islands", "surface_world",
+                                       "underwater",      "tunnel_network"};
+
+/// The best times of one call so far.
+class Job {
+ public:
+  /// The box spans the stratum but for its top chunk. At scale 1 it reaches `reachTiles` each way.
+  Job(const Words& source, int lod, int reachTiles, double scale, int threads = 1) {
+    const auto tiles = std::max(1L, std::lround(reachTiles * std::sqrt(scale)));
+    arguments_ = Words{"tiles",
+                       "--threads",
+                       std::to_string(threads),
+                       "--lod",
+                       std::to_string(lod),
+                       fmt::format("--box=-{0},-{0},-256,{0},{0},-32", tiles * (32 << lod))} +
+                 source;
+  }
+
+  /// Starts up, and meshes nothing.
+  static Job idle(const Words& source) {
+    return Job(Words{"tiles", "--box=0,0,99,1,1,100"} + source);
+  }
+
+  void run() {
+    const auto start = std::chrono::steady_clock::now();
+    test::Outcome outcome = test::runVoxelforge(arguments_);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (outcome.exitCode != 0) {
       throw std::runtime_error(outcome.err);
     }
+    wallSeconds = std::min(wallSeconds, elapsed.count());
     cpuSeconds = std::min(cpuSeconds, outcome.cpuSeconds);
-    meshed = static_cast<double>(
-        std::ranges::count_if(test::splitLines(outcome.out), [](const std::string& line) {
-          return line.find(R"("triangles":0,)") == std::string::npos;
-        }));
+    output = std::move(outcome.out);
   }
-  return cpuSeconds / meshed / yardstickSeconds;
+
+  double meshedCount() const {
+    const auto count = std::ranges::count_if(test::splitLines(output), [](const std::string& line) {
+      return line.find(R"("triangles":0,)") == std::string::npos;
+    });
+    return static_cast<double>(count);
+  }
+
+  double cpuSeconds = kNever;
+  double wallSeconds = kNever;
+  std::string output;
+
+ private:
+  explicit Job(Words arguments) : arguments_(std::move(arguments)) {}
+
+  Words arguments_;
+};
+
+/// Takes turns, so that all the jobs see the machine in the same states.
+template <typename... Jobs>
+void runInTurn(int runs, Jobs&... jobs) {
+  for (int attempt = 0; attempt < runs; ++attempt) {
+    (jobs.run(), ...);
+  }
+}
+
+struct Yardstick {
+  void run() { seconds = std::min(seconds, measureYardstickSeconds()); }
+
+  double seconds = kNever;
+};
+
+/// The options for an archetype's worlds on each seed: its file under worlds/, and a bare stratum,
+/// which has no open sky.
+std::vector<Words> sourcesOf(const std::string& archetype, const Settings& settings,
+                             const test::TempDir& directory) {
+  const std::string bare = directory.write(
+      archetype + ".json",
+      fmt::format(R"({{"schema_version": 1, "seed": 0, "strata": [{{"archetype": "{}"}}]}})",
+                  archetype));
+  std::vector<Words> sources;
+  for (const std::string& world : {"worlds/" + archetype + ".json", bare}) {
+    for (const std::int64_t seed : settings.seeds) {
+      sources.push_back({"--world", world, "--seed", std::to_string(seed)});
+    }
+  }
+  return sources;
 }
 
 }  // namespace
 
 void measureTileCost(const Settings& settings, Table& table) {
-  for (const std::string archetype :
-       {"crystal_chamber", "flat_plain", "maze", "vertical_shafts", "floating_islands",
-        "surface_world", "underwater", "tunnel_network"}) {
+  const test::TempDir directory;
+  for (const std::string archetype : kArchetypes) {
     double worst = 0;
-    for (const std::int64_t seed : settings.seeds) {
-      worst = std::max(worst, tileCost({"--world", "worlds/" + archetype + ".json", "--seed",
-                                        std::to_string(seed)},
-                                       settings.runs));
+    for (const Words& source : sourcesOf(archetype, settings, directory)) {
+      Yardstick yardstick;
+      Job job(source, 0, 8, settings.scale);
+      runInTurn(settings.runs, yardstick, job);
+      worst = std::max(worst, job.cpuSeconds / job.meshedCount() / yardstick.seconds);
     }
     const bool hasTunnels = archetype == "underwater" || archetype == "tunnel_network";
     table.add(fmt::format("Tile cost, `{}`, worst seed", archetype), worst, "yardsticks",
               atMost(hasTunnels ? 0.10 : 0.07));
+  }
+}
+
+void measureTileThreads(const Settings& settings, Table& table) {
+  const test::TempDir directory;
+  for (const std::string archetype : kArchetypes) {
+    // Over the box of the tile cost, start-up would be a tenth of the run.
+    const Words source = sourcesOf(archetype, settings, directory).front();
+    Job one(source, 0, 24, settings.scale);
+    Job two(source, 0, 24, settings.scale, 2);
+    runInTurn(settings.runs, one, two);
+    if (one.output != two.output) {
+      throw std::runtime_error("two threads gave other tiles than one");
+    }
+    table.add(fmt::format("Two threads against one, `{}`", archetype),
+              one.wallSeconds / two.wallSeconds, "×", atLeast(1.8));
+  }
+}
+
+void measureTileLevels(const Settings& settings, Table& table) {
+  const test::TempDir directory;
+  for (const std::string archetype : kArchetypes) {
+    double worstThird = 0;
+    double worstFourth = 0;
+    for (const Words& source : sourcesOf(archetype, settings, directory)) {
+      Job idle = Job::idle(source);
+      Job fine(source, 0, 8, settings.scale);
+      Job third(source, 3, 4, settings.scale);
+      Job fourth(source, 4, 3, settings.scale);
+      runInTurn(settings.runs, idle, fine, third, fourth);
+      const auto costOf = [&](const Job& job) {
+        return (job.cpuSeconds - idle.cpuSeconds) / job.meshedCount();
+      };
+      worstThird = std::max(worstThird, costOf(third) / costOf(fine));
+      worstFourth = std::max(worstFourth, costOf(fourth) / costOf(fine));
+    }
+    table.add(fmt::format("A level-3 tile against level 0, `{}`, worst seed", archetype),
+              worstThird, "×", atMost(10));
+    table.add("The same at level 4", worstFourth, "×");
   }
 }
 
