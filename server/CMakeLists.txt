@@ -19,7 +19,7 @@ target_link_libraries(
   voxelforge_backend
   PUBLIC VoxelForge::core absl::status absl::statusor absl::strings prometheus-cpp::core
          Threads::Threads
-  PRIVATE absl::cleanup PkgConfig::libpq PkgConfig::xxhash spdlog::spdlog SQLite::SQLite3
+  PRIVATE absl::cleanup absl::hash PkgConfig::libpq PkgConfig::xxhash spdlog::spdlog SQLite::SQLite3
           nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::jwt)
 
 find_path(GRPC_PROTO_ROOT grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)

@@ -26,7 +26,7 @@ Admission::Admission(LogBatch& batch, const Timeline& timeline)
       timeMicroseconds_(std::max(nowMicroseconds(), timeline.headTimeMicroseconds())) {}
 
 Outcome Admission::admit(core::EditRequest request, const Caller& caller,
-                         const absl::Status& objection) {
+                         const absl::Status& objection, const Survey* survey) {
   if (!request.requestId.empty()) {
     const absl::StatusOr<SharedEntry> earlier = batch_.find(request.author, request.requestId);
     if (!earlier.ok()) {
@@ -49,7 +49,7 @@ Outcome Admission::admit(core::EditRequest request, const Caller& caller,
   if (absl::Status status = checkRoutes(request); !status.ok()) {
     return status;
   }
-  absl::StatusOr<core::Yields> yields = yieldsOf(request);
+  absl::StatusOr<core::Yields> yields = yieldsOf(request, survey);
   if (!yields.ok()) {
     return yields.status();
   }
@@ -74,12 +74,18 @@ absl::Status Admission::checkRoutes(const core::EditRequest& request) const {
   return absl::OkStatus();
 }
 
-absl::StatusOr<core::Yields> Admission::yieldsOf(const core::EditRequest& request) const {
+absl::StatusOr<core::Yields> Admission::yieldsOf(const core::EditRequest& request,
+                                                 const Survey* survey) const {
   if (const auto* rollback = core::actionAs<core::Rollback>(request)) {
     return rollbackYields(timeline_.history(), start_.view, rollback->entries);
   }
   if (request.brushes.empty()) {
     return core::Yields();
+  }
+  const auto disturbs = [&](const AppendedBrush& one) { return survey->isDisturbedBy(one.reach); };
+  if (survey != nullptr && !survey->isDisturbedIn(start_.view) &&
+      std::ranges::none_of(appendedBrushes_, disturbs)) {
+    return survey->yields();
   }
   core::VoxelBox reach = core::brushReach(request.brushes.front());
   for (const core::EditBrush& brush : request.brushes) {

@@ -7,21 +7,12 @@
 #include <optional>
 #include <vector>
 
-#include "server/access/caller.h"
+#include "server/authority/submission.h"
+#include "server/authority/survey.h"
 #include "server/authority/timeline.h"
 #include "server/log/store.h"
 
 namespace voxelforge::server {
-
-/// An accepted request.
-struct Receipt {
-  SharedEntry entry;
-  /// The request was in the log already.
-  bool duplicate{};
-};
-
-/// A receipt, a refusal or a failure; see `isFailure`.
-using Outcome = absl::StatusOr<Receipt>;
 
 /// Whether the server could not decide on a request, as opposed to refusing it.
 bool isFailure(const absl::Status& status);
@@ -38,8 +29,10 @@ class Admission {
 
   /// Checks a normalised request, and appends it if it is new, allowed and meets no objection. A
   /// resend is not judged again, so an answer that was once given stands. The outcome holds only
-  /// once the batch commits. After a failure the batch must be discarded.
-  Outcome admit(core::EditRequest request, const Caller& caller, const absl::Status& objection);
+  /// once the batch commits. After a failure the batch must be discarded. A finished survey of the
+  /// request spares measuring its yields, unless something has disturbed it.
+  Outcome admit(core::EditRequest request, const Caller& caller, const absl::Status& objection,
+                const Survey* survey = nullptr);
 
   const std::vector<SharedEntry>& appended() const { return appended_; }
 
@@ -51,7 +44,8 @@ class Admission {
 
   absl::Status checkRoutes(const core::EditRequest& request) const;
   /// Refuses a rollback that names what cannot be rolled back.
-  absl::StatusOr<core::Yields> yieldsOf(const core::EditRequest& request) const;
+  absl::StatusOr<core::Yields> yieldsOf(const core::EditRequest& request,
+                                        const Survey* survey) const;
   Outcome append(core::EditRequest request, core::Yields yields);
   /// The world with the entries appended so far: everywhere, or at least in a box.
   core::WorldView view(const std::optional<core::VoxelBox>& box = {}) const;

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace voxelforge::server {
+namespace {
+
+/// Few enough that the sequencer never waits long for a reader.
+constexpr std::uint64_t kEntriesPerLock = 4096;
+
+}  // namespace
 
 std::uint64_t seek(std::span<const std::uint64_t> sorted, std::uint64_t start, Order order) {
   if (order == Order::oldestFirst) {
@@ -31,6 +37,9 @@ void History::add(const core::LogEntry& entry) {
   }
   records_.push_back({entry.timeMicroseconds, volumes_.size(), kind});
   sequencesByAuthor_[entry.request.author].push_back(entry.sequence);
+  for (const std::string_view name : core::namedAuthors(entry.request)) {
+    nameHashes_.insert(std::hash<std::string_view>()(name));
+  }
 }
 
 void History::eraseAuthors(std::vector<std::uint64_t> sequences) {
@@ -69,32 +78,35 @@ std::uint64_t History::seekAuthor(const std::string& author, std::uint64_t start
   return found == sequencesByAuthor_.end() ? 0 : seek(found->second, start, order);
 }
 
-core::Yields History::yieldsOf(const core::RollbackEffect& effect) const {
-  core::Yields total;
-  const auto add = [&](const core::SequenceSet& entries, int sign) {
-    for (const auto& [first, last] : entries) {
-      for (std::uint64_t sequence = first; sequence <= last; ++sequence) {
-        core::addYields(total, yieldsOf(sequence), sign);
-      }
-    }
-  };
-  add(effect.reverted, -1);
-  add(effect.restored, 1);
-  return total;
+bool History::mayHoldName(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  return sequencesByAuthor_.contains(name) ||
+         nameHashes_.contains(std::hash<std::string_view>()(name));
 }
 
-core::Yields History::yieldsOf(std::uint64_t sequence) const {
-  const std::lock_guard lock(mutex_);
-  core::Yields yields;
-  const std::uint64_t first = sequence == 1 ? 0 : records_[sequence - 2].volumesEnd;
-  for (std::uint64_t index = first; index < records_[sequence - 1].volumesEnd; ++index) {
-    const Volume volume = volumes_[index];
-    if (yields.empty() || yields.back().material != volume.material) {
-      yields.push_back({.material = static_cast<std::uint8_t>(volume.material)});
+core::Yields History::yieldsOf(const core::RollbackEffect& effect) const {
+  core::Yields byMaterial(256);
+  const auto add = [&](std::uint64_t first, std::uint64_t last, std::int64_t sign) {
+    const std::lock_guard lock(mutex_);
+    const std::uint64_t start = first == 1 ? 0 : records_[first - 2].volumesEnd;
+    for (std::uint64_t index = start; index < records_[last - 1].volumesEnd; ++index) {
+      const Volume volume = volumes_[index];
+      core::Yield& yield = byMaterial[volume.material];
+      yield.material = volume.material;
+      (volume.isAdded != 0 ? yield.added : yield.dug) +=
+          sign * static_cast<std::int64_t>(volume.count);
     }
-    (volume.isAdded != 0 ? yields.back().added : yields.back().dug) = volume.count;
+  };
+  for (const auto& [entries, sign] : {std::pair(&effect.reverted, -1), {&effect.restored, 1}}) {
+    for (const auto& [first, last] : *entries) {
+      for (std::uint64_t start = first; start <= last; start += kEntriesPerLock) {
+        add(start, std::min(last, start + kEntriesPerLock - 1), sign);
+      }
+    }
   }
-  return yields;
+  std::erase_if(byMaterial, [](const core::Yield& one) { return one.dug == 0 && one.added == 0; });
+  byMaterial.shrink_to_fit();
+  return byMaterial;
 }
 
 }  // namespace voxelforge::server

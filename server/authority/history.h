@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ class History {
   std::uint64_t countBefore(std::int64_t timeMicroseconds) const;
   /// As `seek`, among an author's entries.
   std::uint64_t seekAuthor(const std::string& author, std::uint64_t start, Order order) const;
+  /// False only if no entry has the name, as its author or in a claim or ban.
+  bool mayHoldName(const std::string& name) const;
   /// The yields of what a rollback restores, less those of what it reverts.
   core::Yields yieldsOf(const core::RollbackEffect& effect) const;
 
@@ -53,12 +56,12 @@ class History {
     std::uint64_t count : 55;
   };
 
-  core::Yields yieldsOf(std::uint64_t sequence) const;
-
   mutable std::mutex mutex_;
   std::deque<Record> records_;
   std::deque<Volume> volumes_;
   std::map<std::string, std::vector<std::uint64_t>> sequencesByAuthor_;
+  /// Of the names in claims and bans. Hashes need not be erased.
+  std::set<std::size_t> nameHashes_;
 };
 
 }  // namespace voxelforge::server

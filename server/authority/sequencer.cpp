@@ -8,9 +8,6 @@
 namespace voxelforge::server {
 namespace {
 
-constexpr std::size_t kMaxBatchRequests = 512;
-/// Each request is compared with the brushes before it in its batch.
-constexpr std::size_t kMaxBatchBrushes = 4096;
 constexpr std::size_t kMaxWaitingRequests = 16'384;
 constexpr std::chrono::seconds kRetryInterval{1};
 
@@ -23,36 +20,16 @@ absl::StatusOr<core::EditRequest> normalized(core::EditRequest request) {
   return *std::move(result);
 }
 
-std::vector<Submission> takeBatch(std::deque<Submission>& waiting) {
-  std::vector<Submission> batch;
-  std::size_t brushCount = 0;
-  while (!waiting.empty() && batch.size() < kMaxBatchRequests && brushCount < kMaxBatchBrushes) {
-    const absl::StatusOr<core::EditRequest>& request = waiting.front().request;
-    const bool isAlone = request.ok() && needsOwnBatch(*request);
-    if (isAlone && !batch.empty()) {
-      break;
-    }
-    brushCount += request.ok() ? request->brushes.size() : 0;
-    batch.push_back(std::move(waiting.front()));
-    waiting.pop_front();
-    if (isAlone) {
-      break;
-    }
-  }
-  return batch;
-}
-
 }  // namespace
 
 Sequencer::Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics)
-    : store_(store), timeline_(timeline), metrics_(metrics) {
+    : store_(store),
+      timeline_(timeline),
+      metrics_(metrics),
+      waiting_([this] { wakeFor(mayHaveBatch_); }) {
   timeline_.startAudits();
   measureHead();
-  store_.onChange([this] {
-    const std::lock_guard lock(mutex_);
-    storeHasChanged_ = true;
-    changed_.notify_one();
-  });
+  store_.onChange([this] { wakeFor(storeHasChanged_); });
   thread_ = std::thread([this] { run(); });
 }
 
@@ -67,15 +44,17 @@ void Sequencer::submit(Submission submission) {
     answer(submission, submission.request.status());
     return;
   }
+  QueuedEdit edit(std::move(submission));
   std::unique_lock lock(mutex_);
-  if (stopping_ || (!submission.lane && waiting_.size() >= kMaxWaitingRequests)) {
+  if (stopping_ || (!edit.submission.lane && waiting_.size() >= kMaxWaitingRequests)) {
     const absl::Status failure =
         stopping_ ? stoppingError() : absl::UnavailableError("too many edits are waiting");
     lock.unlock();
-    answer(submission, failure);
+    answer(edit.submission, failure);
     return;
   }
-  waiting_.push_back(std::move(submission));
+  waiting_.add(std::move(edit));
+  mayHaveBatch_ = true;
   lock.unlock();
   changed_.notify_one();
 }
@@ -112,12 +91,12 @@ std::size_t Sequencer::waitingCount() const {
 }
 
 void Sequencer::stop() {
-  std::deque<Submission> abandoned;
+  std::vector<QueuedEdit> abandoned;
   std::deque<Erasure> abandonedErasures;
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
-    abandoned.swap(waiting_);
+    abandoned = waiting_.takeAll();
     abandonedErasures.swap(erasures_);
   }
   changed_.notify_one();
@@ -125,8 +104,8 @@ void Sequencer::stop() {
     store_.onChange(nullptr);
     thread_.join();
   }
-  for (const Submission& submission : abandoned) {
-    answer(submission, stoppingError());
+  for (const QueuedEdit& edit : abandoned) {
+    answer(edit.submission, stoppingError());
   }
   for (const Erasure& erasure : abandonedErasures) {
     erasure.answer(stoppingError());
@@ -139,39 +118,53 @@ void Sequencer::run() {
   }
 }
 
-std::optional<Sequencer::Work> Sequencer::takeWork() {
-  std::unique_lock lock(mutex_);
-  const auto isAsked = [this] { return stopping_ || !waiting_.empty() || !erasures_.empty(); };
-  if (storeStatus_.ok()) {
-    changed_.wait(lock, [&] { return isAsked() || storeHasChanged_; });
-  } else {
-    changed_.wait_for(lock, kRetryInterval, isAsked);
-  }
-  if (stopping_) {
-    return std::nullopt;
-  }
-  if (!erasures_.empty()) {
-    Erasure erasure = std::move(erasures_.front());
-    erasures_.pop_front();
-    return erasure;
-  }
-  // A batch follows the store too.
-  storeHasChanged_ = false;
-  if (waiting_.empty() && storeStatus_.ok()) {
-    return Follow();
-  }
-  return takeBatch(waiting_);
+void Sequencer::wakeFor(bool& reason) {
+  const std::lock_guard lock(mutex_);
+  reason = true;
+  changed_.notify_one();
 }
 
-void Sequencer::perform(std::vector<Submission>& submissions) {
+std::optional<Sequencer::Work> Sequencer::takeWork() {
+  std::unique_lock lock(mutex_);
+  const auto isAsked = [this] { return stopping_ || mayHaveBatch_ || !erasures_.empty(); };
+  while (true) {
+    bool isRetryDue = false;
+    if (storeStatus_.ok()) {
+      changed_.wait(lock, [&] { return isAsked() || storeHasChanged_; });
+    } else {
+      isRetryDue = !changed_.wait_for(lock, kRetryInterval, isAsked);
+    }
+    if (stopping_) {
+      return std::nullopt;
+    }
+    hasJustErased_ = !erasures_.empty() && !(hasJustErased_ && mayHaveBatch_);
+    if (hasJustErased_) {
+      Erasure erasure = std::move(erasures_.front());
+      erasures_.pop_front();
+      return erasure;
+    }
+    // A batch follows the store too.
+    const bool mustFollow = std::exchange(storeHasChanged_, false) && storeStatus_.ok();
+    std::vector<QueuedEdit> batch = waiting_.takeBatch(timeline_.newest().view);
+    mayHaveBatch_ = !batch.empty() && waiting_.size() > 0;
+    if (!batch.empty() || isRetryDue) {
+      return batch;
+    }
+    if (mustFollow) {
+      return Follow();
+    }
+  }
+}
+
+void Sequencer::perform(std::vector<QueuedEdit>& edits) {
   const Stopwatch stopwatch;
-  absl::StatusOr<std::vector<Outcome>> outcomes = commit(submissions);
+  absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits);
   metrics_.commitSeconds.Observe(stopwatch.seconds());
   measureHead();
   noteStoreStatus(outcomes.status());
 
-  for (std::size_t index = 0; index < submissions.size(); ++index) {
-    const Submission& submission = submissions[index];
+  for (std::size_t index = 0; index < edits.size(); ++index) {
+    const Submission& submission = edits[index].submission;
     if (submission.lane) {
       submission.lane->failure_.Update(outcomes.status());
     }
@@ -180,41 +173,58 @@ void Sequencer::perform(std::vector<Submission>& submissions) {
 }
 
 void Sequencer::perform(const Erasure& erasure) {
-  const absl::StatusOr<std::uint64_t> count = store_.forget(erasure.author);
-  if (const absl::Status status = count.ok() ? follow() : count.status(); !status.ok()) {
+  const absl::StatusOr<std::uint64_t> count = erase(erasure.author);
+  if (!count.ok()) {
     // The batches that try the store again will find the erasure, if it happened.
-    noteStoreStatus(status);
-    erasure.answer(status);
-    return;
+    noteStoreStatus(count.status());
   }
-  spdlog::info("erased a name from {} entries", *count);
   erasure.answer(count);
 }
 
-void Sequencer::perform(Follow /*unused*/) { noteStoreStatus(follow()); }
-
-absl::Status Sequencer::follow() {
-  const absl::StatusOr<StoreState> stored = store_.state();
-  absl::Status status = stored.ok() ? timeline_.follow(*stored) : stored.status();
-  measureHead();
-  return status;
+absl::StatusOr<std::uint64_t> Sequencer::erase(const std::string& author) {
+  const absl::StatusOr<StoreState> before = follow();
+  if (!before.ok()) {
+    return before.status();
+  }
+  // The store would read the whole log to find that out, and edits would wait.
+  if (!timeline_.history().mayHoldName(author) && before->erasures == finishedErasures_) {
+    return 0;
+  }
+  absl::StatusOr<std::uint64_t> count = store_.forget(author);
+  const absl::StatusOr<StoreState> after = count.ok() ? follow() : count.status();
+  if (!after.ok()) {
+    return after.status();
+  }
+  finishedErasures_ = after->erasures;
+  spdlog::info("erased a name from {} entries", *count);
+  return count;
 }
 
-absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<Submission>& submissions) {
-  const absl::StatusOr<std::unique_ptr<LogBatch>> batch = beginAtHead(submissions);
+void Sequencer::perform(Follow /*unused*/) { noteStoreStatus(follow().status()); }
+
+absl::StatusOr<StoreState> Sequencer::follow() {
+  const absl::StatusOr<StoreState> stored = store_.state();
+  const absl::Status status = stored.ok() ? timeline_.follow(*stored) : stored.status();
+  measureHead();
+  return status.ok() ? stored : status;
+}
+
+absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& edits) {
+  const absl::StatusOr<std::unique_ptr<LogBatch>> batch = beginAtHead(edits);
   if (!batch.ok()) {
     return batch.status();
   }
   Admission admission(**batch, timeline_);
   std::vector<Outcome> outcomes;
-  for (Submission& submission : submissions) {
+  for (QueuedEdit& edit : edits) {
+    Submission& submission = edit.submission;
     if (submission.lane && !submission.lane->failure_.ok()) {
       outcomes.emplace_back(submission.lane->failure_);
     } else if (!submission.request.ok()) {
       outcomes.emplace_back(submission.request.status());
     } else {
-      outcomes.push_back(
-          admission.admit(*std::move(submission.request), submission.caller, submission.objection));
+      outcomes.push_back(admission.admit(*std::move(submission.request), submission.caller,
+                                         submission.objection, edit.survey.get()));
       if (isFailure(outcomes.back().status())) {
         return outcomes.back().status();
       }
@@ -224,7 +234,10 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<Submission>& 
   const bool needsProbe = admission.appended().empty() && !storeStatus().ok();
   absl::Status status = needsProbe ? (*batch)->probe() : absl::OkStatus();
   if (status.ok()) {
+    const Stopwatch stopwatch;
     status = (*batch)->commit();
+    const std::lock_guard lock(mutex_);
+    waiting_.noteCommit(stopwatch.seconds());
   }
   if (status.ok()) {
     status = timeline_.publish(admission.appended());
@@ -236,9 +249,10 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<Submission>& 
 }
 
 absl::StatusOr<std::unique_ptr<LogBatch>> Sequencer::beginAtHead(
-    std::span<const Submission> submissions) {
+    std::span<const QueuedEdit> edits) {
   std::vector<RequestKey> expected;
-  for (const Submission& submission : submissions) {
+  for (const QueuedEdit& edit : edits) {
+    const Submission& submission = edit.submission;
     if (submission.request.ok() && !submission.request->requestId.empty()) {
       expected.push_back({submission.request->author, submission.request->requestId});
     }

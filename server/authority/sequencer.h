@@ -13,31 +13,12 @@
 
 #include "server/authority/admission.h"
 #include "server/authority/timeline.h"
+#include "server/authority/turns.h"
 #include "server/log/store.h"
 #include "server/metrics.h"
 #include "server/stopwatch.h"
 
 namespace voxelforge::server {
-
-/// Joins requests that must keep their order: once one has failed, every later one fails too.
-class Lane {
-  friend class Sequencer;
-  absl::Status failure_;  // The sequencer thread's own.
-};
-
-struct Submission {
-  /// As the client sent it, or why it could not be read.
-  absl::StatusOr<core::EditRequest> request;
-  /// Called once. For an accepted request, that is after it is durable and published. It must not
-  /// block.
-  std::function<void(Outcome)> answer;
-  /// The submissions of a lane are answered in order, on the sequencer's thread, until it stops.
-  /// Their sender bounds how many wait. One with no lane fails if too many are waiting.
-  std::shared_ptr<Lane> lane;
-  Caller caller;
-  /// Refuses the request unless it is a resend.
-  absl::Status objection;
-};
 
 struct Erasure {
   std::string author;
@@ -46,9 +27,9 @@ struct Erasure {
   std::function<void(absl::StatusOr<std::uint64_t>)> answer;
 };
 
-/// Takes all the requests that are waiting, and commits them as one batch: lock the store's head,
-/// catch up with it, admit each, commit, publish, answer. While idle, it follows what other
-/// servers write to the store. Thread-safe.
+/// Takes the requests whose turn it is, and commits them as one batch: lock the store's head, catch
+/// up with it, admit each, commit, publish, answer. While idle, it follows what other servers write
+/// to the store. Thread-safe.
 class Sequencer {
  public:
   /// Becomes the timeline's writer, and starts its audits. The references must outlive it.
@@ -57,7 +38,7 @@ class Sequencer {
 
   /// Never waits for the store.
   void submit(Submission submission);
-  /// The same. It goes ahead of the submissions that are waiting.
+  /// The same. Erasures and batches take turns.
   void forget(Erasure erasure);
 
   /// Why the last batch failed, or OK. After a failure, the store is tried again every second.
@@ -73,17 +54,19 @@ class Sequencer {
  private:
   struct Follow {};
   /// A batch has no requests at all when the store is due another try.
-  using Work = std::variant<std::vector<Submission>, Erasure, Follow>;
+  using Work = std::variant<std::vector<QueuedEdit>, Erasure, Follow>;
 
   void run();
   /// Waits for work. Empty once stopping.
   std::optional<Work> takeWork();
-  void perform(std::vector<Submission>& submissions);
+  void perform(std::vector<QueuedEdit>& edits);
   void perform(const Erasure& erasure);
   void perform(Follow);
-  absl::StatusOr<std::vector<Outcome>> commit(std::vector<Submission>& submissions);
-  absl::StatusOr<std::unique_ptr<LogBatch>> beginAtHead(std::span<const Submission> submissions);
-  absl::Status follow();
+  absl::StatusOr<std::vector<Outcome>> commit(std::vector<QueuedEdit>& edits);
+  absl::StatusOr<std::unique_ptr<LogBatch>> beginAtHead(std::span<const QueuedEdit> edits);
+  absl::StatusOr<std::uint64_t> erase(const std::string& author);
+  absl::StatusOr<StoreState> follow();
+  void wakeFor(bool& reason);
   void measureHead();
   void noteStoreStatus(const absl::Status& status);
   void answer(const Submission& submission, Outcome outcome);
@@ -92,9 +75,15 @@ class Sequencer {
   Timeline& timeline_;
   Metrics& metrics_;
 
+  // The thread's own.
+  bool hasJustErased_ = false;
+  /// The store's count of erasures when one was last known to have left no old bytes.
+  std::uint64_t finishedErasures_ = 0;
+
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Submission> waiting_;
+  Turns waiting_;
+  bool mayHaveBatch_ = false;
   std::deque<Erasure> erasures_;
   bool storeHasChanged_ = false;
   absl::Status storeStatus_;

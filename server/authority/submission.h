@@ -1,0 +1,45 @@
+// An edit on its way to the log.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <memory>
+
+#include "server/access/caller.h"
+#include "server/log/store.h"
+
+namespace voxelforge::server {
+
+/// An accepted request.
+struct Receipt {
+  SharedEntry entry;
+  /// The request was in the log already.
+  bool duplicate{};
+};
+
+/// A receipt, a refusal or a failure; see `isFailure`.
+using Outcome = absl::StatusOr<Receipt>;
+
+/// Joins requests that must keep their order: once one has failed, every later one fails too.
+class Lane {
+  friend class Sequencer;
+  absl::Status failure_;  // The sequencer thread's own.
+};
+
+struct Submission {
+  /// As the client sent it, or why it could not be read.
+  absl::StatusOr<core::EditRequest> request;
+  /// Called once. For an accepted request, that is after it is durable and published. It must not
+  /// block.
+  std::function<void(Outcome)> answer;
+  /// The submissions of a lane have one caller, and are answered in order, on the sequencer's
+  /// thread, until it stops. Their sender bounds how many wait. One with no lane fails if too many
+  /// are waiting.
+  std::shared_ptr<Lane> lane;
+  Caller caller;
+  /// Refuses the request unless it is a resend.
+  absl::Status objection;
+};
+
+}  // namespace voxelforge::server
