@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "server/authority/thread_stopwatch.h"
+
 namespace voxelforge::server {
 namespace {
 
@@ -46,7 +48,8 @@ void Sequencer::submit(Submission submission) {
   }
   QueuedEdit edit(std::move(submission));
   std::unique_lock lock(mutex_);
-  if (stopping_ || (!edit.submission.lane && waiting_.size() >= kMaxWaitingRequests)) {
+  const bool isFirst = !waiting_.holdsEditOf(edit.sender);
+  if (stopping_ || (!isFirst && !edit.submission.lane && waiting_.size() >= kMaxWaitingRequests)) {
     const absl::Status failure =
         stopping_ ? stoppingError() : absl::UnavailableError("too many edits are waiting");
     lock.unlock();
@@ -54,9 +57,11 @@ void Sequencer::submit(Submission submission) {
     return;
   }
   waiting_.add(std::move(edit));
-  mayHaveBatch_ = true;
-  lock.unlock();
-  changed_.notify_one();
+  if (isFirst) {
+    mayHaveBatch_ = true;
+    lock.unlock();
+    changed_.notify_one();
+  }
 }
 
 void Sequencer::forget(Erasure erasure) {
@@ -127,12 +132,15 @@ void Sequencer::wakeFor(bool& reason) {
 std::optional<Sequencer::Work> Sequencer::takeWork() {
   std::unique_lock lock(mutex_);
   const auto isAsked = [this] { return stopping_ || mayHaveBatch_ || !erasures_.empty(); };
+  const auto isWoken = [&] { return isAsked() || storeHasChanged_; };
   while (true) {
     bool isRetryDue = false;
-    if (storeStatus_.ok()) {
-      changed_.wait(lock, [&] { return isAsked() || storeHasChanged_; });
-    } else {
+    if (!storeStatus_.ok()) {
       isRetryDue = !changed_.wait_for(lock, kRetryInterval, isAsked);
+    } else if (const std::optional<Pacer::Time> restEnd = waiting_.firstRestEnd()) {
+      changed_.wait_until(lock, *restEnd, isWoken);
+    } else {
+      changed_.wait(lock, isWoken);
     }
     if (stopping_) {
       return std::nullopt;
@@ -158,6 +166,7 @@ std::optional<Sequencer::Work> Sequencer::takeWork() {
 
 void Sequencer::perform(std::vector<QueuedEdit>& edits) {
   const Stopwatch stopwatch;
+  const ThreadStopwatch processor;
   absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits);
   metrics_.commitSeconds.Observe(stopwatch.seconds());
   measureHead();
@@ -170,6 +179,8 @@ void Sequencer::perform(std::vector<QueuedEdit>& edits) {
     }
     answer(submission, outcomes.ok() ? std::move((*outcomes)[index]) : outcomes.status());
   }
+  const std::lock_guard lock(mutex_);
+  waiting_.charge(edits, processor.seconds());
 }
 
 void Sequencer::perform(const Erasure& erasure) {
@@ -223,8 +234,10 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& 
     } else if (!submission.request.ok()) {
       outcomes.emplace_back(submission.request.status());
     } else {
+      const ThreadStopwatch processor;
       outcomes.push_back(admission.admit(*std::move(submission.request), submission.caller,
                                          submission.objection, edit.survey.get()));
+      edit.spentSeconds = processor.seconds();
       if (isFailure(outcomes.back().status())) {
         return outcomes.back().status();
       }

@@ -35,7 +35,7 @@ struct Submission {
   std::function<void(Outcome)> answer;
   /// The submissions of a lane have one caller, and are answered in order, on the sequencer's
   /// thread, until it stops. Their sender bounds how many wait. One with no lane fails if too many
-  /// are waiting.
+  /// are waiting, and one of them is its caller's.
   std::shared_ptr<Lane> lane;
   Caller caller;
   /// Refuses the request unless it is a resend.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/authority/thread_stopwatch.h"
+
 namespace voxelforge::server {
 
 Survey::Survey(core::WorldView view, std::vector<core::EditBrush> brushes,
@@ -10,7 +12,9 @@ Survey::Survey(core::WorldView view, std::vector<core::EditBrush> brushes,
   std::ranges::transform(brushes, std::back_inserter(reaches_), core::brushReach);
   thread_ = std::jthread(
       [this, view = std::move(view), brushes = std::move(brushes), onDone = std::move(onDone)] {
+        const ThreadStopwatch stopwatch;
         yields_ = view.measureYields(brushes);
+        processorSeconds_ = stopwatch.seconds();
         isDone_ = true;
         onDone();
       });

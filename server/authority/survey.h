@@ -26,13 +26,15 @@ class Survey {
   bool isDisturbedIn(const core::WorldView& later) const;
 
   bool isDone() const { return isDone_; }
-  /// Only once it is done.
+  // Only once it is done.
   const core::Yields& yields() const { return yields_; }
+  double processorSeconds() const { return processorSeconds_; }
 
  private:
   const std::uint64_t sequence_;
   std::vector<core::VoxelBox> reaches_;
   core::Yields yields_;
+  double processorSeconds_ = 0;
   std::atomic<bool> isDone_ = false;
   std::jthread thread_;
 };

@@ -18,10 +18,8 @@ constexpr std::size_t kMaxSurveys = 16;
 constexpr double kBrushSeconds = 50e-6;
 constexpr double kVoxelSeconds = 0.2e-6;
 
-constexpr double kShortestTurnSeconds = 0.4e-3;
+constexpr double kShortestTurnSeconds = 1e-3;
 constexpr double kLongestTurnSeconds = 50e-3;
-/// Turns stay short for this long after the sender has changed.
-constexpr std::chrono::seconds kSharingTime{2};
 
 bool goesAlone(const QueuedEdit& edit) {
   return edit.submission.request.ok() && needsOwnBatch(*edit.submission.request);
@@ -30,6 +28,11 @@ bool goesAlone(const QueuedEdit& edit) {
 }  // namespace
 
 QueuedEdit::QueuedEdit(Submission waiting) : submission(std::move(waiting)) {
+  const std::string& name = submission.caller.author;
+  sender = name.empty() ? absl::HashOf(submission.lane.get()) : absl::HashOf(name);
+  mayRunLong =
+      submission.request.ok() && (core::actionAs<core::Rollback>(*submission.request) != nullptr ||
+                                  core::actionAs<core::AddRoute>(*submission.request) != nullptr);
   if (submission.request.ok() && submission.objection.ok()) {
     for (const core::EditBrush& brush : submission.request->brushes) {
       const core::Vec3d extent = core::brushExtent(brush);
@@ -43,8 +46,7 @@ QueuedEdit::QueuedEdit(Submission waiting) : submission(std::move(waiting)) {
 /// Gives each queue its turn.
 class Turns::Batch {
  public:
-  Batch(const Turns& turns, const core::WorldView& newest)
-      : turns_(turns), newest_(newest), turnSeconds_(turns.turnSeconds()) {
+  Batch(const Turns& turns, const core::WorldView& newest) : turns_(turns), newest_(newest) {
     for (const Queue& queue : turns.queues_) {
       if (const Survey* survey = queue.edits.front().survey.get()) {
         surveys_.push_back(survey);
@@ -59,9 +61,10 @@ class Turns::Batch {
   /// Returns whether it took any.
   bool takeTurn(std::deque<QueuedEdit>& queue) {
     const std::size_t before = edits.size();
-    for (double left = turnSeconds_; !queue.empty() && !isFull(); queue.pop_front()) {
+    for (double left = turnSecondsOf(queue.front().sender); !queue.empty() && !isFull();
+         queue.pop_front()) {
       QueuedEdit& edit = queue.front();
-      if (edit.survey ? !edit.survey->isDone() : disturbsSurvey(edit)) {
+      if (edit.survey ? !edit.survey->isDone() : mustRest(edit) || disturbsSurvey(edit)) {
         break;
       }
       if (!edit.survey && edit.costSeconds > left) {
@@ -70,10 +73,10 @@ class Turns::Batch {
         }
         break;
       }
-      isClosed_ = goesAlone(edit);
-      if (isClosed_ && !edits.empty()) {
+      if (goesAlone(edit) && !edits.empty()) {
         break;
       }
+      isClosed_ = goesAlone(edit);
       left -= edit.costSeconds;
       brushCount_ += edit.reaches.size();
       edits.push_back(std::move(edit));
@@ -82,8 +85,24 @@ class Turns::Batch {
   }
 
   std::vector<QueuedEdit> edits;
+  std::optional<Pacer::Time> firstRestEnd;
 
  private:
+  double turnSecondsOf(std::size_t sender) const {
+    return turns_.queues_.size() > 1 || !edits.empty() || turns_.pacer_.hasCompany(sender, now_)
+               ? std::clamp(turns_.commitSeconds_, kShortestTurnSeconds, kLongestTurnSeconds)
+               : kLongestTurnSeconds;
+  }
+
+  bool mustRest(const QueuedEdit& edit) {
+    const Pacer::Time end = turns_.pacer_.restEnd(edit.sender, edit.mayRunLong);
+    if (end <= now_) {
+      return false;
+    }
+    firstRestEnd = std::min(end, firstRestEnd.value_or(end));
+    return true;
+  }
+
   bool disturbsSurvey(const QueuedEdit& edit) const {
     return std::ranges::any_of(surveys_, [&](const Survey* survey) {
       return std::ranges::any_of(edit.reaches,
@@ -105,24 +124,18 @@ class Turns::Batch {
 
   const Turns& turns_;
   const core::WorldView& newest_;
-  const double turnSeconds_;
+  const Pacer::Time now_ = Clock::now();
   std::vector<const Survey*> surveys_;
   std::size_t brushCount_ = 0;
-  /// By an edit that needs a batch of its own: this one or the next.
+  /// By an edit that needs a batch of its own.
   bool isClosed_ = false;
 };
 
 void Turns::add(QueuedEdit edit) {
-  const std::string& name = edit.submission.caller.author;
-  const Sender sender{name, name.empty() ? edit.submission.lane.get() : nullptr};
-  // Only a hash is kept, as the name may have to be forgotten.
-  const std::size_t hash = absl::Hash<Sender>()(sender);
-  if (std::exchange(lastSenderHash_, hash).value_or(hash) != hash) {
-    sharedUntil_ = Clock::now() + kSharingTime;
-  }
-  Queue*& queue = queuesBySender_[sender];
+  pacer_.noteActive(edit.sender, Clock::now());
+  Queue*& queue = queuesBySender_[edit.sender];
   if (queue == nullptr) {
-    queue = &queues_.emplace_back(Queue{sender});
+    queue = &queues_.emplace_back(Queue{edit.sender});
   }
   queue->edits.push_back(std::move(edit));
   ++size_;
@@ -145,6 +158,7 @@ std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {
   }
   queues_.splice(queues_.end(), served);
   size_ -= batch.edits.size();
+  firstRestEnd_ = batch.firstRestEnd;
   return std::move(batch.edits);
 }
 
@@ -158,15 +172,25 @@ std::vector<QueuedEdit> Turns::takeAll() {
   return all;
 }
 
+void Turns::charge(std::span<const QueuedEdit> batch, double seconds) {
+  // What admissions did not take went on committing and publishing. Those that may run long pay for
+  // that, if there are any.
+  const auto longCount = std::ranges::count_if(batch, &QueuedEdit::mayRunLong);
+  const auto payerCount = static_cast<double>(longCount > 0 ? longCount : std::ssize(batch));
+  for (const QueuedEdit& edit : batch) {
+    seconds -= edit.spentSeconds;
+  }
+  const Pacer::Time now = Clock::now();
+  for (const QueuedEdit& edit : batch) {
+    const double common = edit.mayRunLong || longCount == 0 ? seconds / payerCount : 0;
+    const double surveyed = edit.survey ? edit.survey->processorSeconds() : 0;
+    pacer_.charge(edit.sender, edit.spentSeconds + common + surveyed, edit.mayRunLong, now);
+  }
+}
+
 void Turns::noteCommit(double seconds) {
   // It falls at once and rises slowly, so one slow commit does not lengthen the next turn.
   commitSeconds_ = std::min(seconds, 1.1 * std::max(commitSeconds_, kShortestTurnSeconds));
-}
-
-double Turns::turnSeconds() const {
-  const bool isShared = queues_.size() > 1 || Clock::now() < sharedUntil_;
-  return isShared ? std::clamp(commitSeconds_, kShortestTurnSeconds, kLongestTurnSeconds)
-                  : kLongestTurnSeconds;
 }
 
 }  // namespace voxelforge::server

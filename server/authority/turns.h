@@ -9,10 +9,11 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <string>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "server/authority/pacer.h"
 #include "server/authority/submission.h"
 #include "server/authority/survey.h"
 
@@ -23,17 +24,24 @@ struct QueuedEdit {
   explicit QueuedEdit(Submission waiting);
 
   Submission submission;
+  /// A hash of the caller or, where callers have no names, of the lane.
+  std::size_t sender{};
+  /// It is a rollback or a new route, whose cost is not known beforehand.
+  bool mayRunLong{};
   /// Of the brushes whose yields will be needed.
   std::vector<core::VoxelBox> reaches;
   /// About how long its admission takes.
   double costSeconds{};
+  /// The processor time that its admission did take.
+  double spentSeconds{};
   /// Null unless it is too large for a turn. Done by the time that it is in a batch.
   std::unique_ptr<Survey> survey;
 };
 
-/// Each sender has a queue, and gives a batch no more than one turn's worth of it. Turns are short
-/// while several senders are at work. An edit that is too large for a turn is surveyed first, and
-/// meanwhile holds back only its sender and the edits that touch it. For one thread at a time.
+/// Each sender has a queue, and gives a batch no more than one turn's worth of it. While several
+/// senders are at work, turns are short and paced. An edit that is too large for a turn is surveyed
+/// first, and meanwhile holds back only its sender and the edits that touch it. For one thread at a
+/// time.
 class Turns {
  public:
   /// `onSurveyed` is called on a survey's thread, when an edit may have become ready. It must not
@@ -42,34 +50,35 @@ class Turns {
 
   void add(QueuedEdit edit);
   std::size_t size() const { return size_; }
+  bool holdsEditOf(std::size_t sender) const { return queuesBySender_.contains(sender); }
 
   /// Empty if none is ready. `newest` holds all that earlier batches appended.
   std::vector<QueuedEdit> takeBatch(const core::WorldView& newest);
   std::vector<QueuedEdit> takeAll();
+  /// When the first sender that `takeBatch` last found resting may go on.
+  std::optional<Pacer::Time> firstRestEnd() const { return firstRestEnd_; }
 
+  /// Charges the senders of a batch with the processor time that it took in all.
+  void charge(std::span<const QueuedEdit> batch, double seconds);
   /// A short turn lasts about as long as a commit, so that neither takes most of the time.
   void noteCommit(double seconds);
 
  private:
   using Clock = std::chrono::steady_clock;
-  /// The caller or, where callers have no names, the lane.
-  using Sender = std::pair<std::string, const Lane*>;
   struct Queue {
-    Sender sender;
+    std::size_t sender;
     std::deque<QueuedEdit> edits;
   };
   class Batch;
 
-  double turnSeconds() const;
-
   const std::function<void()> onSurveyed_;
   /// The one that has waited longest for a turn is first. None is empty.
   std::list<Queue> queues_;
-  std::map<Sender, Queue*> queuesBySender_;
+  std::map<std::size_t, Queue*> queuesBySender_;
   std::size_t size_ = 0;
 
-  std::optional<std::size_t> lastSenderHash_;
-  Clock::time_point sharedUntil_;
+  Pacer pacer_;
+  std::optional<Pacer::Time> firstRestEnd_;
   double commitSeconds_ = 0;
 };
 

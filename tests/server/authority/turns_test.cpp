@@ -47,8 +47,29 @@ TEST_F(TurnsTest, AnotherSenderWaitsForOneShortTurnAndEachKeepsItsOrder) {
     add("flood", dig(std::to_string(count), kInMaze, 3));
   }
   add("player", dig("player's", kInMaze, 3));
-  EXPECT_THAT(take(), ElementsAre("0", "1", "2", "3", "player's"));
-  EXPECT_EQ(take().front(), "4");
+  EXPECT_THAT(take(), ElementsAre("0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "player's"));
+  EXPECT_EQ(take().front(), "10");
+}
+
+TEST_F(TurnsTest, AnEditThatGoesAloneHoldsNobodyBackAndIsNext) {
+  add("first", dig("first"));
+  add("moderator", {.requestId = "rollback", .action = core::Rollback{{{1, 1}}}});
+  add("last", dig("last"));
+  EXPECT_THAT(take(), ElementsAre("first", "last"));
+  add("first", dig("again"));
+  EXPECT_THAT(take(), ElementsAre("rollback"));
+}
+
+TEST_F(TurnsTest, OnlyTheSenderThatTookTheTimeRests) {
+  add("flood", dig("slow"));
+  add("player", dig("quick"));
+  ASSERT_THAT(take(), ElementsAre("slow", "quick"));
+  batch[0].spentSeconds = 60;
+  turns.charge(batch, 60);
+  add("flood", dig("rests"));
+  add("player", dig("goes"));
+  EXPECT_THAT(take(), ElementsAre("goes"));
+  EXPECT_TRUE(turns.firstRestEnd());
 }
 
 TEST_F(TurnsTest, ALargeEditHoldsBackOnlyItsSenderAndWhatTouchesIt) {
