@@ -78,7 +78,6 @@ CubeCase caseFor(int solidCorners) {
           siteAt({edge.x / 2, edge.y / 2, edge.z / 2}, edge.x == 1 ? 0 : (edge.y == 1 ? 1 : 2)));
     }
   }
-  std::fill(result.edges.begin() + result.indexCount, result.edges.end(), result.edges.front());
   return result;
 }
 

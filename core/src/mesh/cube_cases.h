@@ -30,10 +30,10 @@ constexpr std::array<int, 2> faceAxes(int axis, bool upperFace) {
 }
 
 struct CubeCase {
-  std::uint16_t indexCount = 0;
   /// The Sites of edges of the cell at the origin: three to a triangle, counter-clockwise seen from
-  /// the air. The first one fills the rest of the array.
-  std::array<std::uint16_t, 15> edges{};
+  /// the air. There are at most 15, in an array of whole vectors.
+  std::array<std::uint16_t, 16> edges{};
+  std::uint16_t indexCount = 0;
 };
 
 /// Bit x + 2 y + 4 z of the index is set where that corner is solid.

@@ -2,31 +2,26 @@
 #include "mesh/fine_crossings.h"
 
 #include "math/for_each.h"
+#include "mesh/batch.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
 
-constexpr std::size_t kBatchSize = 128;
-constexpr Vec3i kStrides{1, kSideWithApron, kSideWithApron* kSideWithApron};
-
-template <typename T>
-using Batch = std::array<T, kBatchSize>;
+constexpr int kRow = kSideWithApron;
+constexpr int kPlane = kRow * kRow;
+constexpr Vec3i kStrides{1, kRow, kPlane};
 
 /// One end of each edge.
 struct Ends {
   Batch<std::int32_t> index;
   Batch<float> density;
-  std::array<Batch<float>, 3> slopes;
+  VectorBatch gradient;
 
   void gather(std::size_t i, const float* lattice) {
-    const float* const sample = lattice + index[i];
-    density[i] = *sample;
-    for (int axis = 0; axis < 3; ++axis) {
-      slopes[axis][i] = sample[kStrides[axis]] - sample[-kStrides[axis]];
-    }
+    const float* const at = lattice + index[i];
+    density[i] = *at;
+    gradient.set(i, {at[1] - at[-1], at[kRow] - at[-kRow], at[kPlane] - at[-kPlane]});
   }
-
-  Vec3f gradient(std::size_t i) const { return {slopes[0][i], slopes[1][i], slopes[2][i]}; }
 };
 
 void placeBatch(const float* lattice, std::span<const Site> edges, EdgeCrossing* crossings) {
@@ -44,8 +39,8 @@ void placeBatch(const float* lattice, std::span<const Site> edges, EdgeCrossing*
   std::array<Batch<std::int32_t>, 2> normals;
   forEach(edges.size(), [&, edges](std::size_t i) {
     const int fraction = fractionQ(lower.density[i], upper.density[i]);
-    const Vec3f gradient = lower.gradient(i) * static_cast<float>(kVoxelQ - fraction) +
-                           upper.gradient(i) * static_cast<float>(fraction);
+    const Vec3f gradient = lower.gradient[i] * static_cast<float>(kVoxelQ - fraction) +
+                           upper.gradient[i] * static_cast<float>(fraction);
     const auto [u, v] =
         octahedralOf(outwardOf(gradient, axisOf(edges[i]), upper.density[i] - lower.density[i]));
     fractions[i] = fraction;
@@ -64,10 +59,9 @@ void placeBatch(const float* lattice, std::span<const Site> edges, EdgeCrossing*
 std::vector<EdgeCrossing> fineCrossings(std::span<const float> densities,
                                         std::span<const Site> edges) {
   std::vector<EdgeCrossing> crossings(edges.size());
-  for (std::size_t first = 0; first < edges.size(); first += kBatchSize) {
-    placeBatch(densities.data(), edges.subspan(first, lesser(edges.size() - first, kBatchSize)),
-               &crossings[first]);
-  }
+  forEachBatch(edges, [&](std::size_t first, std::span<const Site> batch) {
+    placeBatch(densities.data(), batch, &crossings[first]);
+  });
   return crossings;
 }
 

@@ -1,11 +1,10 @@
-// Turns a surface's integers into vertices, and puts its triangles and seams in their groups.
+// Puts a tile's vertices, triangles and seams together, with the triangles in their groups.
 #include <algorithm>
-#include <cstring>
 
 #include "VoxelForgeCore/tile.h"
-#include "math/for_each.h"
 #include "mesh/seams.h"
 #include "mesh/triangles.h"
+#include "mesh/vertices.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -13,57 +12,6 @@ namespace {
 using namespace detail;
 
 constexpr std::size_t kUsualSeamIndices = 1024;
-constexpr int kUvPeriodVoxels = 8192;
-constexpr float kCentimetresPerQ = static_cast<float>(kCentimetresPerVoxel) / kVoxelQ;
-constexpr float kMetresPerQ = kCentimetresPerQ / 100;
-
-/// Materials that the palette lacks are grey.
-std::array<Color, 256> colorsOf(const Palette& palette) {
-  std::array<Color, 256> colors;
-  for (int id = 0; id < 256; ++id) {
-    colors[id] = {128, 128, 128, static_cast<std::uint8_t>(id)};
-  }
-  for (const Material& material : palette) {
-    colors[material.id] = material.color;
-  }
-  return colors;
-}
-
-/// The arithmetic is done across a batch, so that it can be vectorised.
-std::vector<MeshVertex> verticesOf(const TileSurface& surface, std::span<const Site> edges,
-                                   const Palette& palette) {
-  constexpr std::size_t kBatchSize = 128;
-  const std::array<Color, 256> colors = colorsOf(palette);
-  const Vec3i origin = tileOrigin(surface.key);
-  const Vec3i uvOriginQ =
-      Vec3i{origin.x & (kUvPeriodVoxels - 1), origin.y & (kUvPeriodVoxels - 1), 0} * kVoxelQ;
-  const int stepQ = kVoxelQ << surface.key.lod;
-  std::vector<MeshVertex> vertices(edges.size());
-  for (std::size_t first = 0; first < edges.size(); first += kBatchSize) {
-    const std::size_t count = lesser(edges.size() - first, kBatchSize);
-    const EdgeCrossing* const crossings = &surface.crossings[first];
-    const Site* const sites = &edges[first];
-    MeshVertex* const batch = &vertices[first];
-    std::array<std::int32_t, kBatchSize> words;
-    for (std::size_t i = 0; i < count; ++i) {
-      std::memcpy(&words[i], &crossings[i], 4);
-    }
-    std::array<std::array<float, 8>, kBatchSize> out;
-    forEach(count, [=, &words, &out](std::size_t i) {
-      const Vec3i positionQ =
-          sampleOf(sites[i]) * stepQ + alongAxis(axisOf(sites[i]), words[i] & 0xffff);
-      const Vec3f position = convert<float>(positionQ) * kCentimetresPerQ;
-      const Vec3f uv = convert<float>(uvOriginQ + positionQ) * kMetresPerQ;
-      const Vec3f normal = unpackNormal(words[i] << 8 >> 24, words[i] >> 24);
-      out[i] = {position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y};
-    });
-    for (std::size_t i = 0; i < count; ++i) {
-      std::memcpy(static_cast<void*>(&batch[i]), &out[i], 32);
-      batch[i].color = colors[crossings[i].material];
-    }
-  }
-  return vertices;
-}
 
 /// Moves the ceiling's triangles to the end, and counts the groups. `ends` are where the surface
 /// and each seam end in the indices.

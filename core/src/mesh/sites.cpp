@@ -1,80 +1,107 @@
-// A loop over each row's set bits would mispredict its end on nearly every row. So the rows that
-// have bits are collected first, and their bits taken several at a time. Both steps always write,
-// and advance only past what was wanted.
+// A loop over each row's set bits would mispredict its end on nearly every row. So a plane's rows
+// that have bits are collected first, and a table then turns each of their bytes into sites. Both
+// steps always write, and advance only past what was wanted.
 #include "mesh/sites.h"
 
-#include <bit>
-
 namespace VoxelForgeCore::detail {
+namespace {
 
-/// Rows of sites along x, each as a bit mask.
-class SiteList::Runs {
- public:
-  void add(std::uint64_t mask, Site first) {
-    masks[count] = mask;
-    firsts[count] = first;
-    count += mask != 0 ? 1 : 0;
-  }
+constexpr std::size_t kUsualSites = 4096;
 
-  static constexpr std::size_t kMaxRuns = 3 * kSide * kSide;
-
-  std::array<std::uint64_t, kMaxRuns> masks;
-  std::array<Site, kMaxRuns> firsts;
-  std::array<std::ptrdiff_t, kSide> planeEnds;
-  std::ptrdiff_t count = 0;
+/// For each byte, the places of its set bits, lowest first, and how many there are.
+struct SetBits {
+  std::array<std::array<ShortSite, 8>, 256> places{};
+  std::array<std::uint8_t, 256> counts{};
 };
 
-SiteList::SiteList(const Runs& runs) {
-  constexpr int kBitsAtOnce = 3;
-  constexpr std::uint64_t kStop = std::uint64_t{1} << 63;
-  sites_ = std::make_unique_for_overwrite<Site[]>(runs.count * kSide + 1);
-  Site* const sites = sites_.get();
-  std::size_t count = 0;
-  std::ptrdiff_t run = 0;
-  for (int z = 0; z < kSide; ++z) {
-    for (; run < runs.planeEnds[z]; ++run) {
-      const Site first = runs.firsts[run];
-      std::uint64_t mask = runs.masks[run];
-      do {
-        for (int i = 0; i < kBitsAtOnce; ++i) {
-          sites[count] = first + std::countr_zero(mask | kStop);
-          count += mask != 0 ? 1 : 0;
-          mask &= mask - 1;
-        }
-      } while (mask != 0);
+constexpr SetBits kSetBits = [] {
+  SetBits table;
+  for (int byte = 0; byte < 256; ++byte) {
+    for (ShortSite place = 0; place < 8; ++place) {
+      if ((byte >> place & 1) != 0) {
+        table.places[byte][table.counts[byte]++] = place;
+      }
     }
-    planeStarts_[z + 1] = static_cast<std::uint32_t>(count);
   }
+  return table;
+}();
+
+}  // namespace
+
+/// The rows along x of one plane that have sites. Each holds a bit for every x, and above those the
+/// site where x is 0.
+class SiteList::Plane {
+ public:
+  static constexpr std::size_t kMaxRows = 3 * kSide;
+  static constexpr int kFirstSiteShift = 48;
+
+  void add(std::uint64_t bits, Site first) {
+    rows_[count_] = bits | std::uint64_t{first} << kFirstSiteShift;
+    count_ += bits != 0 ? 1 : 0;
+  }
+
+  std::span<const std::uint64_t> rows() const { return {rows_.data(), count_}; }
+
+ private:
+  std::array<std::uint64_t, kMaxRows> rows_;
+  std::uint32_t count_ = 0;
+};
+
+SiteList::SiteList() { sites_.reserve(kUsualSites); }
+
+void SiteList::append(const Plane& plane, int z) {
+  std::array<ShortSite, Plane::kMaxRows * kSide> flat;
+  ShortSite* next = flat.data();
+  for (const std::uint64_t row : plane.rows()) {
+    const std::uint64_t first = row >> Plane::kFirstSiteShift;
+    for (int x = 0; x < kTileCells; x += 8) {
+      const auto byte = static_cast<std::uint8_t>(row >> x);
+      writeSites(static_cast<ShortSite>(first + x), kSetBits.places[byte], next);
+      next += kSetBits.counts[byte];
+    }
+    *next = static_cast<ShortSite>(first + kTileCells);
+    next += row >> kTileCells & 1;
+  }
+  sites_.insert(sites_.end(), flat.data(), next);
+  for (Site& site : std::span(sites_).subspan(planeStarts_[z])) {
+    site += siteAt({0, 0, z});
+  }
+  planeStarts_[z + 1] = static_cast<std::uint32_t>(sites_.size());
 }
 
 SiteList SiteList::crossedEdges(SolidRows rows) {
-  Runs runs;
+  SiteList list;
   for (int z = 0; z < kSide; ++z) {
-    for (int y = 0; y < kSide; ++y) {
-      const auto [alongX, alongY, alongZ] = crossedInRow(rows, y, z);
-      if ((alongX | alongY | alongZ) != 0) {
-        runs.add(alongX, siteAt({0, y, z}, 0));
-        runs.add(alongY, siteAt({0, y, z}, 1));
-        runs.add(alongZ, siteAt({0, y, z}, 2));
-      }
+    Plane plane;
+    const std::uint64_t* const here = &rows[kSide * z];
+    const std::uint64_t* const above = z < kTileCells ? here + kSide : here;
+    const auto addRow = [&](int y, int nextY) {
+      plane.add((here[y] ^ here[y] >> 1) & kRowMask >> 1, siteAt({0, y, 0}, 0));
+      plane.add(here[y] ^ here[nextY], siteAt({0, y, 0}, 1));
+      plane.add(here[y] ^ above[y], siteAt({0, y, 0}, 2));
+    };
+    for (int y = 0; y < kTileCells; ++y) {
+      addRow(y, y + 1);
     }
-    runs.planeEnds[z] = runs.count;
+    addRow(kTileCells, kTileCells);
+    list.append(plane, z);
   }
-  return SiteList(runs);
+  return list;
 }
 
 SiteList SiteList::crossedCells(SolidRows rows) {
-  Runs runs;
+  SiteList list;
   for (int z = 0; z < kSide; ++z) {
+    Plane plane;
     for (int y = 0; y < kTileCells && z < kTileCells; ++y) {
       const std::uint64_t* const row = &rows[y + kSide * z];
       const std::uint64_t any = row[0] | row[1] | row[kSide] | row[kSide + 1];
       const std::uint64_t all = row[0] & row[1] & row[kSide] & row[kSide + 1];
-      runs.add((any | any >> 1) & ~(all & all >> 1) & kRowMask >> 1, siteAt({0, y, z}));
+      plane.add((any | any >> 1) & ~(all & all >> 1) & kRowMask >> 1, siteAt({0, y, 0}));
     }
-    runs.planeEnds[z] = runs.count;
+    list.append(plane, z);
   }
-  return SiteList(runs);
+  return list;
 }
 
 std::uint32_t SiteList::indexOf(Site site) const {

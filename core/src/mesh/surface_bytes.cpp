@@ -1,9 +1,11 @@
 // Like bytes stand together, each as its difference from the one before, which compresses well.
 #include "mesh/surface_bytes.h"
 
+#include <numeric>
+
+#include "math/for_each.h"
 #include "math/hash.h"
 #include "mesh/bytes.h"
-#include "mesh/sites.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -12,6 +14,64 @@ constexpr std::size_t kRows = kSide * kSide;
 constexpr std::size_t kRowBytes = 5;
 
 enum Plane { kFraction, kNormalU, kNormalV, kMaterialId, kCeiling, kWholeVoxels, kPlanes };
+
+std::vector<std::uint64_t> unpackRows(std::string_view bytes) {
+  std::vector<std::uint64_t> rows(kRows);
+  std::uint64_t row = 0;
+  for (std::size_t index = 0; index < kRows; ++index) {
+    std::uint32_t low;
+    std::memcpy(&low, &bytes[index * kRowBytes], sizeof(low));
+    const std::uint64_t high = static_cast<std::uint8_t>(bytes[index * kRowBytes + sizeof(low)]);
+    if (high > 1) {
+      throw InputError("tile payload",
+                       "row " + std::to_string(index) + " has signs outside the tile");
+    }
+    row ^= high << 32 | low;
+    rows[index] = row;
+  }
+  return rows;
+}
+
+std::size_t countCrossings(SolidRows rows) {
+  std::array<int, kSide> counts{};
+  // The wide loop also has an instruction that counts bits.
+  forEach(kSide, [&counts, rows](std::size_t z) {
+    for (int y = 0; y < kSide; ++y) {
+      for (const std::uint64_t crossed : crossedInRow(rows, y, static_cast<int>(z))) {
+        counts[z] += std::popcount(crossed);
+      }
+    }
+  });
+  return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+}
+
+std::vector<EdgeCrossing> unpackCrossings(std::string_view planes, int lod) {
+  const std::size_t count = planes.size() / kPlanes;
+  std::vector<EdgeCrossing> crossings(count);
+  std::uint8_t u = 0;
+  std::uint8_t v = 0;
+  std::uint8_t material = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto byte = [&](Plane plane) {
+      return static_cast<std::uint8_t>(planes[plane * count + i]);
+    };
+    const int fraction = byte(kFraction);
+    const int wholeVoxels = byte(kWholeVoxels);
+    const int ceiling = byte(kCeiling);
+    u += byte(kNormalU);
+    v += byte(kNormalV);
+    material += byte(kMaterialId);
+    if (fraction == 0 || wholeVoxels >> lod != 0 || ceiling > 1 || u == 128 || v == 128) {
+      throw InputError("tile payload", "vertex " + std::to_string(i) + " has a value out of range");
+    }
+    crossings[i].offsetQ = static_cast<std::uint16_t>(wholeVoxels << 8 | fraction);
+    crossings[i].normal[0] = static_cast<std::int8_t>(u);
+    crossings[i].normal[1] = static_cast<std::int8_t>(v);
+    crossings[i].material = material;
+    crossings[i].ceiling = ceiling != 0;
+  }
+  return crossings;
+}
 
 }  // namespace
 
@@ -49,39 +109,13 @@ TileSurface unpackSurface(std::string_view bytes, const TileKey& key) {
     return surface;
   }
   ByteReader reader(bytes);
-  std::uint64_t row = 0;
-  for (std::size_t index = 0; index < kRows; ++index) {
-    std::uint64_t change = 0;
-    std::memcpy(&change, reader.take(kRowBytes).data(), kRowBytes);
-    if (change > kRowMask) {
-      throw InputError("tile payload",
-                       "row " + std::to_string(index) + " has signs outside the tile");
-    }
-    row ^= change;
-    surface.solidRows.push_back(row);
-  }
-  const std::size_t count = SiteList::crossedEdges(surface.solidRows).all().size();
+  surface.solidRows = unpackRows(reader.take(kRows * kRowBytes));
+  const std::size_t count = countCrossings(surface.solidRows);
   if (count == 0 || reader.rest().size() != count * kPlanes) {
     throw InputError("tile payload", "its length does not fit the " + std::to_string(count) +
                                          " vertices that its signs call for");
   }
-  surface.crossings.reserve(count);
-  EdgeCrossing crossing;
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto byte = [&](Plane plane) {
-      return static_cast<std::uint8_t>(reader.rest()[plane * count + i]);
-    };
-    crossing = {static_cast<std::uint16_t>(byte(kWholeVoxels) << 8 | byte(kFraction)),
-                {static_cast<std::int8_t>(crossing.normal[0] + byte(kNormalU)),
-                 static_cast<std::int8_t>(crossing.normal[1] + byte(kNormalV))},
-                static_cast<std::uint8_t>(crossing.material + byte(kMaterialId)),
-                byte(kCeiling) != 0};
-    if (byte(kFraction) == 0 || byte(kWholeVoxels) >= 1 << key.lod || byte(kCeiling) > 1 ||
-        crossing.normal[0] == -128 || crossing.normal[1] == -128) {
-      throw InputError("tile payload", "vertex " + std::to_string(i) + " has a value out of range");
-    }
-    surface.crossings.push_back(crossing);
-  }
+  surface.crossings = unpackCrossings(reader.rest(), key.lod);
   return surface;
 }
 

@@ -1,15 +1,23 @@
-// Marching cubes, a slab of cells at a time. The vertices of the slab's two planes are written into
-// a table by their sites, so each index is one look-up at a fixed distance from its cell.
+// Marching cubes, a slab of cells at a time. Each cell writes the edges that its triangles use, and
+// a table of the slab's two planes then turns every edge into its vertex.
 #include "mesh/triangles.h"
+
+#include <memory>
 
 #include "mesh/cube_cases.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Nearly every cell has at most three triangles. Writing three for each, and keeping those that it
-/// has, costs less than a branch would.
-constexpr int kUsualIndices = 9;
+/// Keeps the lowest bit of z, so that planes take turns in the two halves of the table.
+constexpr Site kTwoPlanes = siteAt({0, 0, 2}) - 1;
+
+/// Each part is read only where it has been written, so it needs no clearing.
+struct Slab {
+  std::array<std::uint32_t, siteAt({0, kSide, 1})> vertexOfEdge;
+  std::array<ShortSite, kTileCells * kTileCells * std::tuple_size_v<decltype(CubeCase::edges)>>
+      corners;
+};
 
 const CubeCase& caseOf(SolidRows rows, Site cell, const std::array<CubeCase, 256>& cases) {
   const auto [x, y, z] = sampleOf(cell);
@@ -32,32 +40,32 @@ std::vector<std::uint32_t> surfaceTriangles(SolidRows rows, const SiteList& edge
     count += cubes[i]->indexCount;
   }
   std::vector<std::uint32_t> indices;
-  indices.reserve(count + greater<std::size_t>(spareIndices, kUsualIndices));
-  indices.resize(count + kUsualIndices);
+  indices.reserve(count + spareIndices);
+  indices.resize(count);
 
-  // It is read only where it has been written, so it needs no clearing.
-  const auto vertices = std::make_unique_for_overwrite<std::uint32_t[]>(siteAt({0, kSide, 1}));
-  const Site* const edgeSites = edges.all().data();
+  const auto slab = std::make_unique_for_overwrite<Slab>();
+  const auto enterPlane = [&, sites = edges.all()](int z) {
+    for (std::uint32_t vertex = edges.countBelow(z), end = edges.countBelow(z + 1); vertex < end;
+         ++vertex) {
+      slab->vertexOfEdge[sites[vertex] & kTwoPlanes] = vertex;
+    }
+  };
+  enterPlane(0);
   std::uint32_t* next = indices.data();
   for (int z = 0; z < kTileCells; ++z) {
-    const Site slab = siteAt({0, 0, z});
-    for (std::uint32_t vertex = edges.countBelow(z), end = edges.countBelow(z + 2); vertex < end;
-         ++vertex) {
-      vertices[edgeSites[vertex] - slab] = vertex;
-    }
+    enterPlane(z + 1);
+    ShortSite* corner = slab->corners.data();
     for (std::size_t i = cellList.countBelow(z), end = cellList.countBelow(z + 1); i < end; ++i) {
-      const std::uint32_t* const around = &vertices[cells[i] - slab];
       const CubeCase& cube = *cubes[i];
-      for (int corner = 0; corner < kUsualIndices; ++corner) {
-        next[corner] = around[cube.edges[corner]];
+      writeSites(static_cast<ShortSite>(cells[i]), cube.edges, corner);
+      corner += cube.indexCount;
+    }
+    for (const ShortSite* edge = slab->corners.data(); edge < corner; edge += 3, next += 3) {
+      for (int i = 0; i < 3; ++i) {
+        next[i] = slab->vertexOfEdge[edge[i] & kTwoPlanes];
       }
-      for (int corner = kUsualIndices; corner < cube.indexCount; ++corner) {
-        next[corner] = around[cube.edges[corner]];
-      }
-      next += cube.indexCount;
     }
   }
-  indices.resize(count);
   return indices;
 }
 
