@@ -18,6 +18,7 @@ target_link_libraries(
           VoxelForge::server
           VoxelForge::console
           VoxelForge::client
+          absl::synchronization
           absl::time
           CLI11::CLI11
           fmt::fmt

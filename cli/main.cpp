@@ -1,8 +1,12 @@
+#include <absl/synchronization/mutex.h>
+
 #include "cli/command_line.h"
 #include "cli/commands/commands.h"
 
 int main(int argc, char** argv) {
   using namespace voxelforge::cli;
+  // Debian's Abseil would track the order of all gRPC's locks, behind one lock of its own.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // In the order of the help.
   const std::vector<Command> commands = {
       serveCommand(),     //

@@ -12,7 +12,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # All that the server does, with no gRPC or protobuf, so that it can run under ThreadSanitizer.
 voxelforge_sources(backend_sources access authority log query tiles work)
-add_library(voxelforge_backend STATIC ${backend_sources} metrics.cpp)
+add_library(voxelforge_backend STATIC ${backend_sources} audience.cpp metrics.cpp)
 add_library(VoxelForge::backend ALIAS voxelforge_backend)
 target_include_directories(voxelforge_backend PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(

@@ -54,7 +54,7 @@ absl::Status checkAccess(const core::ResolvedWorldSnapshot& snapshot,
 
 int threadCount(const ServerOptions& options) {
   const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return options.workerThreads > 0 ? options.workerThreads : std::max(1, cores);
+  return options.workerThreads > 0 ? options.workerThreads : 2 * std::max(1, cores);
 }
 
 }  // namespace
@@ -77,6 +77,7 @@ struct Server::Parts {
   std::optional<TileCache> cache;
   std::optional<WorkerPool> pool;
   std::shared_ptr<Gate> gate;
+  std::shared_ptr<Audience> audience;
   std::optional<Sequencer> sequencer;
   std::unique_ptr<RpcServer> rpc;
 
@@ -156,10 +157,12 @@ absl::Status Server::Parts::startServing(const Address& address, const ServerOpt
   gate->wake();
   timeline->observe(
       [this](const core::LogEntry& entry, const core::WorldView&) { gate->noteEntry(entry); });
+  audience = std::make_shared<Audience>(*pool, *timeline);
+  timeline->subscribe(audience);
   sequencer.emplace(*store, *timeline, metrics);
 
   absl::StatusOr<std::unique_ptr<RpcServer>> started = RpcServer::start(
-      address, options.tls, {*timeline, *sequencer, *cache, *pool, metrics, *gate});
+      address, options.tls, {*timeline, *sequencer, *cache, *pool, metrics, *gate, *audience});
   if (!started.ok()) {
     return started.status();
   }

@@ -158,13 +158,14 @@ void Player::walk(Clock::duration sinceStart) {
   Vec3d& position = view_.viewpointsVoxels.front();
   position.x = home_.x + kCircuitRadiusVoxels * std::sin(angle);
   position.y = home_.y + kCircuitRadiusVoxels * (1 - std::cos(angle));
+  position.z = home_.z;
   viewNumber_ = valueOf(client_->setView(view_));
 }
 
 void Player::dig() {
-  Vec3d& position = view_.viewpointsVoxels.front();
+  const Vec3d& position = view_.viewpointsVoxels.front();
   const Vec3d centre = terrain_.surfaceNear(position).value_or(position);
-  position.z = centre.z + scenario_.brushRadiusVoxels / 2;
+  home_.z = centre.z + scenario_.brushRadiusVoxels / 2;
   const Clock::time_point now = Clock::now();
   // A watcher in this process reads the time back.
   const absl::StatusOr<std::string> queued =

@@ -65,7 +65,7 @@ class Player {
   const std::string author_;
   const client::ConnectionOptions connection_;
   std::mt19937_64 random_;
-  /// Where its circuit starts.
+  /// Where its circuit starts, at the height of its last dig.
   VoxelForgeCore::Vec3d home_;
 
   std::unique_ptr<client::Client> client_;

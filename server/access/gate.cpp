@@ -23,8 +23,7 @@ Gate::Gate(WorkerPool& pool, const Timeline& timeline, std::vector<std::string> 
       secrets_(std::move(secrets)),
       limits_(limits),
       clock_(std::move(clock)),
-      rates_(limits),
-      calls_(pool) {}
+      rates_(limits) {}
 
 absl::StatusOr<Caller> Gate::admit(absl::string_view authorization) const {
   if (secrets_.empty()) {
@@ -103,7 +102,7 @@ absl::Status Gate::charge(const Submission& submission) {
 }
 
 void Gate::run() {
-  wakeAfter(kSweepInterval);
+  wakeBy(SteadyClock::now() + kSweepInterval);
   rates_.dropIdle(clock_());
   const std::lock_guard lock(streamsMutex_);
   for (const auto& [author, streams] : streamsByAuthor_) {

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "server/access/call_queues.h"
+#include "server/access/call_counts.h"
 #include "server/access/caller.h"
 #include "server/access/edit_rates.h"
 #include "server/access/limits.h"
@@ -51,7 +51,7 @@ class Gate final : public SerialTask {
   /// RESOURCE_EXHAUSTED if it has to wait.
   absl::Status charge(const Submission& submission);
 
-  CallQueues& calls() { return calls_; }
+  CallCounts& calls() { return calls_; }
   const Limits& limits() const { return limits_; }
   std::int64_t timeMicroseconds() const { return clock_(); }
 
@@ -67,7 +67,7 @@ class Gate final : public SerialTask {
   const Limits limits_;
   const Clock clock_;
   EditRates rates_;
-  CallQueues calls_;
+  CallCounts calls_;
 
   std::mutex streamsMutex_;
   /// Only the authors that have some.

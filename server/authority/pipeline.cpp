@@ -60,15 +60,18 @@ void Pipeline::take(Offer offer) {
 
 /// Holding an edit back wakes the step, so only the interval keeps this from spinning.
 void Pipeline::retryHeld() {
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = SteadyClock::now();
   std::unique_lock lock(mutex_);
-  if (!held_ || now < retryTime_) {
+  if (!held_) {
+    return;
+  }
+  if (now < retryTime_) {
+    wakeBy(retryTime_);
     return;
   }
   Offer offer = *std::exchange(held_, std::nullopt);
   lock.unlock();
   retryTime_ = now + kRetryInterval;
-  wakeAfter(kRetryInterval);
   take(std::move(offer));
 }
 

@@ -6,8 +6,8 @@
 
 namespace voxelforge::server {
 
-/// Sends the newest audits whenever they are not the ones that it last sent. Subscribe it to its
-/// timeline.
+/// Sends the newest audits whenever they are not the ones that it last sent. Wake it for new
+/// entries.
 class RouteWatcher final : public Feed<RouteReport> {
  public:
   /// The references must last until the outlet is finished.
@@ -18,9 +18,9 @@ class RouteWatcher final : public Feed<RouteReport> {
   absl::Status step() override {
     absl::Status status = timeline_.checkOpen();
     if (RouteReport report = timeline_.newestRoutes();
-        status.ok() && canSend() && report.audits != sent_) {
+        status.ok() && report.audits != sent_ && canSend()) {
       sent_ = report.audits;
-      send(std::move(report));
+      send(std::move(report), /*hasMore=*/false);
     }
     return status;
   }

@@ -10,7 +10,7 @@ absl::Status Watcher::step() {
   if (absl::Status status = timeline_.checkOpen(); !status.ok()) {
     return status;
   }
-  if (!canSend() || sentSequence_ == timeline_.head().sequence) {
+  if (sentSequence_ == timeline_.head().sequence || !canSend()) {
     return absl::OkStatus();
   }
   if (!sentSequence_) {
@@ -26,7 +26,8 @@ absl::Status Watcher::step() {
     return page.status();
   }
   *sentSequence_ += page->entries().size();
-  send({*std::move(page), head, sentSequence_ == head.sequence});
+  const bool isCaughtUp = sentSequence_ == head.sequence;
+  send({*std::move(page), head, isCaughtUp}, /*hasMore=*/!isCaughtUp);
   return absl::OkStatus();
 }
 

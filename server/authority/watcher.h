@@ -21,7 +21,7 @@ struct WatchMessage {
 using WatchStart = std::variant<std::uint64_t, core::LogCursor>;
 
 /// Sends each entry after its start once, in order. Its only state is how far it has come, so a
-/// slow reader costs nothing. Subscribe it to its timeline.
+/// slow reader costs nothing. Wake it for new entries.
 class Watcher final : public Feed<WatchMessage> {
  public:
   /// The references must last until the outlet is finished.

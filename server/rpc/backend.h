@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/access/gate.h"
+#include "server/audience.h"
 #include "server/authority/sequencer.h"
 #include "server/authority/timeline.h"
 #include "server/metrics.h"
@@ -17,6 +18,7 @@ struct Backend {
   WorkerPool& pool;
   Metrics& metrics;
   Gate& gate;
+  Audience& audience;
 };
 
 }  // namespace voxelforge::server

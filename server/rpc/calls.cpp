@@ -10,6 +10,11 @@ namespace {
 
 using Serialization = grpc::SerializationTraits<google::protobuf::MessageLite>;
 
+/// Behind the tiles that players stand on, and ahead of distant ones.
+constexpr WorkerPool::Duration kCallPatience{10};
+/// About what a call costs outside the workers.
+constexpr std::chrono::microseconds kCallOverhead{300};
+
 }  // namespace
 
 absl::Status parse(Bytes bytes, google::protobuf::MessageLite& message) {
@@ -35,6 +40,16 @@ ReadOptions readOptions(const v1::ReadOptions& message) {
   return options;
 }
 
+Call::Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
+           const CallContext& context)
+    : Backend(backend),
+      caller(std::move(admitted)),
+      method(counts),
+      account(caller.author.empty() ? context.peer() : caller.author),
+      share(pool.shareOf(account, /*isLimited=*/!caller.scopes.has(Scope::unlimited))) {
+  pool.charge(*share, kCallOverhead);
+}
+
 absl::Status Call::checkRead(const v1::ReadOptions& read) const {
   return read.has_at_sequence() ? require(caller, Scope::past, "at_sequence") : absl::OkStatus();
 }
@@ -45,13 +60,11 @@ UnaryCall::UnaryCall(Call call, CallContext* context, grpc::ServerUnaryReactor* 
       context_(context),
       reactor_(reactor),
       request_(request),
-      response_(response),
-      // Without tokens nobody has a name, and each connection gets a share.
-      account_(caller.author.empty() ? context->peer() : caller.author) {}
+      response_(response) {}
 
 absl::Status UnaryCall::enter() const {
   const bool isLimited = !caller.scopes.has(Scope::unlimited);
-  return gate.calls().enter(account_, request_->Length(),
+  return gate.calls().enter(account, request_->Length(),
                             isLimited ? gate.limits().callsPerAuthor : INT64_MAX);
 }
 
@@ -65,19 +78,20 @@ void UnaryCall::fail(const absl::Status& status) const { end(status); }
 
 void UnaryCall::end(const absl::Status& status) const {
   // First, so that a client which has its answer finds its place free.
-  gate.calls().leave(account_, request_->Length());
+  gate.calls().leave(account, request_->Length());
   method.countEnd(status);
   reactor_->Finish(proto::toGrpc(status));
 }
 
 void UnaryCall::handOver(std::function<void(const UnaryCall&)> work) const {
-  gate.calls().post(account_, [call = *this, work = std::move(work)] {
+  auto job = [call = *this, work = std::move(work)] {
     if (call.context_->IsCancelled()) {
       call.fail(absl::CancelledError());
     } else {
       work(call);
     }
-  });
+  };
+  pool.post(kCallPatience, std::move(job), share);
 }
 
 }  // namespace voxelforge::server

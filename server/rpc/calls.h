@@ -25,11 +25,18 @@ ReadOptions readOptions(const v1::ReadOptions& message);
 
 /// The backend, and who is calling on it.
 struct Call : Backend {
+  /// Charges the caller for what gRPC and the gate spend on any call.
+  Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
+       const CallContext& context);
+
   /// PERMISSION_DENIED for a past state that the caller may not read.
   absl::Status checkRead(const v1::ReadOptions& read) const;
 
   Caller caller;
   MethodMetrics method;
+  /// The author. Without tokens nobody has a name, and each connection is an account.
+  std::string account;
+  SharePointer share;
 };
 
 /// A unary call that awaits its answer. It is cheap to copy; one copy must be finished, once, from
@@ -48,9 +55,6 @@ class UnaryCall : public Call {
   void finish(const google::protobuf::MessageLite& response) const;
   void fail(const absl::Status& status) const;
 
-  /// Hands the call to `work` on a worker in its caller's turn, unless the client has gone by then.
-  void handOver(std::function<void(const UnaryCall&)> work) const;
-
  private:
   friend class Service;
   UnaryCall(Call call, CallContext* context, grpc::ServerUnaryReactor* reactor,
@@ -58,14 +62,14 @@ class UnaryCall : public Call {
 
   /// Counts the call until it is finished, unless its caller has too many.
   absl::Status enter() const;
+  /// Hands the call to `work` on a worker in its caller's turn, unless the client has gone by then.
+  void handOver(std::function<void(const UnaryCall&)> work) const;
   void end(const absl::Status& status) const;
 
   CallContext* context_;
   grpc::ServerUnaryReactor* reactor_;
   const Bytes* request_;
   Bytes* response_;
-  /// Whose share of the workers the call takes.
-  std::string account_;
 };
 
 }  // namespace voxelforge::server

@@ -59,7 +59,7 @@ class SubmitStream final : public Stream<BidiReactor, std::vector<Answer>> {
       : Stream(call, call.metrics.submitStreams),
         pipeline_(std::make_shared<Pipeline>(call.pool, *this, call.sequencer, call.timeline,
                                              call.gate, call.caller)) {
-    attach(pipeline_);
+    attach(pipeline_, Interest::closing);
     readInto(&bytes_);
   }
 
@@ -119,7 +119,7 @@ class WatchStream final : public Stream<WriteReactor, WatchMessage> {
     const WatchStart start = request.has_after() ? WatchStart(proto::fromProto(request.after()))
                                                  : WatchStart(request.after_sequence());
     const auto watcher = std::make_shared<Watcher>(call.pool, *this, call.timeline, start);
-    attach(watcher, status);
+    attach(watcher, Interest::log, status);
   }
 
  private:

@@ -32,7 +32,7 @@ class RouteStream final : public Stream<WriteReactor, RouteReport> {
   RouteStream(const Call& call, const Bytes& bytes) : Stream(call, call.metrics.routeStreams) {
     v1::WatchRoutesRequest request;
     const auto watcher = std::make_shared<RouteWatcher>(call.pool, *this, call.timeline);
-    attach(watcher, parse(bytes, request));
+    attach(watcher, Interest::log, parse(bytes, request));
   }
 
  private:

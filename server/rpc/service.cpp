@@ -46,7 +46,7 @@ absl::StatusOr<Call> Service::admit(const CallContext& context, const Method& me
     method.metrics.countEnd(status);
     return status;
   }
-  return Call{backend_, *std::move(caller), method.metrics};
+  return Call(backend_, *std::move(caller), method.metrics, context);
 }
 
 void Service::addUnary(const char* method, std::optional<Scope> scope,
@@ -61,7 +61,7 @@ void Service::addUnary(const char* method, std::optional<Scope> scope,
     }
     const UnaryCall call(*std::move(admitted), context, reactor, request, response);
     if (const absl::Status status = call.enter(); status.ok()) {
-      start(call);
+      call.handOver(start);
     } else {
       own.metrics.countEnd(status);
       reactor->Finish(proto::toGrpc(status));

@@ -24,7 +24,7 @@ class Service final : public grpc::Service {
   /// `name` is within voxelforge.v1.
   Service(const Backend& backend, const std::string& name);
 
-  /// `start` runs on a gRPC thread, and so must not block.
+  /// `start` runs on a worker, and the call may be finished later.
   void addUnary(const char* method, std::optional<Scope> scope,
                 std::function<void(const UnaryCall&)> start);
 
@@ -32,7 +32,7 @@ class Service final : public grpc::Service {
   template <typename Request, typename Response>
   void addAnswer(const char* method, std::optional<Scope> scope,
                  absl::StatusOr<Response> (*answer)(const Call&, const Request&)) {
-    const auto work = [answer](const UnaryCall& call) {
+    addUnary(method, scope, [answer](const UnaryCall& call) {
       Request request;
       const absl::Status status = call.read(request);
       const absl::StatusOr<Response> response = status.ok() ? answer(call, request) : status;
@@ -41,8 +41,7 @@ class Service final : public grpc::Service {
       } else {
         call.fail(response.status());
       }
-    };
-    addUnary(method, scope, [work](const UnaryCall& call) { call.handOver(work); });
+    });
   }
 
   /// `StreamType` is a Stream, made from the call and, unless it is bidirectional, the request.

@@ -23,15 +23,16 @@ class Stream : public Reactor, public Outlet<Message> {
 
   /// Starts the feed, or ends it at once with an error or because there are too many streams. Call
   /// this once, when the stream is ready.
-  void attach(std::shared_ptr<Feed<Message>> feed, absl::Status error = {}) {
+  void attach(std::shared_ptr<Feed<Message>> feed, Interest interest, absl::Status error = {}) {
     feed_ = std::move(feed);
+    feed_->chargeTo(call_.share);
     error.Update(call_.gate.openStream(
         call_.caller,
         [&target = *feed_](const absl::Status& status) { target.interrupt(status); }));
     if (!error.ok()) {
       feed_->interrupt(error);
     }
-    call_.timeline.subscribe(feed_);
+    call_.audience.add(feed_, interest);
     feed_->wake();
   }
 

@@ -103,8 +103,9 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
   explicit ViewStream(const Call& call)
       : Stream(call, call.metrics.viewStreams),
         defaults_(call.timeline.newest().view.snapshot().configuration().streaming),
-        viewer_(std::make_shared<Viewer>(call.pool, *this, call.timeline, call.cache)) {
-    attach(viewer_);
+        viewer_(
+            std::make_shared<Viewer>(call.pool, *this, call.timeline, call.cache, call.audience)) {
+    attach(viewer_, Interest::terrain);
     readInto(&bytes_);
   }
 
@@ -163,7 +164,7 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
 
 std::unique_ptr<grpc::Service> makeTileService(const Backend& backend) {
   auto service = std::make_unique<Service>(backend, "TileService");
-  service->addUnary("GetTile", Scope::view, [](const UnaryCall& call) { call.handOver(getTile); });
+  service->addUnary("GetTile", Scope::view, getTile);
   service->addStream<ViewStream>("StreamView", Scope::view);
   return service;
 }

@@ -5,10 +5,13 @@
 namespace voxelforge::server {
 namespace {
 
-/// Enough to keep every thread busy, and few enough that an edit's remesh, which is shown after the
-/// groups already begun, does not wait long.
-constexpr std::size_t kTilesUnderWayPerThread = 4;
-constexpr std::size_t kGroupsUnderWayPerThread = 8;
+/// Enough to keep every core busy, and few enough that a change of view soon takes effect.
+constexpr std::size_t kTilesUnderWayPerCore = 4;
+constexpr std::size_t kGroupsUnderWayPerCore = 8;
+/// The groups that digs may begin beyond those.
+constexpr std::size_t kMaxUrgentGroups = 16;
+/// How many edited tiles of one coarse level all viewers together may be sent, for each core.
+constexpr int kCoarseRemeshesPerSecond = 50;
 /// After so many groups a viewer lets others have its thread.
 constexpr int kMaxGroupsPerStep = 128;
 /// The least time between two completions that only report a longer log.
@@ -21,8 +24,8 @@ WorkerPool::Duration tilePatience(const core::TileKey& key) {
 }
 
 Viewer::Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline,
-               TileCache& cache)
-    : Feed(pool, outlet), pool_(pool), timeline_(timeline), cache_(cache) {}
+               TileCache& cache, Audience& audience)
+    : Feed(pool, outlet), pool_(pool), timeline_(timeline), cache_(cache), audience_(audience) {}
 
 absl::Status Viewer::start(ViewStart start) {
   if (absl::Status status = checkViewStart(start); !status.ok()) {
@@ -71,10 +74,18 @@ absl::Status Viewer::step() {
   }
   if (request) {
     planner_.setView(request->viewpointsVoxels, request->settings);
+    seat_->moveTo(request->viewpointsVoxels);
     requestNumber_ = request->number;
     announced_.reset();
   }
+  releaseCoarseTiles();
+  beginUrgentGroups();
   advanceGroups();
+  if (planner_.isComplete()) {
+    pacer_.noteComplete();
+  } else if (groups_.empty() && !outbox_.isFull() && pacer_.hurry()) {
+    wake();
+  }
   if (canSend()) {
     sendNext(closed);
   }
@@ -98,6 +109,7 @@ absl::Status Viewer::join(const ViewStart& start) {
   encoding_ = start.encoding;
   followsLog_ = !start.read.atSequence;
   planner_ = core::ViewPlanner(start.held);
+  seat_.emplace(audience_, weak_from_this());
   return absl::OkStatus();
 }
 
@@ -112,7 +124,7 @@ absl::Status Viewer::followLog() {
     return page.status();
   }
   for (const SharedEntry& entry : page->entries()) {
-    planner_.noteEdit(newest.view.brushesChangedBy(entry->sequence));
+    planner_.noteEdit(newest.view.brushesChangedBy(entry->sequence), /*promptLod=*/0);
   }
   const core::LogCursor reached = cursorAfter(*page->entries().back());
   state_ = {newest.view.at(reached.sequence), reached};
@@ -122,22 +134,51 @@ absl::Status Viewer::followLog() {
   return absl::OkStatus();
 }
 
+void Viewer::releaseCoarseTiles() {
+  const SteadyClock::duration pausePerTile = SteadyClock::duration(std::chrono::seconds(1)) *
+                                             audience_.seatCount() /
+                                             (kCoarseRemeshesPerSecond * pool_.coreCount());
+  if (const auto next = pacer_.release(planner_, SteadyClock::now(), pausePerTile)) {
+    wakeBy(*next);
+  }
+}
+
+void Viewer::beginUrgentGroups() {
+  const std::size_t limit = kGroupsUnderWayPerCore * pool_.coreCount() + kMaxUrgentGroups;
+  while (!outbox_.isFull() && groups_.size() < limit) {
+    std::optional<core::UrgentGroup> urgent = planner_.nextUrgentGroup();
+    if (!urgent) {
+      return;
+    }
+    groups_.insert(groups_.begin() + static_cast<std::ptrdiff_t>(urgent->place),
+                   makeGroup(std::move(urgent->keys), /*isUrgent=*/true));
+  }
+}
+
 void Viewer::advanceGroups() {
   for (int begun = 0; begun < kMaxGroupsPerStep; ++begun) {
-    const bool requestedAll = groups_.empty() || requestTiles(groups_.back());
+    bool requestedAll = true;
+    for (const std::shared_ptr<Group>& group : groups_) {
+      requestedAll = requestTiles(group) && requestedAll;
+    }
     finishGroups();
     if (!requestedAll || outbox_.isFull() ||
-        groups_.size() >= kGroupsUnderWayPerThread * pool_.threadCount()) {
+        groups_.size() >= kGroupsUnderWayPerCore * pool_.coreCount()) {
       return;
     }
     std::optional<std::vector<core::TileKey>> keys = planner_.nextGroup();
     if (!keys) {
       return;
     }
-    std::vector<SharedTile> tiles(keys->size());
-    groups_.emplace_back(new Group{*state_, *std::move(keys), std::move(tiles)});
+    groups_.push_back(makeGroup(*std::move(keys), /*isUrgent=*/false));
   }
   wake();
+}
+
+std::shared_ptr<Viewer::Group> Viewer::makeGroup(std::vector<core::TileKey> keys,
+                                                 bool isUrgent) const {
+  std::vector<SharedTile> tiles(keys.size());
+  return std::shared_ptr<Group>(new Group{*state_, std::move(keys), std::move(tiles), isUrgent});
 }
 
 bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
@@ -148,7 +189,7 @@ bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
       ++group->arrivedCount;
       continue;
     }
-    if (buildingCount_ >= kTilesUnderWayPerThread * pool_.threadCount()) {
+    if (buildingCount_ >= kTilesUnderWayPerCore * pool_.coreCount() * (group->isUrgent ? 2 : 1)) {
       return false;
     }
     ++buildingCount_;
@@ -159,9 +200,10 @@ bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
       --self->buildingCount_;
       self->wake();
     };
-    pool_.post(tilePatience(key), [self, group, key, receive] {
+    const auto build = [self, group, key, receive] {
       self->cache_.get(group->state.view, key, self->encoding_, receive);
-    });
+    };
+    pool_.post(group->isUrgent ? WorkerPool::Duration::zero() : tilePatience(key), build, share());
   }
   return true;
 }
@@ -190,7 +232,7 @@ void Viewer::sendNext(bool closed) {
     announced_ = complete;
   }
   if (!message.parts.empty() || message.complete) {
-    send(std::move(message));
+    send(std::move(message), /*hasMore=*/!outbox_.empty());
   }
   if (isComplete && closed) {
     end(absl::OkStatus());
@@ -202,15 +244,12 @@ bool Viewer::isTimeToAnnounce(const ViewComplete& complete) {
   if (announced_ == complete) {
     return false;
   }
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = SteadyClock::now();
   if (announced_ && now < quietUntil_) {
-    if (!std::exchange(isTimerSet_, true)) {
-      wakeAfter(std::chrono::ceil<WorkerPool::Duration>(quietUntil_ - now));
-    }
+    wakeBy(quietUntil_);
     return false;
   }
   quietUntil_ = now + kQuietInterval;
-  isTimerSet_ = false;
   return true;
 }
 

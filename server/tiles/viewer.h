@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "VoxelForgeCore/view_planner.h"
+#include "server/audience.h"
 #include "server/authority/timeline.h"
+#include "server/tiles/coarse_pacer.h"
 #include "server/tiles/tile_cache.h"
 #include "server/tiles/view_outbox.h"
 #include "server/tiles/view_request.h"
@@ -23,11 +25,12 @@ WorkerPool::Duration tilePatience(const core::TileKey& key);
 
 /// The planner chooses the groups, the pool meshes them through the cache, and the outbox packs
 /// them. While a message waits for the client, no new group is begun and edits only mark keys, so
-/// a slow client skips to the newest state. Subscribe it to its timeline. Thread-safe.
+/// a slow client skips to the newest state. Add it to its audience. Thread-safe.
 class Viewer final : public Feed<ViewMessage> {
  public:
   /// The references must last until the pool is stopped.
-  Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline, TileCache& cache);
+  Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline, TileCache& cache,
+         Audience& audience);
 
   /// At most once, before the first request. This call and the next refuse what is past a limit.
   absl::Status start(ViewStart start);
@@ -49,6 +52,7 @@ class Viewer final : public Feed<ViewMessage> {
     WorldState state;
     std::vector<core::TileKey> keys;
     std::vector<SharedTile> tiles;
+    bool isUrgent{};
     std::size_t requestedCount{};
     std::atomic<std::size_t> arrivedCount{};
   };
@@ -56,7 +60,10 @@ class Viewer final : public Feed<ViewMessage> {
   absl::Status step() override;
   absl::Status join(const ViewStart& start);
   absl::Status followLog();
+  void releaseCoarseTiles();
+  void beginUrgentGroups();
   void advanceGroups();
+  std::shared_ptr<Group> makeGroup(std::vector<core::TileKey> keys, bool isUrgent) const;
   /// Asks for as many tiles as may be under way, and returns whether that was all of them.
   bool requestTiles(const std::shared_ptr<Group>& group);
   void finishGroups();
@@ -66,6 +73,7 @@ class Viewer final : public Feed<ViewMessage> {
   WorkerPool& pool_;
   const Timeline& timeline_;
   TileCache& cache_;
+  Audience& audience_;
 
   std::mutex inboxMutex_;
   Inbox inbox_;
@@ -76,15 +84,16 @@ class Viewer final : public Feed<ViewMessage> {
   bool followsLog_ = true;
   /// Holds exactly the edits that the planner has noted. Empty until the first request.
   std::optional<WorldState> state_;
+  std::optional<Audience::Seat> seat_;
   core::ViewPlanner planner_;
+  CoarsePacer pacer_;
   std::deque<std::shared_ptr<Group>> groups_;
   ViewOutbox outbox_;
 
   std::uint64_t requestNumber_ = 0;
   /// The last completion sent, unless a request or a group has come since.
   std::optional<ViewComplete> announced_;
-  std::chrono::steady_clock::time_point quietUntil_;
-  bool isTimerSet_ = false;
+  SteadyClock::time_point quietUntil_;
 };
 
 }  // namespace voxelforge::server

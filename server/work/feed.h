@@ -33,7 +33,9 @@ class Feed : public SerialTask {
 
   void sent() {
     isSending_ = false;
-    wake();
+    if (isWaitingToSend_.exchange(false)) {
+      wake();
+    }
   }
 
   /// Ends the stream once the message under way has gone. The first status counts.
@@ -51,10 +53,15 @@ class Feed : public SerialTask {
   virtual void interrupt(absl::Status status) { end(std::move(status)); }
 
  protected:
-  bool canSend() const { return !isSending_; }
+  /// If not, a step follows when it can.
+  bool canSend() {
+    isWaitingToSend_ = true;
+    return !isSending_;
+  }
 
-  /// Only from `step`, and only if `canSend`.
-  void send(Message message) {
+  /// Only from `step`, and only if `canSend`. With `hasMore`, a step follows when it has gone.
+  void send(Message message, bool hasMore = true) {
+    isWaitingToSend_ = hasMore;
     isSending_ = true;
     outlet_->send(std::move(message));
   }
@@ -78,6 +85,7 @@ class Feed : public SerialTask {
 
   Outlet<Message>* outlet_;
   std::atomic<bool> isSending_ = false;
+  std::atomic<bool> isWaitingToSend_ = false;
   std::mutex endMutex_;
   std::optional<absl::Status> endStatus_;
 };

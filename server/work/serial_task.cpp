@@ -8,8 +8,12 @@ void SerialTask::wake() {
   }
 }
 
-void SerialTask::wakeAfter(WorkerPool::Duration delay) {
-  pool_.postAfter(delay, [weak = weak_from_this()] {
+void SerialTask::wakeBy(SteadyClock::time_point time) {
+  if (alarm_ <= time && alarm_ > SteadyClock::now()) {
+    return;
+  }
+  alarm_ = time;
+  pool_.postAt(time, [weak = weak_from_this()] {
     if (const std::shared_ptr<SerialTask> task = weak.lock()) {
       task->wake();
     }
@@ -17,13 +21,14 @@ void SerialTask::wakeAfter(WorkerPool::Duration delay) {
 }
 
 void SerialTask::schedule() {
-  pool_.post(WorkerPool::Duration::zero(), [task = shared_from_this()] {
+  const auto job = [task = shared_from_this()] {
     const std::size_t covered = task->wakeCount_.load();
     task->run();
     if (task->wakeCount_.fetch_sub(covered) != covered) {
       task->schedule();
     }
-  });
+  };
+  pool_.post(WorkerPool::Duration::zero(), job, share_);
 }
 
 }  // namespace voxelforge::server

@@ -17,14 +17,22 @@ class SerialTask : public std::enable_shared_from_this<SerialTask> {
   explicit SerialTask(WorkerPool& pool) : pool_(pool) {}
   virtual ~SerialTask() = default;
 
+  /// Whose work this is. Only before the first wake.
+  void chargeTo(SharePointer share) { share_ = std::move(share); }
   void wake();
-  void wakeAfter(WorkerPool::Duration delay);
+
+ protected:
+  const SharePointer& share() const { return share_; }
+  /// Only from `run`. The next run may come sooner, and must then call this again if need be.
+  void wakeBy(SteadyClock::time_point time);
 
  private:
   virtual void run() = 0;
   void schedule();
 
   WorkerPool& pool_;
+  SharePointer share_;
+  SteadyClock::time_point alarm_;
   /// The wakes that no finished run has covered.
   std::atomic<std::size_t> wakeCount_ = 0;
 };

@@ -2,29 +2,46 @@
 
 namespace voxelforge::server {
 
-WorkerPool::WorkerPool(int threadCount) {
+WorkerPool::WorkerPool(int threadCount) : queue_(threadCount) {
   for (int index = 0; index < threadCount; ++index) {
-    threads_.emplace_back([this] {
-      while (const Job job = takeJob()) {
-        job();
-      }
-    });
+    threads_.emplace_back([this] { work(); });
   }
 }
 
 WorkerPool::~WorkerPool() { stop(); }
 
-void WorkerPool::post(Duration patience, Job job) { enqueue(ready_, patience, std::move(job)); }
+SharePointer WorkerPool::shareOf(const std::string& account, bool isLimited) {
+  const std::lock_guard lock(mutex_);
+  return queue_.shareOf(account, isLimited, SteadyClock::now());
+}
 
-void WorkerPool::postAfter(Duration delay, Job job) { enqueue(delayed_, delay, std::move(job)); }
+void WorkerPool::charge(Share& share, SteadyClock::duration cost) {
+  const std::lock_guard lock(mutex_);
+  queue_.charge(share, cost, SteadyClock::now());
+}
+
+void WorkerPool::post(Duration patience, Job job, SharePointer share) {
+  std::unique_lock lock(mutex_);
+  if (!stopped_) {
+    queue_.add(SteadyClock::now() + patience, {std::move(job), std::move(share)});
+    unlockAndNotify(lock);
+  }
+}
+
+void WorkerPool::postAt(SteadyClock::time_point due, Job job) {
+  std::unique_lock lock(mutex_);
+  if (!stopped_) {
+    queue_.addLater(due, {std::move(job)});
+    unlockAndNotify(lock);
+  }
+}
 
 void WorkerPool::stop() {
-  Queue dropped;  // Destroyed outside the lock, since jobs own things.
+  JobQueue::Jobs dropped;  // Destroyed outside the lock, since jobs own things.
   {
     const std::lock_guard lock(mutex_);
     stopped_ = true;
-    dropped.merge(ready_);
-    dropped.merge(delayed_);
+    dropped = queue_.takeAll();
   }
   changed_.notify_all();
   for (std::thread& thread : threads_) {
@@ -36,36 +53,45 @@ void WorkerPool::stop() {
 
 std::size_t WorkerPool::backlog() const {
   const std::lock_guard lock(mutex_);
-  return ready_.size();
+  return queue_.backlog();
 }
 
-void WorkerPool::enqueue(Queue& queue, Duration fromNow, Job job) {
-  {
-    const std::lock_guard lock(mutex_);
-    if (stopped_) {
-      return;
-    }
-    queue.emplace(Clock::now() + fromNow, std::move(job));
-  }
-  changed_.notify_one();
-}
-
-WorkerPool::Job WorkerPool::takeJob() {
+void WorkerPool::work() {
   std::unique_lock lock(mutex_);
   while (!stopped_) {
-    while (!delayed_.empty() && delayed_.begin()->first <= Clock::now()) {
-      ready_.insert(delayed_.extract(delayed_.begin()));
+    const SteadyClock::time_point start = SteadyClock::now();
+    std::optional<JobQueue::Job> job = queue_.take(start);
+    if (!job) {
+      sleep(lock);
+      continue;
     }
-    if (!ready_.empty()) {
-      return std::move(ready_.extract(ready_.begin()).mapped());
-    }
-    if (delayed_.empty()) {
-      changed_.wait(lock);
-    } else {
-      changed_.wait_until(lock, Clock::time_point(delayed_.begin()->first));
-    }
+    unlockAndNotify(lock);
+    std::exchange(job->run, nullptr)();
+    const SteadyClock::time_point end = SteadyClock::now();
+    lock.lock();
+    queue_.finish(*job, end - start, end);
   }
-  return {};
+}
+
+void WorkerPool::sleep(std::unique_lock<std::mutex>& lock) {
+  const SteadyClock::time_point due = queue_.nextTime();
+  if (due >= alarm_) {
+    changed_.wait(lock);
+    return;
+  }
+  alarm_ = due;
+  changed_.wait_until(lock, due);
+  if (alarm_ == due) {
+    alarm_ = SteadyClock::time_point::max();
+  }
+}
+
+void WorkerPool::unlockAndNotify(std::unique_lock<std::mutex>& lock) {
+  const bool isNeeded = queue_.nextTime() < alarm_;
+  lock.unlock();
+  if (isNeeded) {
+    changed_.notify_one();
+  }
 }
 
 }  // namespace voxelforge::server

@@ -27,7 +27,7 @@ class Wire final : public server::Outlet<Message> {
         onStop_(stop, [this] { broken_.request_stop(); }),
         feed_(std::make_shared<FeedType>(route.node->rig.pool, *this,
                                          std::forward<Arguments>(arguments)...)) {
-    route.node->rig.timeline.subscribe(feed_);
+    route.node->rig.audience->add(feed_, server::Interest::log);
     feed_->wake();
   }
 
@@ -156,7 +156,8 @@ class Edits final : public EditStream {
 class Views final : public ViewStream {
  public:
   Views(const Route& route, const ViewStart& start, const std::stop_token& stop)
-      : wire_(route, stop, route.node->rig.timeline, *route.node->rig.cache),
+      : wire_(route, stop, route.node->rig.timeline, *route.node->rig.cache,
+              *route.node->rig.audience),
         palette_(start.palette) {
     EXPECT_EQ(wire_.feed().start({start.encoding, start.held, start.cursor}), absl::OkStatus());
   }

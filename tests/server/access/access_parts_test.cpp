@@ -1,11 +1,11 @@
-// Tokens as other programs issue them, edit sizes, rates and call queues.
+// Tokens as other programs issue them, edit sizes, rates and call counts.
 #include <absl/strings/escaping.h>
 #include <openssl/hmac.h>
 
 #include <cmath>
 #include <random>
 
-#include "server/access/call_queues.h"
+#include "server/access/call_counts.h"
 #include "server/access/edit_checks.h"
 #include "server/access/scopes.h"
 #include "server/access/tokens.h"
@@ -207,32 +207,15 @@ TEST(EditRates, OutliveAClockThatIsSetBack) {
   EXPECT_TRUE(rates.spend("ada", {1, 1}, 0).ok());
 }
 
-TEST(CallQueues, ABacklogDelaysAnotherCallerByOneJob) {
-  WorkerPool pool(1);
-  CallQueues queues(pool);
-  std::promise<void> allPosted;
-  std::string order;
-  queues.post("greedy", [&] { allPosted.get_future().wait(); });
-  for (const char letter : std::string("abcdef")) {
-    queues.post("greedy", [&order, letter] { order += letter; });
-  }
-  queues.post("modest", [&] { order += '!'; });
-  allPosted.set_value();
-  waitUntil([&] { return queues.accountCount() == 0; });
-  pool.stop();
-  EXPECT_EQ(order, "!abcdef");
-}
-
-TEST(CallQueues, CountALargeRequestSeveralTimes) {
-  WorkerPool pool(1);
-  CallQueues queues(pool);
-  ASSERT_TRUE(queues.enter("ada", 1 << 20, 10).ok());
-  EXPECT_TRUE(failed(queues.enter("ada", 1, 10), Code::kResourceExhausted));
-  ASSERT_TRUE(queues.enter("bob", 1 << 30, 10).ok());
-  EXPECT_TRUE(failed(queues.enter("eve", 1, 10), Code::kUnavailable));
-  queues.leave("ada", 1 << 20);
-  queues.leave("bob", 1 << 30);
-  EXPECT_EQ(queues.accountCount(), 0U);
+TEST(CallCounts, CountALargeRequestSeveralTimes) {
+  CallCounts counts;
+  ASSERT_TRUE(counts.enter("ada", 1 << 20, 10).ok());
+  EXPECT_TRUE(failed(counts.enter("ada", 1, 10), Code::kResourceExhausted));
+  ASSERT_TRUE(counts.enter("bob", 1 << 30, 10).ok());
+  EXPECT_TRUE(failed(counts.enter("eve", 1, 10), Code::kUnavailable));
+  counts.leave("ada", 1 << 20);
+  counts.leave("bob", 1 << 30);
+  EXPECT_EQ(counts.accountCount(), 0U);
 }
 
 }  // namespace

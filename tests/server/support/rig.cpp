@@ -73,6 +73,8 @@ Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world)
   timeline.observe([this](const core::LogEntry& entry, const core::WorldView& after) {
     cache->noteEdit(entry.sequence, after.brushesChangedBy(entry.sequence));
   });
+  audience = std::make_shared<Audience>(pool, timeline);
+  timeline.subscribe(audience);
   sequencer.emplace(store, timeline, metrics);
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "server/audience.h"
 #include "server/authority/sequencer.h"
 #include "server/tiles/tile_cache.h"
 #include "server/work/feed.h"
@@ -67,7 +68,8 @@ struct Rig {
   FaultyStore store;
   Timeline timeline;
   std::optional<TileCache> cache;
-  WorkerPool pool{3};
+  WorkerPool pool{4};
+  std::shared_ptr<Audience> audience;
   std::optional<Sequencer> sequencer;
 };
 
@@ -83,7 +85,7 @@ class Reader final : public Outlet<Message> {
   template <typename... Arguments>
   explicit Reader(Rig& rig, Arguments&&... arguments)
       : feed(std::make_shared<FeedType>(rig.pool, *this, std::forward<Arguments>(arguments)...)) {
-    rig.timeline.subscribe(feed);
+    rig.audience->add(feed, Interest::terrain);
     feed->wake();
   }
 

@@ -27,8 +27,8 @@ TEST(WorkerPool, RunsJobsAsTheirPatienceEnds) {
 TEST(WorkerPool, RunsADelayedJobWhenItIsDueAndDropsOneThatIsNot) {
   const auto runs = std::make_shared<std::atomic<int>>();
   WorkerPool pool(2);
-  pool.postAfter(1h, [runs] { *runs += 10; });
-  pool.postAfter(5ms, [runs] { *runs += 1; });
+  pool.postAt(SteadyClock::now() + 1h, [runs] { *runs += 10; });
+  pool.postAt(SteadyClock::now() + 5ms, [runs] { *runs += 1; });
   waitUntil([&] { return *runs > 0; });
   pool.stop();
   pool.post(0ms, [runs] { *runs += 100; });
