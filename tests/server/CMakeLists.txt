@@ -12,7 +12,7 @@ target_compile_definitions(
                         POSTGRES_TEMPLATE="${PROJECT_BINARY_DIR}/empty-postgres-${libpq_VERSION}")
 
 voxelforge_sources(backend_sources access authority log query tiles work)
-voxelforge_test(server_backend_tests GRPC_FREE SOURCES ${backend_sources}
+voxelforge_test(server_backend_tests GRPC_FREE SOURCES ${backend_sources} audience_test.cpp
                 LIBRARIES server_test_support test_postgres OpenSSL::Crypto)
 
 voxelforge_sources(rpc_sources rpc)

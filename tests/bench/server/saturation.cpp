@@ -98,6 +98,7 @@ std::vector<Case> floodCases() {
       {" `--at`", {"TileService.GetTile", inThePast(dugTile)}},
       {"", {"TileService.StreamView", somewhere("viewpoints {}")}},
       {" `--at`", {"TileService.StreamView", pastView}},
+      {" with new viewpoints", {"TileService.StreamView", somewhere("viewpoints {}"), 10'000, 1}},
       {"", {"QueryService.QueryDensity", always(positions)}},
       {" `--at`", {"QueryService.QueryDensity", always(positions + pastRead(random))}},
       {"", {"QueryService.QuerySegment", always(upward)}},
