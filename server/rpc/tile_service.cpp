@@ -113,9 +113,7 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
   void OnReadDone(bool ok) override {
     if (!ok) {
       viewer_->close();
-    } else if (const absl::Status status = takeRequest(); status.ok()) {
-      readInto(&bytes_);
-    } else {
+    } else if (const absl::Status status = takeRequest(); !status.ok()) {
       viewer_->end(status);
     }
   }
@@ -138,7 +136,9 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
     const Limits& limits = call().gate.limits();
     absl::Status status = checkLimit("radius", request.settings.radius, limits.viewRadius);
     status.Update(checkLimit("viewpoints (count)", message.viewpoints_size(), limits.viewpoints));
-    return status.ok() ? viewer_->request(std::move(request)) : status;
+    // Reading on only in the caller's turn keeps a flood of requests within its share.
+    return status.ok() ? viewer_->request(std::move(request), [this] { readInto(&bytes_); })
+                       : status;
   }
 
   std::vector<Bytes> encode(const ViewMessage& message) override {

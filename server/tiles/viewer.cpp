@@ -36,12 +36,13 @@ absl::Status Viewer::start(ViewStart start) {
   return absl::OkStatus();
 }
 
-absl::Status Viewer::request(ViewRequest request) {
+absl::Status Viewer::request(ViewRequest request, std::function<void()> onTaken) {
   if (absl::Status status = checkViewRequest(request); !status.ok()) {
     return status;
   }
   const std::lock_guard lock(inboxMutex_);
   inbox_.request = std::move(request);
+  inbox_.onTaken = std::move(onTaken);
   wake();
   return absl::OkStatus();
 }
@@ -56,6 +57,7 @@ absl::Status Viewer::step() {
   std::unique_lock lock(inboxMutex_);
   const std::optional<ViewRequest> request = std::exchange(inbox_.request, {});
   const ViewStart start = request ? std::exchange(inbox_.start, {}) : ViewStart{};
+  const std::function<void()> onTaken = std::exchange(inbox_.onTaken, {});
   const bool closed = inbox_.closed;
   lock.unlock();
 
@@ -77,6 +79,7 @@ absl::Status Viewer::step() {
     seat_->moveTo(request->viewpointsVoxels);
     requestNumber_ = request->number;
     announced_.reset();
+    onTaken();
   }
   releaseCoarseTiles();
   beginUrgentGroups();

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -34,8 +35,9 @@ class Viewer final : public Feed<ViewMessage> {
 
   /// At most once, before the first request. This call and the next refuse what is past a limit.
   absl::Status start(ViewStart start);
-  /// Replaces the wanted view.
-  absl::Status request(ViewRequest request);
+  /// Replaces the wanted view. A worker calls `onTaken` when it gets to the request, unless another
+  /// has replaced it or the stream has ended.
+  absl::Status request(ViewRequest request, std::function<void()> onTaken = [] {});
   /// Ends the stream once the last request is complete.
   void close();
 
@@ -44,6 +46,7 @@ class Viewer final : public Feed<ViewMessage> {
   struct Inbox {
     ViewStart start;
     std::optional<ViewRequest> request;
+    std::function<void()> onTaken;
     bool closed{};
   };
 

@@ -1,5 +1,7 @@
 #include "server/work/worker_pool.h"
 
+#include <utility>
+
 namespace voxelforge::server {
 
 WorkerPool::WorkerPool(int threadCount) : queue_(threadCount) {
