@@ -7,7 +7,7 @@ namespace voxelforge::server {
 namespace {
 
 /// For each core. A watcher's turn sends a message, and these fill about a quarter of the core.
-constexpr int kWatcherTurnsPerSecond = 6000;
+constexpr int kWatcherTurnsPerSecond = 5000;
 /// What is far from a viewer can wait.
 constexpr int kViewerTurnsPerSecond = 400;
 

@@ -6,6 +6,7 @@
 #include "server/authority/history_queries.h"
 #include "server/authority/pipeline.h"
 #include "server/authority/watcher.h"
+#include "server/rpc/entry_bytes.h"
 #include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
@@ -113,7 +114,8 @@ class SubmitStream final : public Stream<BidiReactor, std::vector<Answer>> {
 
 class WatchStream final : public Stream<WriteReactor, WatchMessage> {
  public:
-  WatchStream(const Call& call, const Bytes& bytes) : Stream(call, call.metrics.watchStreams) {
+  WatchStream(const Call& call, const Bytes& bytes, std::shared_ptr<EntryBytes> entries)
+      : Stream(call, call.metrics.watchStreams), entries_(std::move(entries)) {
     v1::WatchEditsRequest request;
     const absl::Status status = parse(bytes, request);
     const WatchStart start = request.has_after() ? WatchStart(proto::fromProto(request.after()))
@@ -124,14 +126,19 @@ class WatchStream final : public Stream<WriteReactor, WatchMessage> {
 
  private:
   std::vector<Bytes> encode(const WatchMessage& message) override {
-    v1::WatchEditsResponse response;
+    std::string bytes;
     for (const SharedEntry& entry : message.page.entries()) {
-      *response.add_entries() = proto::toProto(*entry);
+      entries_->append(entry, bytes);
     }
-    *response.mutable_head() = proto::toProto(message.head);
-    response.set_caught_up(message.caughtUp);
-    return {serialize(response)};
+    v1::WatchEditsResponse rest;
+    *rest.mutable_head() = proto::toProto(message.head);
+    rest.set_caught_up(message.caughtUp);
+    rest.AppendToString(&bytes);
+    const grpc::Slice slice(bytes);
+    return {Bytes(&slice, 1)};
   }
+
+  const std::shared_ptr<EntryBytes> entries_;
 };
 
 absl::StatusOr<v1::ListEditsResponse> listEdits(const Call& call,
@@ -165,7 +172,7 @@ std::unique_ptr<grpc::Service> makeEditService(const Backend& backend) {
   // The scope that an edit needs depends on what it holds.
   service->addUnary("SubmitEdit", kAnyToken, submitEdit);
   service->addStream<SubmitStream>("SubmitEdits", kAnyToken);
-  service->addStream<WatchStream>("WatchEdits", Scope::log);
+  service->addStream<WatchStream>("WatchEdits", Scope::log, std::make_shared<EntryBytes>());
   service->addAnswer("ListEdits", Scope::log, listEdits);
   return service;
 }

@@ -44,14 +44,16 @@ class Service final : public grpc::Service {
     });
   }
 
-  /// `StreamType` is a Stream, made from the call and, unless it is bidirectional, the request.
-  template <typename StreamType>
-  void addStream(const char* method, std::optional<Scope> scope) {
+  /// `StreamType` is a Stream, made from the call, the request unless it is bidirectional, and
+  /// whatever else its streams share.
+  template <typename StreamType, typename... Shared>
+  void addStream(const char* method, std::optional<Scope> scope, const Shared&... shared) {
     if constexpr (std::is_base_of_v<BidiReactor, StreamType>) {
-      addBidiStream(method, scope, [](const Call& call) { return new StreamType(call); });
+      addBidiStream(method, scope,
+                    [=](const Call& call) { return new StreamType(call, shared...); });
     } else {
-      addWriteStream(method, scope, [](const Call& call, const Bytes& request) {
-        return new StreamType(call, request);
+      addWriteStream(method, scope, [=](const Call& call, const Bytes& request) {
+        return new StreamType(call, request, shared...);
       });
     }
   }

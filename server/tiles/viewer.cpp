@@ -20,7 +20,7 @@ constexpr WorkerPool::Duration kQuietInterval{100};
 }  // namespace
 
 WorkerPool::Duration tilePatience(const core::TileKey& key) {
-  return WorkerPool::Duration(5 + 25 * key.lod);
+  return WorkerPool::Duration(5) + key.lod * WorkerPool::kBulkPatience;
 }
 
 Viewer::Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline,

@@ -9,10 +9,13 @@ struct Share {
   bool isLimited{};
   bool isResting{};
   int runningCount{};
+  /// Of those.
+  int bulkCount{};
   /// When it will have paid off all its work.
   JobQueue::Time paidUntil;
   /// Jobs that were due while it could not start them.
   JobQueue::Jobs held;
+  JobQueue::Jobs heldBulk;
 };
 
 namespace {
@@ -48,7 +51,10 @@ SharePointer JobQueue::shareOf(const std::string& account, bool isLimited, Time 
   return share;
 }
 
-void JobQueue::add(Time deadline, Job job) { ready_.emplace(deadline, std::move(job)); }
+void JobQueue::add(Time deadline, Job job) {
+  Jobs& lane = laneOf(job);
+  lane.emplace(deadline, std::move(job));
+}
 
 void JobQueue::addLater(Time due, Job job) { later_.emplace(due, std::move(job)); }
 
@@ -61,28 +67,28 @@ std::optional<JobQueue::Job> JobQueue::take(Time now) {
     share->isResting = false;
     offerHeld(*share);
   }
-  while (!ready_.empty()) {
-    Jobs::node_type next = ready_.extract(ready_.begin());
-    if (const SharePointer share = next.mapped().share) {
-      if (!mayStart(share, now)) {
-        share->held.insert(std::move(next));
-        ++heldCount_;
-        continue;
-      }
-      ++share->runningCount;
-      if (std::exchange(lastShare_, share.get()) != share.get()) {
-        lastOtherStart_ = lastStart_;
-      }
-      lastStart_ = now;
+  while (!ready_.empty() || hasBulkToStart()) {
+    const bool isBulkNext =
+        hasBulkToStart() && (ready_.empty() || readyBulk_.begin()->first < ready_.begin()->first);
+    Jobs& lane = isBulkNext ? readyBulk_ : ready_;
+    Jobs::node_type next = lane.extract(lane.begin());
+    Job& job = next.mapped();
+    if (!job.share || mayStart(job, now)) {
+      start(job, now);
+      return std::move(job);
     }
-    return std::move(next.mapped());
+    Share& share = *job.share;
+    (job.isBulk ? share.heldBulk : share.held).insert(std::move(next));
+    ++heldCount_;
   }
   return std::nullopt;
 }
 
 void JobQueue::finish(const Job& job, Duration cost, Time now) {
+  bulkCount_ -= job.isBulk ? 1 : 0;
   if (job.share) {
     --job.share->runningCount;
+    job.share->bulkCount -= job.isBulk ? 1 : 0;
     charge(*job.share, cost, now);
     offerHeld(*job.share);
   }
@@ -96,7 +102,7 @@ void JobQueue::charge(Share& share, Duration cost, Time now) const {
 }
 
 JobQueue::Time JobQueue::nextTime() const {
-  if (!ready_.empty()) {
+  if (!ready_.empty() || hasBulkToStart()) {
     return Time::min();
   }
   return std::min(later_.empty() ? Time::max() : later_.begin()->first,
@@ -105,9 +111,11 @@ JobQueue::Time JobQueue::nextTime() const {
 
 JobQueue::Jobs JobQueue::takeAll() {
   Jobs all = std::exchange(ready_, {});
+  all.merge(readyBulk_);
   all.merge(later_);
   for (const auto& [account, share] : shares_) {
     all.merge(share->held);
+    all.merge(share->heldBulk);
   }
   heldCount_ = 0;
   return all;
@@ -115,7 +123,8 @@ JobQueue::Jobs JobQueue::takeAll() {
 
 bool JobQueue::isContended(Time now) const { return lastOtherStart_ + kContentionWindow > now; }
 
-bool JobQueue::mayStart(const SharePointer& share, Time now) {
+bool JobQueue::mayStart(const Job& job, Time now) {
+  const SharePointer& share = job.share;
   const Duration allowance = times(kBurst, paybackSeconds_);
   const Duration debt = share->paidUntil - now;
   if (debt > allowance && !std::exchange(share->isResting, true)) {
@@ -123,14 +132,29 @@ bool JobQueue::mayStart(const SharePointer& share, Time now) {
   }
   // One that keeps near its limit works steadily on fewer threads, instead of in spurts on all.
   const int threads = debt > allowance / 2 ? std::max(1, threadsPerShare_ / 2) : threadsPerShare_;
-  return !share->isResting && share->runningCount < threads;
+  const int extra = !job.isBulk && share->bulkCount > 0 ? 1 : 0;
+  return !share->isResting && share->runningCount < threads + extra;
+}
+
+void JobQueue::start(const Job& job, Time now) {
+  bulkCount_ += job.isBulk ? 1 : 0;
+  if (Share* share = job.share.get()) {
+    ++share->runningCount;
+    share->bulkCount += job.isBulk ? 1 : 0;
+    if (std::exchange(lastShare_, share) != share) {
+      lastOtherStart_ = lastStart_;
+    }
+    lastStart_ = now;
+  }
 }
 
 void JobQueue::offerHeld(Share& share) {
-  for (int free = threadsPerShare_ - share.runningCount;
-       free > 0 && !share.isResting && !share.held.empty(); --free) {
-    ready_.insert(share.held.extract(share.held.begin()));
-    --heldCount_;
+  for (Jobs* held : {&share.held, &share.heldBulk}) {
+    for (int count = 0; count < threadsPerShare_ && !share.isResting && !held->empty(); ++count) {
+      Jobs& lane = laneOf(held->begin()->second);
+      lane.insert(held->extract(held->begin()));
+      --heldCount_;
+    }
   }
 }
 

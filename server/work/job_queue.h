@@ -17,9 +17,11 @@ using SteadyClock = std::chrono::steady_clock;
 struct Share;
 using SharePointer = std::shared_ptr<Share>;
 
-/// Jobs start in the order of their deadlines, but for those that their share holds back:
+/// Jobs start in the order of their deadlines, with these exceptions:
 ///
-/// - A share never has more than half of the threads, so another caller always finds one free.
+/// - Bulk jobs never have more than half of the threads, so their backlog delays no other kind.
+/// - Nor has a share, so another caller always finds a thread free. Only to pass its own bulk jobs
+///   may it take one more.
 /// - While others want the workers too, a limited share gets `kBurst` of their time at once, and
 ///   then an eighth of it. Past that it rests, which also slows a flood of cheap calls at its
 ///   source.
@@ -35,6 +37,7 @@ class JobQueue {
   struct Job {
     std::function<void()> run;
     SharePointer share;
+    bool isBulk{};
   };
   using Jobs = std::multimap<Time, Job>;
 
@@ -61,14 +64,17 @@ class JobQueue {
 
   int threadsPerShare() const { return threadsPerShare_; }
   /// The jobs that are due, and have not started.
-  std::size_t backlog() const { return ready_.size() + heldCount_; }
+  std::size_t backlog() const { return ready_.size() + readyBulk_.size() + heldCount_; }
   std::size_t shareCount() const { return shares_.size(); }
 
  private:
+  Jobs& laneOf(const Job& job) { return job.isBulk ? readyBulk_ : ready_; }
+  bool hasBulkToStart() const { return !readyBulk_.empty() && bulkCount_ < threadsPerShare_; }
   bool isContended(Time now) const;
   /// Begins the share's rest, if that is why it may not.
-  bool mayStart(const SharePointer& share, Time now);
-  /// Lets as many held jobs try again as the share has threads for.
+  bool mayStart(const Job& job, Time now);
+  void start(const Job& job, Time now);
+  /// Lets as many held jobs try again as the share could ever run at once.
   void offerHeld(Share& share);
 
   const int threadsPerShare_;
@@ -76,6 +82,8 @@ class JobQueue {
   const double paybackSeconds_;
 
   Jobs ready_;
+  Jobs readyBulk_;
+  int bulkCount_ = 0;
   Jobs later_;
   std::size_t heldCount_ = 0;
   std::multimap<Time, SharePointer> restEnds_;

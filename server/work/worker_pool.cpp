@@ -25,7 +25,8 @@ void WorkerPool::charge(Share& share, SteadyClock::duration cost) {
 void WorkerPool::post(Duration patience, Job job, SharePointer share) {
   std::unique_lock lock(mutex_);
   if (!stopped_) {
-    queue_.add(SteadyClock::now() + patience, {std::move(job), std::move(share)});
+    queue_.add(SteadyClock::now() + patience,
+               {std::move(job), std::move(share), patience >= kBulkPatience});
     unlockAndNotify(lock);
   }
 }

@@ -24,6 +24,9 @@ class WorkerPool {
   using Job = std::function<void()>;
   using Duration = std::chrono::milliseconds;
 
+  /// A job with this much patience is bulk work, to JobQueue.
+  static constexpr Duration kBulkPatience{25};
+
   /// Two threads for each core let one caller use every core, and others still start at once.
   explicit WorkerPool(int threadCount);
   ~WorkerPool();

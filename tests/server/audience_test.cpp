@@ -47,8 +47,8 @@ TEST_F(AudienceTest, AnEditWakesTheSeatsNearIt) {
   {
     Audience::Seat nearSeat(*rig.audience, near);
     Audience::Seat goneSeat(*rig.audience, gone);
-    const std::vector<core::Vec3d> places{{9000, 0, 0},
-                                          kInMaze - core::Vec3d{Audience::kNearVoxels, 0, 0}};
+    const std::vector<core::Vec3d> places{
+        {9000, 0, 0}, {kInMaze.x - Audience::kNearVoxels, kInMaze.y, kInMaze.z}};
     nearSeat.moveTo(places);
     goneSeat.moveTo(places);
     goneSeat.moveTo({places.data(), 1});

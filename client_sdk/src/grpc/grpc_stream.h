@@ -1,6 +1,7 @@
 // gRPC's blocking streams behind the SDK's own stream interfaces.
 #pragma once
 
+#include <google/protobuf/arena.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/support/sync_stream.h>
 
@@ -58,11 +59,12 @@ class GrpcReader : public Interface {
   }
 
   std::optional<Response> read() override {
-    Message message;
-    if (!undecodable_.ok() || !call_->Read(&message)) {
+    google::protobuf::Arena arena;
+    Message* message = google::protobuf::Arena::CreateMessage<Message>(&arena);
+    if (!undecodable_.ok() || !call_->Read(message)) {
       return std::nullopt;
     }
-    absl::StatusOr<Response> response = decode_(message);
+    absl::StatusOr<Response> response = decode_(*message);
     if (!response.ok()) {
       undecodable_ = response.status();
       context_.TryCancel();

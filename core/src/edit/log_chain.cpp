@@ -1,4 +1,6 @@
 // Turns requests into log entries, each chained by hash to all that came before it.
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "VoxelForgeCore/edit_log.h"
@@ -38,6 +40,10 @@ void detail::checkText(const std::string& field, const std::string& text, std::s
   }
   if (text.find('\0') != std::string::npos) {
     throw InputError(field, "holds a zero byte");
+  }
+  // Every reader of a log pays for this, and most text is ASCII.
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) {
+    return;
   }
   try {
     static_cast<void>(nlohmann::json(text).dump());

@@ -114,7 +114,7 @@ void measureWatchers(const Settings& settings, Table& table) {
   const int watchers = settings.scaled(1000);
   const int seconds = playSeconds(settings, 15);
   GameServer server;
-  Load load(server, {"--players=5", "--edit-rate=20", "--lod-count=1", "--watchers",
+  Load load(server, {"--players=5", "--groups=5", "--edit-rate=20", "--lod-count=1", "--watchers",
                      to_string(watchers), "--duration", to_string(seconds) + "s"});
   const Costs costs = costsOf(server, load, "WatchEdits", seconds);
   const LoadFigures played = load.finish();

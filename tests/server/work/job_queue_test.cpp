@@ -67,6 +67,20 @@ TEST_F(JobQueueTest, AnUnlimitedShareNeverRests) {
   EXPECT_EQ(flood(queue.shareOf("admin", false, now), player("modest"), 5000), 10'000);
 }
 
+TEST_F(JobQueueTest, ABacklogOfBulkJobsDelaysNoOtherJobNotEvenItsOwners) {
+  const SharePointer joiner = player("joiner");
+  for (const SharePointer& share : {joiner, joiner, joiner, player("other"), SharePointer()}) {
+    queue.add(now - 1s, {[] {}, share, /*isBulk=*/true});
+  }
+  const std::vector<JobQueue::Job> bulk = takeAll();
+  EXPECT_EQ(bulk.size(), 2U);
+  EXPECT_EQ(queue.nextTime(), JobQueue::Time::max());
+  add(joiner, 2);
+  EXPECT_EQ(takeAll().size(), 1U);
+  queue.finish(bulk.at(0), 1ms, now);
+  EXPECT_EQ(takeAll().size(), 2U) << "the joiner's second job, and the other's bulk job";
+}
+
 TEST_F(JobQueueTest, ARestEndsAtTheTimeGivenAndWithTheMostUrgentJob) {
   const SharePointer greedy = player("greedy");
   add(player("modest"));

@@ -1,0 +1,20 @@
+#include "server/rpc/entry_bytes.h"
+
+#include "voxelforge/proto/convert.h"
+#include "voxelforge/v1/edits.pb.h"
+
+namespace voxelforge::server {
+
+void EntryBytes::append(const SharedEntry& entry, std::string& response) {
+  Slot& slot = slots_.at(entry->sequence % slots_.size());
+  const std::lock_guard lock(slot.mutex);
+  if (slot.entry.lock() != entry) {
+    v1::WatchEditsResponse message;
+    *message.add_entries() = proto::toProto(*entry);
+    message.SerializeToString(&slot.bytes);
+    slot.entry = entry;
+  }
+  response += slot.bytes;
+}
+
+}  // namespace voxelforge::server

@@ -1,0 +1,32 @@
+// Log entries as watchers receive them.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "server/log/store.h"
+
+namespace voxelforge::server {
+
+/// Serialises a recent entry once for all who watch. Thread-safe.
+class EntryBytes {
+ public:
+  /// Appends a WatchEditsResponse with only this entry. Protobuf reads messages that follow each
+  /// other as one.
+  void append(const SharedEntry& entry, std::string& response);
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    /// An entry whose names were erased since is another object.
+    std::weak_ptr<const core::LogEntry> entry;
+    std::string bytes;
+  };
+
+  /// By sequence.
+  std::array<Slot, 256> slots_;
+};
+
+}  // namespace voxelforge::server
