@@ -10,9 +10,14 @@ namespace {
 constexpr Range kFullRange = Range::around(1);
 /// Covers the kernels' rounding.
 constexpr float kBoundMargin = 1e-4f;
-/// A box wider than this part of a cell gets a bound little better than the full range.
-constexpr std::uint64_t kWidestBoundedPhase = std::uint64_t{1} << 23;
-constexpr int kFractionBits = 24;
+/// A wider box gets a bound little better than the full range.
+constexpr float kWidestBoundedCells = 0.75f;
+/// The step that a bound aims to sample at.
+constexpr float kStepCells = 0.05f;
+constexpr int kMostSteps = kSmallGridSide - 1;
+/// Of an octave's second derivative along an axis, in cells. The fade's is at most 5.78, and it
+/// meets at most three whole gradients.
+constexpr float kMostCurvature = 3 * 5.78f * 128 * kGradientScale;
 
 Phase phaseFor(double frequency, Random& random) {
   int exponent = 0;
@@ -22,78 +27,32 @@ Phase phaseFor(double frequency, Random& random) {
           static_cast<std::uint32_t>(mantissa * 65536), clampTo(-exponent, 1, 31)};
 }
 
-/// The phase of a coordinate, with kFractionBits below the point.
-std::uint64_t phaseAt(const Phase& phase, std::int32_t coordinateQ) {
-  const std::uint32_t position = static_cast<std::uint32_t>(coordinateQ) + phase.offsetQ;
-  return (std::uint64_t{position} * phase.mantissa << (kFractionBits - 16)) >> phase.shift;
-}
-
-/// The part of a box that lies in one lattice cell, along one axis.
-struct Span {
-  std::uint32_t cell = 0;
-  Range fraction;
-  Range fade;
-};
-
-struct Spans {
-  std::array<Span, 2> parts;
-  int count = 1;
-};
-
-Spans spansOf(std::uint64_t low, std::uint64_t high) {
-  const auto span = [](std::uint64_t from, std::uint64_t to) {
-    const auto fraction = [](std::uint64_t phase) {
-      return static_cast<float>(phase & 0xffffff) * 0x1p-24f;
-    };
-    const Range fractions{fraction(from), fraction(to)};
-    return Span{static_cast<std::uint32_t>(from >> kFractionBits), fractions,
-                fractions.mapped([](float t) { return t * t * t * (t * (t * 6 - 15) + 10); })};
-  };
-  const std::uint64_t border = high >> kFractionBits << kFractionBits;
-  return low < border ? Spans{{span(low, border - 1), span(border, high)}, 2}
-                      : Spans{{span(low, high)}};
-}
-
-/// Interpolates the ranges of the corners' linear functions.
-Range cellBound(const Octave& octave, const Span& x, const Span& y, const Span& z) {
-  const auto corner = [&](std::uint32_t dx, std::uint32_t dy, std::uint32_t dz) {
-    const std::uint32_t key = octave.seed ^ (x.cell + dx) * kCellFactors[0] ^
-                              (y.cell + dy) * kCellFactors[1] ^ (z.cell + dz) * kCellFactors[2];
-    const std::uint32_t hash = (key ^ key >> 16) * kStirFactor;
-    const auto slope = [hash](int shift) {
-      return static_cast<float>(static_cast<std::int8_t>(hash >> shift));
-    };
-    return (x.fraction - static_cast<float>(dx)) * slope(24) +
-           (y.fraction - static_cast<float>(dy)) * slope(16) +
-           (z.fraction - static_cast<float>(dz)) * slope(8);
-  };
-  const auto plane = [&](std::uint32_t dz) {
-    return mix(mix(corner(0, 0, dz), corner(1, 0, dz), x.fade),
-               mix(corner(0, 1, dz), corner(1, 1, dz), x.fade), y.fade);
-  };
-  return (octave.planar ? plane(0) : mix(plane(0), plane(1), z.fade)) * kGradientScale;
-}
-
+/// Samples a small grid over the box. Between its points, the noise strays from their linear
+/// interpolation by at most its curvature times an eighth of the squared step along each axis.
 Range octaveBound(const Octave& octave, const BoxQ& box) {
-  std::array<Spans, 3> spans;
-  for (int axis = 0; axis < (octave.planar ? 2 : 3); ++axis) {
-    const std::uint64_t low = phaseAt(octave.phases[axis], box.low[axis]);
-    const std::uint64_t high = phaseAt(octave.phases[axis], box.high[axis]);
-    if (high - low > kWidestBoundedPhase) {
+  std::array<std::array<std::int32_t, kMaxLanes>, 3> coordinates{};
+  Axes grid;
+  float stray = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Phase& phase = octave.phases[axis];
+    const std::int32_t sizeQ = axis == 2 && octave.planar ? 0 : box.size()[axis];
+    const float cellsPerQ = static_cast<float>(phase.mantissa) * 0x1p-16f /
+                            static_cast<float>(std::uint32_t{1} << phase.shift);
+    const float cells = static_cast<float>(sizeQ) * cellsPerQ;
+    if (cells > kWidestBoundedCells) {
       return kFullRange;
     }
-    spans[axis] = spansOf(low, high);
-  }
-  Range noise{1, -1};
-  for (int x = 0; x < spans[0].count; ++x) {
-    for (int y = 0; y < spans[1].count; ++y) {
-      for (int z = 0; z < spans[2].count; ++z) {
-        noise = noise.joined(
-            cellBound(octave, spans[0].parts[x], spans[1].parts[y], spans[2].parts[z]));
-      }
+    // A row costs the same however much of a vector it fills.
+    const int steps =
+        axis == 0 ? kMostSteps : lesser(1 + static_cast<int>(cells / kStepCells), kMostSteps);
+    const std::int32_t stepQ = (sizeQ + steps - 1) / steps;
+    for (int i = 0; i <= steps; ++i) {
+      coordinates[axis][i] = box.low[axis] + lesser(i * stepQ, sizeQ);
     }
+    grid[axis] = std::span(coordinates[axis]).first(sizeQ == 0 ? 1 : steps + 1);
+    stray += squared(static_cast<float>(stepQ) * cellsPerQ) * (kMostCurvature / 8);
   }
-  noise = clampTo(noise, -1, 1);
+  const Range noise = clampTo(rangeOnSmallGrid(octave, grid).padded(stray), -1, 1);
   return mix(noise, squared(1 - magnitude(noise)) * 2 - 1, Range::of(octave.ridged));
 }
 

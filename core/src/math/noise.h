@@ -35,7 +35,7 @@ class Noise {
   /// For planning, where one value is enough.
   float at(const Vec3i& positionQ) const;
 
-  /// Tight for a box much smaller than a noise cell, and -1 to 1 for a larger one.
+  /// Tight for a box smaller than a noise cell, and -1 to 1 for a larger one.
   Range bound(const BoxQ& box) const;
 
  private:

@@ -32,8 +32,7 @@ struct Plane {
   Floats slopeZ;
 };
 
-HWY_INLINE Place placeOf(const Octave& octave, int axis, const std::int32_t* coordinates) {
-  const Phase& phase = octave.phases[axis];
+HWY_INLINE Place placeOf(const Phase& phase, int axis, const std::int32_t* coordinates) {
   const Words position = hn::BitCast(kWords, load(coordinates)) + splatWord(phase.offsetQ);
   // The 48-bit product, as its top 32 bits and the 16 below them.
   const Words lowProduct = (position & splatWord(0xffff)) * splatWord(phase.mantissa);
@@ -90,42 +89,67 @@ HWY_INLINE Plane scatteredPlane(const Place& x, const Place& y, Words key) {
                  y.fraction, y.fade);
 }
 
-void addScattered(const Octave octave, const Points& points, std::span<float> sums) {
-  const Words seed = splatWord(octave.seed);
-  for (std::size_t i = 0; i < sums.size(); i += laneCount()) {
-    const Place x = placeOf(octave, 0, &points.x[i]);
-    const Place y = placeOf(octave, 1, &points.y[i]);
-    Floats raw;
-    if (octave.planar) {
-      raw = scatteredPlane(x, y, seed).value;
-    } else {
-      const Place z = placeOf(octave, 2, &points.z[i]);
-      raw = valueOf(scatteredPlane(x, y, seed ^ z.cell),
-                    scatteredPlane(x, y, seed ^ (z.cell + splatWord(kCellFactors[2]))), z.fraction,
-                    z.fade);
-    }
-    store(load(&sums[i]) + weighted(octave, raw), &sums[i]);
-  }
-}
-
-/// A Place for each coordinate of a grid's axis.
+/// A Place for each of some coordinates along one axis.
 struct AxisPlaces {
+  HWY_INLINE Place at(std::size_t i) const {
+    return {load(&cells[i]), load(&fractions[i]), load(&fades[i])};
+  }
+
   std::span<std::uint32_t> cells;
   std::span<float> fractions;
   std::span<float> fades;
 };
 
-AxisPlaces placesOf(const Octave& octave, int axis, Coordinates coordinates, Arena& arena) {
-  const std::size_t count = coordinates.size();
-  const AxisPlaces places{arena.array<std::uint32_t>(count), arena.array<float>(count),
-                          arena.array<float>(count)};
-  for (std::size_t i = 0; i < count; i += laneCount()) {
-    const Place place = placeOf(octave, axis, &coordinates[i]);
+HWY_INLINE void fillPlaces(const Phase phase, int axis, Coordinates coordinates,
+                           AxisPlaces places) {
+  for (std::size_t i = 0; i < coordinates.size(); i += laneCount()) {
+    const Place place = placeOf(phase, axis, &coordinates[i]);
     hn::StoreU(place.cell, kWords, &places.cells[i]);
     store(place.fraction, &places.fractions[i]);
     store(place.fade, &places.fades[i]);
   }
+}
+
+HWY_INLINE AxisPlaces placesOf(const Octave& octave, int axis, Coordinates coordinates,
+                               Arena& arena) {
+  const std::size_t count = coordinates.size();
+  const AxisPlaces places{arena.array<std::uint32_t>(count), arena.array<float>(count),
+                          arena.array<float>(count)};
+  fillPlaces(octave.phases[axis], axis, coordinates, places);
   return places;
+}
+
+/// One loop would be a single long chain of results, each waiting for the last. Short ones let the
+/// processor overlap their rounds.
+void addScattered(const Octave octave, const Points& points, std::span<float> sums, Arena& arena) {
+  constexpr std::size_t kBatchSize = 256;
+  const Words seed = splatWord(octave.seed);
+  for (std::size_t done = 0; done < sums.size(); done += kBatchSize) {
+    const Arena::Scope scope(arena);
+    const std::size_t size = lesser(sums.size() - done, kBatchSize);
+    const AxisPlaces xs = placesOf(octave, 0, points.x.subspan(done, size), arena);
+    const AxisPlaces ys = placesOf(octave, 1, points.y.subspan(done, size), arena);
+    const std::span<float> raw = arena.array<float>(size);
+    if (octave.planar) {
+      for (std::size_t i = 0; i < size; i += laneCount()) {
+        store(scatteredPlane(xs.at(i), ys.at(i), seed).value, &raw[i]);
+      }
+    } else {
+      const AxisPlaces zs = placesOf(octave, 2, points.z.subspan(done, size), arena);
+      for (std::size_t i = 0; i < size; i += laneCount()) {
+        const Place x = xs.at(i);
+        const Place y = ys.at(i);
+        const Place z = zs.at(i);
+        store(valueOf(scatteredPlane(x, y, seed ^ z.cell),
+                      scatteredPlane(x, y, seed ^ (z.cell + splatWord(kCellFactors[2]))),
+                      z.fraction, z.fade),
+              &raw[i]);
+      }
+    }
+    for (std::size_t i = 0; i < size; i += laneCount()) {
+      store(load(&sums[done + i]) + weighted(octave, load(&raw[i])), &sums[done + i]);
+    }
+  }
 }
 
 /// A Plane for each of a grid's columns.
@@ -139,7 +163,7 @@ void fillSheet(const AxisPlaces& xs, const AxisPlaces& ys, std::uint32_t key, Sh
   // Right to left, since a row's last vector spills into the start of the next row.
   for (std::size_t strip = (width + laneCount() - 1) / laneCount(); strip-- > 0;) {
     const std::size_t first = strip * laneCount();
-    const Place x{load(&xs.cells[first]), load(&xs.fractions[first]), load(&xs.fades[first])};
+    const Place x = xs.at(first);
     std::uint32_t backCell = ys.cells[0];
     Row back = rowOf(x, splatWord(key ^ backCell));
     Row front = back;
@@ -156,18 +180,17 @@ void fillSheet(const AxisPlaces& xs, const AxisPlaces& ys, std::uint32_t key, Sh
   }
 }
 
-void addOnGrid(const Octave octave, const Axes& grid, std::span<float> sums, Arena& arena) {
-  const Arena::Scope scope(arena);
-  const AxisPlaces xs = placesOf(octave, 0, grid[0], arena);
-  const AxisPlaces ys = placesOf(octave, 1, grid[1], arena);
-  const AxisPlaces zs = placesOf(octave, 2, grid[2], arena);
-  const std::size_t columns = grid[0].size() * grid[1].size();
-  Sheet below{arena.array<float>(columns).data(), arena.array<float>(columns).data()};
-  Sheet above{arena.array<float>(columns).data(), arena.array<float>(columns).data()};
+/// Calls `visit(layer, column, raw)` for each vector of each layer of a grid, whose last lanes may
+/// lie past the layer's end. The sheets are scratch.
+template <typename Visit>
+HWY_INLINE void walkGrid(const Octave& octave, const std::array<AxisPlaces, 3>& places, Sheet below,
+                         Sheet above, Visit visit) {
+  const auto& [xs, ys, zs] = places;
+  const std::size_t columns = xs.cells.size() * ys.cells.size();
   std::uint32_t aboveCell = octave.planar ? 0 : zs.cells[0];
   fillSheet(xs, ys, octave.seed ^ aboveCell, above);
 
-  for (std::size_t z = 0; z < grid[2].size(); ++z) {
+  for (std::size_t z = 0; z < zs.cells.size(); ++z) {
     if (const std::uint32_t cell = zs.cells[z];
         !octave.planar && cell + kCellFactors[2] != aboveCell) {
       std::swap(below, above);
@@ -179,20 +202,62 @@ void addOnGrid(const Octave octave, const Axes& grid, std::span<float> sums, Are
     }
     const Floats fraction = splat(zs.fractions[z]);
     const Floats fade = splat(zs.fades[z]);
-    float* const layer = &sums[z * columns];
     for (std::size_t i = 0; i < columns; i += laneCount()) {
       Floats raw = load(above.values + i);
       if (!octave.planar) {
         raw = valueOf({load(below.values + i), load(below.slopesZ + i)},
                       {raw, load(above.slopesZ + i)}, fraction, fade);
       }
-      Floats added = weighted(octave, raw);
-      if (i + laneCount() > columns) {
-        added = hn::IfThenElseZero(hn::FirstN(kFloats, columns - i), added);
-      }
-      store(load(layer + i) + added, layer + i);
+      visit(z, i, raw);
     }
   }
+}
+
+void addOnGrid(const Octave octave, const Axes& grid, std::span<float> sums, Arena& arena) {
+  const Arena::Scope scope(arena);
+  const std::size_t columns = grid[0].size() * grid[1].size();
+  const auto sheet = [&] {
+    return Sheet{arena.array<float>(columns).data(), arena.array<float>(columns).data()};
+  };
+  const std::array places{placesOf(octave, 0, grid[0], arena), placesOf(octave, 1, grid[1], arena),
+                          placesOf(octave, 2, grid[2], arena)};
+  walkGrid(octave, places, sheet(), sheet(),
+           [=](std::size_t z, std::size_t i, Floats raw) HWY_ATTR {
+             Floats added = weighted(octave, raw);
+             if (i + laneCount() > columns) {
+               added = hn::IfThenElseZero(hn::FirstN(kFloats, columns - i), added);
+             }
+             float* const sum = &sums[z * columns + i];
+             store(load(sum) + added, sum);
+           });
+}
+
+void findSmallGridRange(const Octave octave, const Axes& grid, Range& range) {
+  std::array<std::array<std::uint32_t, kMaxLanes>, 3> cells;
+  std::array<std::array<float, kMaxLanes>, 3> fractions;
+  std::array<std::array<float, kMaxLanes>, 3> fades;
+  std::array<AxisPlaces, 3> places;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t count = grid[axis].size();
+    places[axis] = {
+        {cells[axis].data(), count}, {fractions[axis].data(), count}, {fades[axis].data(), count}};
+    fillPlaces(octave.phases[axis], axis, grid[axis], places[axis]);
+  }
+  std::array<std::array<float, std::size_t{kSmallGridSide} * kSmallGridSide + kMaxLanes>, 4> sheets;
+  const std::size_t columns = grid[0].size() * grid[1].size();
+  Floats low = splat(1e9f);
+  Floats high = splat(-1e9f);
+  walkGrid(octave, places, {sheets[0].data(), sheets[1].data()},
+           {sheets[2].data(), sheets[3].data()},
+           [&](std::size_t, std::size_t i, Floats raw) HWY_ATTR {
+             if (i + laneCount() > columns) {
+               raw = hn::IfThenElse(hn::FirstN(kFloats, columns - i), raw, splat(hn::GetLane(raw)));
+             }
+             low = hn::Min(low, raw);
+             high = hn::Max(high, raw);
+           });
+  range = {hn::GetLane(hn::MinOfLanes(kFloats, low)) * kGradientScale,
+           hn::GetLane(hn::MaxOfLanes(kFloats, high)) * kGradientScale};
 }
 
 void addCellular(const Octave octave, const Points& points, std::span<float> sums) {
@@ -200,9 +265,9 @@ void addCellular(const Octave octave, const Points& points, std::span<float> sum
   // searched.
   const Floats jitter = splat(0.3f / 128);
   for (std::size_t i = 0; i < sums.size(); i += laneCount()) {
-    const Place x = placeOf(octave, 0, &points.x[i]);
-    const Place y = placeOf(octave, 1, &points.y[i]);
-    const Place z = placeOf(octave, 2, &points.z[i]);
+    const Place x = placeOf(octave.phases[0], 0, &points.x[i]);
+    const Place y = placeOf(octave.phases[1], 1, &points.y[i]);
+    const Place z = placeOf(octave.phases[2], 2, &points.z[i]);
     Floats nearest = splat(9);
     Floats second = nearest;
     for (int dz = -1; dz <= 1; ++dz) {
@@ -237,6 +302,7 @@ namespace VoxelForgeCore::detail {
 
 HWY_EXPORT(addScattered);
 HWY_EXPORT(addOnGrid);
+HWY_EXPORT(findSmallGridRange);
 HWY_EXPORT(addCellular);
 
 void addGradientOctave(const Octave& octave, const Points& points, std::span<float> sums,
@@ -244,8 +310,14 @@ void addGradientOctave(const Octave& octave, const Points& points, std::span<flo
   if (points.grid) {
     HWY_DYNAMIC_DISPATCH(addOnGrid)(octave, *points.grid, sums, arena);
   } else {
-    HWY_DYNAMIC_DISPATCH(addScattered)(octave, points, sums);
+    HWY_DYNAMIC_DISPATCH(addScattered)(octave, points, sums, arena);
   }
+}
+
+Range rangeOnSmallGrid(const Octave& octave, const Axes& grid) {
+  Range range;
+  HWY_DYNAMIC_DISPATCH(findSmallGridRange)(octave, grid, range);
+  return range;
 }
 
 void addCellularOctave(const Octave& octave, const Points& points, std::span<float> sums) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "math/points.h"
+#include "math/range.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -39,6 +40,12 @@ inline constexpr float kGradientScale = 1.4f / 128;
 /// Adds weighted gradient noise to `sums`.
 void addGradientOctave(const Octave& octave, const Points& points, std::span<float> sums,
                        Arena& arena);
+
+inline constexpr int kSmallGridSide = 8;
+
+/// The range of gradient noise before it is clamped, folded and weighted. An axis has at most
+/// kSmallGridSide coordinates, in an array of kMaxLanes.
+Range rangeOnSmallGrid(const Octave& octave, const Axes& grid);
 
 /// Adds weighted cellular noise, 2 (F2 - F1) - 1, to `sums`.
 void addCellularOctave(const Octave& octave, const Points& points, std::span<float> sums);

@@ -1,6 +1,8 @@
 // The distance to each kind of Shape, over a block of points.
 #include "math/shape.h"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "math/shape_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -10,19 +12,29 @@
 HWY_BEFORE_NAMESPACE();
 namespace VoxelForgeCore::detail::HWY_NAMESPACE {
 
+/// What a distance is finished from, once only its square roots are left to take.
+struct Terms {
+  Floats first;
+  Floats second;
+};
+
 struct CapsuleDistance {
   explicit CapsuleDistance(const Shape& capsule)
       : shape(capsule),
         perSquaredLength(capsule.size == Vec3f{} ? 0 : 1 / dot(capsule.size, capsule.size)) {}
 
-  HWY_INLINE Floats operator()(Floats x, Floats y, Floats z) const {
+  HWY_INLINE Terms termsAt(Floats x, Floats y, Floats z) const {
     const Floats projected =
         x * splat(shape.size.x) + y * splat(shape.size.y) + z * splat(shape.size.z);
     const Floats along =
         lesserOf(greaterOf(projected * splat(perSquaredLength), splat(0)), splat(1));
-    return hn::Sqrt(squaredLength(x - along * splat(shape.size.x), y - along * splat(shape.size.y),
-                                  z - along * splat(shape.size.z))) -
-           mixOf(splat(shape.radius), splat(shape.endRadius), along);
+    return {squaredLength(x - along * splat(shape.size.x), y - along * splat(shape.size.y),
+                          z - along * splat(shape.size.z)),
+            mixOf(splat(shape.radius), splat(shape.endRadius), along)};
+  }
+
+  static HWY_INLINE Floats finish(Floats square, Floats radius) {
+    return hn::Sqrt(square) - radius;
   }
 
   Shape shape;
@@ -31,15 +43,17 @@ struct CapsuleDistance {
 
 /// How far the scaled length is from 1, divided by that length's gradient.
 struct EllipsoidDistance {
-  HWY_INLINE Floats operator()(Floats x, Floats y, Floats z) const {
+  HWY_INLINE Terms termsAt(Floats x, Floats y, Floats z) const {
     const Vec3f inverse{1 / shape.size.x, 1 / shape.size.y, 1 / shape.size.z};
     const Floats u = (x * splat(shape.heading.x) + y * splat(shape.heading.y)) * splat(inverse.x);
     const Floats v = (y * splat(shape.heading.x) - x * splat(shape.heading.y)) * splat(inverse.y);
     // The nudge is far below a position's resolution, and keeps the very centre from being 0 / 0.
     const Floats w = (hn::Abs(z) + splat(1e-5f)) * splat(inverse.z);
-    const Floats level = squaredLength(u, v, w);
-    const Floats slope =
-        squaredLength(u * splat(inverse.x), v * splat(inverse.y), w * splat(inverse.z));
+    return {squaredLength(u, v, w),
+            squaredLength(u * splat(inverse.x), v * splat(inverse.y), w * splat(inverse.z))};
+  }
+
+  static HWY_INLINE Floats finish(Floats level, Floats slope) {
     return (level - hn::Sqrt(level)) / hn::Sqrt(slope);
   }
 
@@ -47,15 +61,19 @@ struct EllipsoidDistance {
 };
 
 struct RoundedBoxDistance {
-  HWY_INLINE Floats operator()(Floats x, Floats y, Floats z) const {
+  HWY_INLINE Terms termsAt(Floats x, Floats y, Floats z) const {
     const Floats zero = splat(0);
     const Floats u = hn::Abs(x * splat(shape.heading.x) + y * splat(shape.heading.y)) -
                      splat(shape.size.x - shape.radius);
     const Floats v = hn::Abs(y * splat(shape.heading.x) - x * splat(shape.heading.y)) -
                      splat(shape.size.y - shape.radius);
     const Floats w = hn::Abs(z) - splat(shape.size.z - shape.radius);
-    return hn::Sqrt(squaredLength(greaterOf(u, zero), greaterOf(v, zero), greaterOf(w, zero))) +
-           lesserOf(greaterOf(u, greaterOf(v, w)), zero) - splat(shape.radius);
+    return {squaredLength(greaterOf(u, zero), greaterOf(v, zero), greaterOf(w, zero)),
+            lesserOf(greaterOf(u, greaterOf(v, w)), zero)};
+  }
+
+  HWY_INLINE Floats finish(Floats outsideSquared, Floats inside) const {
+    return hn::Sqrt(outsideSquared) + inside - splat(shape.radius);
   }
 
   Shape shape;
@@ -65,22 +83,44 @@ HWY_INLINE Floats offsetsFrom(std::int32_t originQ, const std::int32_t* coordina
   return hn::ConvertTo(kFloats, load(coordinates) - hn::Set(kInts, originQ)) * splat(kVoxelsPerQ);
 }
 
+/// One loop would be a single long chain of results, each waiting for the last. Three short ones
+/// let the processor overlap their rounds.
 template <typename Distance>
-void joinWith(const Distance distanceTo, const Points& points, float blend, const Runs* runs,
+void joinWith(const Distance distance, const Points& points, float blend, const Runs* runs,
               std::span<float> distances) {
-  const Vec3i origin = distanceTo.shape.originQ;
+  constexpr std::size_t kBatchSize = 256;
+  const Vec3i origin = distance.shape.originQ;
   const Floats rounding = splat(blend > 0 ? 1 / (6 * blend * blend) : 0);
   const std::int32_t* const x = points.x.data();
   const std::int32_t* const y = points.y.data();
   const std::int32_t* const z = points.z.data();
+  const std::int32_t* const starts = runs != nullptr ? runs->data() : nullptr;
   const std::size_t count = runs != nullptr ? runs->size() * kMaxLanes : distances.size();
-  for (std::size_t done = 0; done < count; done += laneCount()) {
-    const std::size_t i = runs != nullptr ? (*runs)[done / kMaxLanes] + done % kMaxLanes : done;
-    const Floats before = load(distances.data() + i);
-    const Floats own = distanceTo(offsetsFrom(origin.x, x + i), offsetsFrom(origin.y, y + i),
-                                  offsetsFrom(origin.z, z + i));
-    const Floats overlap = greaterOf(splat(blend) - hn::Abs(before - own), splat(0));
-    store(lesserOf(before, own) - overlap * overlap * overlap * rounding, distances.data() + i);
+  HWY_ALIGN std::array<float, kBatchSize> first;
+  HWY_ALIGN std::array<float, kBatchSize> second;
+  for (std::size_t done = 0; done < count; done += kBatchSize) {
+    const std::size_t size = lesser(count - done, kBatchSize);
+    const auto pointOf = [=](std::size_t i) {
+      return starts != nullptr ? starts[(done + i) / kMaxLanes] + i % kMaxLanes : done + i;
+    };
+    for (std::size_t i = 0; i < size; i += laneCount()) {
+      const std::size_t point = pointOf(i);
+      const Terms terms =
+          distance.termsAt(offsetsFrom(origin.x, x + point), offsetsFrom(origin.y, y + point),
+                           offsetsFrom(origin.z, z + point));
+      store(terms.first, &first[i]);
+      store(terms.second, &second[i]);
+    }
+    for (std::size_t i = 0; i < size; i += laneCount()) {
+      store(distance.finish(load(&first[i]), load(&second[i])), &first[i]);
+    }
+    for (std::size_t i = 0; i < size; i += laneCount()) {
+      float* const joined = distances.data() + pointOf(i);
+      const Floats before = load(joined);
+      const Floats own = load(&first[i]);
+      const Floats overlap = greaterOf(splat(blend) - hn::Abs(before - own), splat(0));
+      store(lesserOf(before, own) - overlap * overlap * overlap * rounding, joined);
+    }
   }
 }
 
