@@ -10,6 +10,20 @@ namespace {
 /// Past these, proving a lattice uniform would cost about as much as sampling it.
 constexpr int kMostBounds = 128;
 constexpr int kSmallestSide = 3;
+/// A lattice that is still open after so many mostly holds a surface, which a few samples can show.
+constexpr int kBoundsBeforeProbe = 3;
+
+/// Whether the samples of a sparser lattice, of about 5 x 5 x 5, differ in sign.
+bool probeFindsSurface(const Lattice& lattice, Sampler& sampler) {
+  const Vec3i cells = lattice.counts - Vec3i{1, 1, 1};
+  const int stride = greater(cells[lattice.box().longestAxis()] / 4, 1);
+  const Lattice sparse{lattice.originQ,
+                       lattice.stepQ * stride,
+                       {cells.x / stride + 1, cells.y / stride + 1, cells.z / stride + 1}};
+  const Arena::Scope scope(sampler.arena());
+  const Range densities = rangeOf(sampler.sample(sampler.pointsOf(sparse), kDensity).density);
+  return densities.low < 0 && densities.high >= 0;
+}
 
 }  // namespace
 
@@ -64,6 +78,9 @@ BoxClassification Sampler::classify(const Lattice& lattice) {
 
   bool hopeful = judge(lattice);
   for (int bounds = 1; hopeful && !open.empty(); bounds += 2) {
+    if (bounds == kBoundsBeforeProbe && probeFindsSurface(lattice, *this)) {
+      return BoxClassification::mixed;
+    }
     const auto [lower, upper] = open.back().halves();
     open.pop_back();
     hopeful = bounds < kMostBounds && judge(lower) && judge(upper);
