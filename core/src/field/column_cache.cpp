@@ -1,8 +1,10 @@
 #include "field/column_cache.h"
 
 #include <algorithm>
-#include <bit>
+#include <limits>
 #include <vector>
+
+#include "math/selection.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -10,60 +12,66 @@ namespace {
 /// A coarse sheet is computed in pieces, since a block pays for every feature in its box.
 constexpr std::int32_t kWidestPieceQ = 512 * kVoxelQ;
 /// A long job starts afresh after so many columns off its footprint.
-constexpr std::size_t kMostLooseColumns = 4096;
+constexpr std::size_t kMostLooseColumns = 8192;
 
-/// Numbers columns from 1, in the order that they are first seen.
+/// Numbers columns from 1. A column seen before mostly gets the same number again, and otherwise a
+/// new one: a slot holds only its latest column, so that a search has no branch to mispredict.
 class ColumnNumbers {
  public:
+  /// Counts number 0, which is no column's.
   std::size_t size() const { return size_; }
 
-  /// Makes room for so many more.
-  void reserve(std::size_t count) {
-    if (slots_.size() >= 3 * (size_ + count)) {
-      return;
+  void clear() { *this = {}; }
+
+  /// Gives the numbers of the columns at `indices`.
+  std::span<std::uint32_t> numbersOf(const Points& columns, std::span<const std::uint32_t> indices,
+                                     Arena& arena) {
+    makeRoomFor(indices.size());
+    const auto numbers = arena.array<std::uint32_t>(indices.size());
+    const std::size_t mask = slots_.size() - 1;
+    std::uint32_t next = size_;
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      const std::int32_t xQ = columns.x[indices[i]];
+      const std::int32_t yQ = columns.y[indices[i]];
+      const std::uint64_t hash = static_cast<std::uint32_t>(xQ) * 0x9e3779b97f4a7c15 +
+                                 static_cast<std::uint32_t>(yQ) * 0xc2b2ae3d27d4eb4f;
+      std::uint32_t& slot = slots_[hash >> (64 - kMostSlotBits) & mask];
+      const std::uint32_t isNew = ((x_[slot] ^ xQ) | (y_[slot] ^ yQ)) != 0 ? 1 : 0;
+      // These are written over unless the column is new.
+      x_[next] = xQ;
+      y_[next] = yQ;
+      slot += (next - slot) * isNew;
+      numbers[i] = slot;
+      next += isNew;
     }
-    const std::vector<Slot> before =
-        std::exchange(slots_, std::vector<Slot>(std::bit_ceil(4 * (size_ + count))));
-    for (const Slot& slot : before) {
-      if (slot.number != 0) {
-        slotOf(slot.xQ, slot.yQ) = slot;
-      }
-    }
+    size_ = next;
+    return numbers;
   }
 
-  void clear() {
-    std::ranges::fill(slots_, Slot{});
-    size_ = 0;
-  }
-
-  std::int32_t numberOf(std::int32_t xQ, std::int32_t yQ) {
-    Slot& slot = slotOf(xQ, yQ);
-    if (slot.number == 0) {
-      slot = {xQ, yQ, static_cast<std::int32_t>(++size_)};
-    }
-    return slot.number;
+  /// The columns from number `first` on, at any `heights`. Valid until more are numbered.
+  Points from(std::size_t first, Coordinates heights) const {
+    const std::size_t count = size_ - first;
+    return Points::scattered({Coordinates(x_).subspan(first, count),
+                              Coordinates(y_).subspan(first, count), heights.first(count)});
   }
 
  private:
-  struct Slot {
-    std::int32_t xQ;
-    std::int32_t yQ;
-    std::int32_t number;
-  };
+  static constexpr int kMostSlotBits = 13;
+  static constexpr std::int32_t kNowhereQ = std::numeric_limits<std::int32_t>::min();
 
-  Slot& slotOf(std::int32_t xQ, std::int32_t yQ) {
-    const std::uint64_t hash = static_cast<std::uint32_t>(xQ) * 0x9e3779b97f4a7c15 +
-                               static_cast<std::uint32_t>(yQ) * 0xc2b2ae3d27d4eb4f;
-    for (auto index = static_cast<std::size_t>(hash >> 36);; ++index) {
-      Slot& slot = slots_[index & (slots_.size() - 1)];
-      if (slot.number == 0 || (slot.xQ == xQ && slot.yQ == yQ)) {
-        return slot;
-      }
-    }
+  void makeRoomFor(std::size_t count) {
+    x_.resize(greater(x_.size(), size_ + count + kMaxLanes), kNowhereQ);
+    y_.resize(x_.size(), kNowhereQ);
+    // A job of a few points pays for few slots.
+    const std::size_t slotCount = size_ + count <= 16 ? 64 : std::size_t{1} << kMostSlotBits;
+    slots_.resize(greater(slots_.size(), slotCount));
   }
 
-  std::vector<Slot> slots_;
-  std::size_t size_ = 0;
+  std::vector<std::uint32_t> slots_;
+  /// By number.
+  std::vector<std::int32_t> x_;
+  std::vector<std::int32_t> y_;
+  std::uint32_t size_ = 1;
 };
 
 /// Which of the footprint's lines `coordinates` start at, if they are a run of those lines.
@@ -81,7 +89,7 @@ std::optional<int> runIn(const Footprint& footprint, std::int32_t originQ,
 struct CachedColumns::Known {
   std::shared_ptr<const std::vector<float>> sheet;
   ColumnNumbers numbers;
-  /// For each number from 0, its value in every array. Those of number 0 are 0.
+  /// For each number, its value in every array.
   std::vector<float> loose;
 };
 
@@ -113,7 +121,6 @@ const float* CachedColumns::sheet(Known& known) const {
   if (!known.sheet) {
     const auto [xQ, yQ, stepBits, side] = workspace_.footprint();
     known.sheet = workspace_.memo().recall({owner_, {xQ, yQ, stepBits, side}},
-                                           arrayCount_ * side * side * sizeof(float),
                                            [this] { return computeSheet(); });
   }
   return known.sheet->data();
@@ -142,54 +149,57 @@ std::span<float> CachedColumns::lookUpEach(const Points& columns, std::span<cons
                                            Known& known) const {
   Arena& arena = workspace_.arena;
   const std::size_t count = columns.size();
-  const std::span<float> values = arena.array<float>(arrayCount_ * count);
+  const std::span<float> values = arena.filled(arrayCount_ * count, 0.0f);
   const Arena::Scope scope(arena);
 
-  // A place in the sheet, or else the complement of the column's number.
+  // A place in the sheet, or else -1.
   const auto places = arena.array<std::int32_t>(count);
   const Footprint footprint = workspace_.footprint();
   forEach(count, [places, footprint, x = columns.x, y = columns.y](std::size_t i) {
     const int across = footprint.lineAt(footprint.xQ, x[i]);
     const int along = footprint.lineAt(footprint.yQ, y[i]);
-    places[i] = (across | along) < 0 ? ~0 : along * footprint.side + across;
+    places[i] = (across | along) < 0 ? -1 : along * footprint.side + across;
   });
   const auto [lowest, highest] = extremesOf(places);
 
+  if (highest >= 0) {
+    const std::size_t sheetSize = static_cast<std::size_t>(footprint.side) * footprint.side;
+    for (std::size_t array = 0; array < arrayCount_; ++array) {
+      const float* const whole = sheet(known) + array * sheetSize;
+      for (std::size_t i = 0; i < count; ++i) {
+        values[array * count + i] = whole[greater(places[i], 0)];
+      }
+    }
+  }
+  if (lowest < 0) {
+    const auto isWanted = [=](std::size_t i) {
+      return (places[i] < 0 ? 1 : 0) & (needs.empty() || needs[i] != 0 ? 1 : 0);
+    };
+    lookUpLoose(columns, indicesWhere(count, arena, isWanted), values, known);
+  }
+  return values;
+}
+
+void CachedColumns::lookUpLoose(const Points& columns, std::span<const std::uint32_t> indices,
+                                std::span<float> values, Known& known) const {
   if (known.numbers.size() > kMostLooseColumns) {
     known.numbers.clear();
   }
-  known.numbers.reserve(lowest < 0 ? count : 0);
-  const std::size_t firstNew = known.numbers.size() + 1;
-  const auto newX = arena.array<std::int32_t>(count);
-  const auto newY = arena.array<std::int32_t>(count);
-  for (std::size_t i = 0; lowest < 0 && i < count; ++i) {
-    if (places[i] < 0 && (needs.empty() || needs[i] != 0)) {
-      // These are written over unless the column is new.
-      newX[known.numbers.size() + 1 - firstNew] = columns.x[i];
-      newY[known.numbers.size() + 1 - firstNew] = columns.y[i];
-      places[i] = ~known.numbers.numberOf(columns.x[i], columns.y[i]);
-    }
-  }
-  const std::size_t newCount = known.numbers.size() + 1 - firstNew;
-  known.loose.resize((firstNew + newCount) * arrayCount_);
+  const std::size_t firstNew = known.numbers.size();
+  const auto numbers = known.numbers.numbersOf(columns, indices, workspace_.arena);
+  const std::size_t newCount = known.numbers.size() - firstNew;
+  known.loose.resize(known.numbers.size() * arrayCount_);
   const std::span<const float> computed =
-      newCount == 0 ? std::span<float>()
-                    : compute_(Points::scattered(
-                          {newX.first(newCount), newY.first(newCount), columns.z.first(newCount)}));
-
-  const float* const whole = highest >= 0 ? sheet(known) : nullptr;
-  const std::size_t sheetSize = static_cast<std::size_t>(footprint.side) * footprint.side;
+      newCount == 0 ? std::span<float>() : compute_(known.numbers.from(firstNew, columns.z));
   for (std::size_t array = 0; array < arrayCount_; ++array) {
     float* const loose = &known.loose[array];
     for (std::size_t i = 0; i < newCount; ++i) {
       loose[(firstNew + i) * arrayCount_] = computed[array * newCount + i];
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      values[array * count + i] =
-          places[i] < 0 ? loose[~places[i] * arrayCount_] : whole[array * sheetSize + places[i]];
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+      values[array * columns.size() + indices[i]] = loose[numbers[i] * arrayCount_];
     }
   }
-  return values;
 }
 
 std::span<float> CachedColumns::at(const Points& columns, std::span<const float> needs) const {

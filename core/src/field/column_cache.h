@@ -25,7 +25,7 @@ class CachedColumns {
         arrayCount_(arrayCount) {}
 
   /// What the function gives, in the arena. If there are `needs`, one for each column, a column
-  /// whose need is 0 may get 0 instead.
+  /// whose need is 0 may get 0 or another column's value instead.
   std::span<float> at(const Points& columns, std::span<const float> needs = {}) const;
 
   /// The exact range over the columns of `box` that `bounds` must hold for, if they are a lattice
@@ -42,6 +42,9 @@ class CachedColumns {
   std::span<float> cutFromSheet(const Axes& grid, Known& known) const;
   std::span<float> lookUpEach(const Points& columns, std::span<const float> needs,
                               Known& known) const;
+  /// Sets the `values` of the columns at `indices`, which lie off the footprint.
+  void lookUpLoose(const Points& columns, std::span<const std::uint32_t> indices,
+                   std::span<float> values, Known& known) const;
 
   const void* owner_;
   Workspace& workspace_;

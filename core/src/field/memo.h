@@ -1,13 +1,35 @@
 // What the jobs on one field have worked out, kept for the jobs nearby.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <type_traits>
 #include <unordered_map>
+#include <vector>
 
 namespace VoxelForgeCore::detail {
+
+/// The memory that a value owns outside itself. A class that owns any says so in `heapBytes()`.
+template <typename T>
+std::size_t heapBytesOf(const T& value) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    return 0;
+  } else {
+    return value.heapBytes();
+  }
+}
+
+template <typename T>
+std::size_t heapBytesOf(const std::vector<T>& values) {
+  std::size_t bytes = values.capacity() * sizeof(T);
+  for (const T& value : values) {
+    bytes += heapBytesOf(value);
+  }
+  return bytes;
+}
 
 /// Holds values that depend on the field and their key alone, so it may forget any of them at any
 /// time. Safe to share between threads.
@@ -21,18 +43,21 @@ class Memo {
     friend bool operator==(const Key&, const Key&) = default;
   };
 
+  /// What any entry counts for at least, so that a generation has few to free.
+  static constexpr std::size_t kLeastEntryBytes = 4096;
+
   /// It holds up to about twice `generationBytes`, and keeps at least the newest half.
   explicit Memo(std::size_t generationBytes) : generationBytes_(generationBytes) {}
 
-  /// What `make()` gives, which takes about `bytes`. No lock is held while it runs, so two threads
-  /// may both make a value.
+  /// What `make()` gives. No lock is held while it runs, so two threads may both make a value.
   template <typename Make>
-  auto recall(const Key& key, std::size_t bytes, Make make) {
+  auto recall(const Key& key, Make make) {
     using Value = const decltype(make());
     std::shared_ptr<const void> value = find(key);
     if (!value) {
-      value = std::make_shared<Value>(make());
-      keep(key, {value, bytes});
+      const auto made = std::make_shared<Value>(make());
+      value = made;
+      keep(key, {made, std::max(heapBytesOf(*made), kLeastEntryBytes)});
     }
     return std::static_pointer_cast<Value>(std::move(value));
   }

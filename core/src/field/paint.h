@@ -11,6 +11,9 @@ namespace VoxelForgeCore::detail {
 inline constexpr int kStoneMaterial = 0;
 inline constexpr int kBedrockMaterial = 1;
 
+/// A cover of this much changes neither the material nor the guard.
+inline constexpr float kPaintReach = 2.5f;
+
 class Paint {
  public:
   Paint(int material, const OpContext& context)

@@ -21,8 +21,12 @@ void ShapeUnion::join(const Block& block, Distances distances) const {
         shape.joinInto(distances(), points, blend_, runs);
       }
     } else if (const Range own = shape.bound(points.box); own.low < ceiling + blend_) {
-      shape.joinInto(distances(), points, blend_);
-      ceiling = lesser(ceiling, own.high);
+      // Finding the true ceiling costs a tenth of a shape, and often spares one that lies outside.
+      ceiling = own.low > blend_ ? rangeOf(distances()).high : ceiling;
+      if (own.low < ceiling + blend_) {
+        shape.joinInto(distances(), points, blend_);
+        ceiling = lesser(ceiling, own.high);
+      }
     }
   }
 }

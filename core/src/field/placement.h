@@ -92,6 +92,7 @@ class ShapeUnion {
   }
 
   bool empty() const { return members_.empty(); }
+  std::size_t heapBytes() const { return heapBytesOf(members_); }
   /// False only if the distance is the limit throughout the box.
   bool mayReach(const BoxQ& box) const { return !empty() && reach_.meets(box); }
 

@@ -66,7 +66,7 @@ class Workspace {
       if (culling_ && memo_ != nullptr && entry.window.contains(box)) {
         const Vec3i& cornerQ = entry.window.low;
         entry.features = memo_->recall({owner, {cornerQ.x, cornerQ.y, cornerQ.z, 0}},
-                                       kGatheredBytes, [&] { return gather(entry.window); });
+                                       [&] { return gather(entry.window); });
       } else {
         entry.window = box.grown(kWindowMarginQ);
         entry.features = std::make_shared<const Features>(gather(entry.window));
@@ -90,8 +90,6 @@ class Workspace {
 
  private:
   static constexpr std::int32_t kWindowMarginQ = 8 * kVoxelQ;
-  /// What the memo is told that a gathering takes: several times what a preset's does.
-  static constexpr std::size_t kGatheredBytes = 4096;
 
   struct Kept {
     const void* owner;

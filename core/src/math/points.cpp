@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "math/reduce.h"
+#include "math/selection.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -111,14 +112,10 @@ std::array<Subset, 2> splitPoints(const Points& points, int axis, std::int32_t l
     if (points.grid) {
       return Subset{partOfGrid(low), indices};
     }
-    Axes picked;
-    for (int each = 0; each < 3; ++each) {
-      const Coordinates all = points.along(each);
-      const auto values = arena.array<std::int32_t>(indices.size());
-      std::ranges::transform(indices, values.begin(), [all](std::uint32_t i) { return all[i]; });
-      picked[each] = values;
-    }
-    return Subset{Points::scattered(picked), indices};
+    return Subset{
+        Points::scattered({picked(points.x, indices, arena), picked(points.y, indices, arena),
+                           picked(points.z, indices, arena)}),
+        indices};
   };
   return {subset(true), subset(false)};
 }

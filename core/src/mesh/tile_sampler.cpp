@@ -70,6 +70,7 @@ void findFineCrossings(const TileSamples& samples, std::span<const Site> edges, 
 
 /// Edges are resolved a brick at a time, and within a brick in order of the cube of 4 x 4 x 4
 /// samples that they start in. Each block, and each run of it, then meets few features.
+/// Bricks above each other come in turn, since they ask about the same columns.
 void findCoarseCrossings(const TileSamples& samples, std::span<const Site> edges, Sampler& sampler,
                          TileSurface& surface) {
   constexpr int kParts = kBricks * kBricks * kBricks;
@@ -80,7 +81,7 @@ void findCoarseCrossings(const TileSamples& samples, std::span<const Site> edges
       return coordinate / kBrickSide * kParts + coordinate / kCubeSide % kBricks;
     };
     const Vec3i start = sampleOf(edges[i]);
-    cubes[i] = placeOf(start.x) + kBricks * (placeOf(start.y) + kBricks * placeOf(start.z));
+    cubes[i] = placeOf(start.z) + kBricks * (placeOf(start.x) + kBricks * placeOf(start.y));
   });
   // Counts, then the start of each cube's edges, and at last their end.
   std::array<std::size_t, kParts * kParts> next{};

@@ -1,10 +1,30 @@
 // Runs each biome's own height ops, and blends the finished heights. Blending their parameters
 // instead would squeeze and stretch the noise along every border.
 #include "field/height_op.h"
+#include "math/selection.h"
 #include "ops/height/biome_map.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
+
+/// Leaves alone the scattered columns whose weight is 0.
+void evaluateWhereWeighted(const HeightList& ops, std::span<const float> weights,
+                           const Columns& columns) {
+  Arena& arena = columns.arena();
+  const auto indices =
+      indicesWhere(columns.size(), arena, [weights](std::size_t i) { return weights[i] != 0; });
+  const Points& all = columns.points;
+  Columns some = columns;
+  some.points = Points::scattered(
+      {picked(all.x, indices, arena), picked(all.y, indices, arena), all.z.first(indices.size())});
+  some.height = picked(columns.height, indices, arena);
+  some.relief = picked(columns.relief, indices, arena);
+  ops.evaluate(some);
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    columns.height[indices[i]] = some.height[i];
+    columns.relief[indices[i]] = some.relief[i];
+  }
+}
 
 class Biomes final : public HeightOp {
  public:
@@ -26,14 +46,21 @@ class Biomes final : public HeightOp {
     const std::span<float> relief = columns.arena().filled(count, 0.0f);
     for (std::size_t biome = 0; biome < lists_.size(); ++biome) {
       const std::span<float> weight = weights.subspan(biome * count, count);
-      if (rangeOf(weight).high == 0 && columns.workspace.culling()) {
+      const Range weightRange = rangeOf(weight);
+      if (weightRange.high == 0 && columns.workspace.culling()) {
         continue;
       }
       const Arena::Scope scope(columns.arena());
       Columns own = columns;
       own.height = columns.arena().copy(columns.height);
       own.relief = columns.arena().copy(columns.relief);
-      lists_[biome].evaluate(own);
+      // Only ops that sample their neighbours cost more than picking their columns does.
+      if (weightRange.low == 0 && !columns.raw && !columns.points.grid &&
+          columns.workspace.culling()) {
+        evaluateWhereWeighted(lists_[biome], weight, own);
+      } else {
+        lists_[biome].evaluate(own);
+      }
       forEach(count, [=](std::size_t i) {
         height[i] += own.height[i] * weight[i];
         relief[i] += own.relief[i] * weight[i];

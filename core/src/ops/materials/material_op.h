@@ -6,9 +6,6 @@
 
 namespace VoxelForgeCore::detail {
 
-/// A cover of this much changes neither the material nor the guard.
-inline constexpr float kPaintReach = 2.5f;
-
 /// Paints where its subclass says, within a band of heights and a depth of the surface.
 class MaterialOp : public Op {
  public:

@@ -18,6 +18,8 @@ struct Island {
   float curvature;
   ShapeUnion body;
 
+  std::size_t heapBytes() const { return body.heapBytes(); }
+
   template <typename T>
   T cutAtTop(const T& distance, const T& x, const T& y, const T& z) const {
     return smoothGreater(distance, z + (squared(x) + squared(y)) * curvature, kRimRounding);

@@ -50,17 +50,20 @@ class RoomGraph final : public Op {
     cave.tunnels.joinInto(block.sdf, block);
 
     std::optional<Nearest> nearest;
-    const BoxQ& box = block.points.box;
-    for (const auto& [reach, room] : cave.rooms) {
-      if ((reach.meets(box) && room.shape.bound(box).low < kFarDistance + blend_) ||
-          !block.workspace.culling()) {
-        if (!nearest) {
-          nearest = {reliefNoise_.sample(block.points, block.arena()),
-                     block.arena().filled(block.size(), kFarDistance),
-                     block.arena().filled(block.size(), kFarDistance)};
-        }
-        joinRoom(room, *nearest, block);
+    for (const NearRoom& near : cave.rooms) {
+      const Part part = block.workspace.culling() ? partMet(near, block) : Part::floor;
+      if (part == Part::none) {
+        continue;
       }
+      Arena& arena = block.arena();
+      if (!nearest) {
+        nearest = {
+            {}, arena.filled(block.size(), kFarDistance), arena.filled(block.size(), kFarDistance)};
+      }
+      if (part == Part::floor && nearest->relief.empty()) {
+        nearest->relief = reliefNoise_.sample(block.points, arena);
+      }
+      joinRoom(near.room, *nearest, block);
     }
     forEach(nearest ? block.size() : 0, [block, near = nearest.value_or(Nearest{})](std::size_t i) {
       block.roomWeight[i] = smoothStep(1.5f - near.first[i] * (1.5f / kRoomInfluence)) *
@@ -101,9 +104,12 @@ class RoomGraph final : public Op {
   struct Cave {
     ShapeUnion tunnels;
     std::vector<NearRoom> rooms;
+
+    std::size_t heapBytes() const { return tunnels.heapBytes() + heapBytesOf(rooms); }
   };
 
-  /// For each sample: the floors' relief, and the distances to the two nearest rooms so far.
+  /// For each sample: the floors' relief, once a floor matters, and the distances to the two
+  /// nearest rooms so far.
   struct Nearest {
     std::span<float> relief;
     std::span<float> first;
@@ -115,12 +121,33 @@ class RoomGraph final : public Op {
     return lesser(relief_, static_cast<float>(0.35 * room.halfHeight));
   }
 
+  /// How much of a room can change a bit of the block.
+  enum class Part { none, walls, floor };
+
+  Part partMet(const NearRoom& near, const Block& block) const {
+    const BoxQ& box = block.points.box;
+    if (!near.reach.meets(box)) {
+      return Part::none;
+    }
+    const Range walls = near.room.shape.bound(box);
+    const Range underFloor =
+        Range::around(reliefIn(near.room) + 0.1f) - offsetRange(box, 2, toQ(near.room.floorZ));
+    const float least = greater(walls.low, underFloor.low);
+    // That far off it has no weight, and takes none from a nearer room.
+    if (least > kRoomInfluence + kRoomBorder + 1 && least > rangeOf(block.sdf).high + blend_) {
+      return Part::none;
+    }
+    return underFloor.high + kFloorRounding < walls.low ? Part::walls : Part::floor;
+  }
+
   void joinRoom(const Room& room, const Nearest& nearest, const Block& block) const {
     const Arena::Scope scope(block.arena());
     const std::span<float> walls = room.shape.distances(block.points, block.arena());
+    const std::span<float> noise =
+        nearest.relief.empty() ? block.arena().filled(block.size(), 0.0f) : nearest.relief;
     forEach(block.size(), [=, floorQ = toQ(room.floorZ), relief = reliefIn(room), id = room.id,
                            blend = blend_](std::size_t i) {
-      const float underFloor = nearest.relief[i] * relief - offsetVoxels(block.points.z[i], floorQ);
+      const float underFloor = noise[i] * relief - offsetVoxels(block.points.z[i], floorQ);
       const float own = smoothGreater(walls[i], underFloor, kFloorRounding);
       const float first = nearest.first[i];
       const std::int32_t before = block.room[i];

@@ -30,6 +30,9 @@ class SkyCap final : public Op {
   }
 
   void evaluate(Block& block) const override {
+    if (block.workspace.culling() && isOutOfReach(block)) {
+      return;
+    }
     const std::span<float> drops = cachedDrops(block.workspace).at(block.points.columns());
     const std::span<float> below = block.arena().array<float>(block.size());
     forEachInColumns(block.points, [=, levelQ = levelQ_](std::size_t i, std::size_t column) {
@@ -57,6 +60,15 @@ class SkyCap final : public Op {
   template <typename T>
   T dropOf(const T& rough, const T& swell, const T& ridge) const {
     return magnitude(rough) * roughness_ + swell * swell_ + squared((ridge + 1) * 0.5f) * ridges_;
+  }
+
+  /// Whether the cap, at its lowest, stays too far above the block to change any channel.
+  bool isOutOfReach(const Block& block) const {
+    const Range noise = Range::around(1.01f);
+    const float clearance =
+        -offsetVoxels(block.points.box.high.z, levelQ_) - dropOf(noise, noise, noise).high - 1;
+    return clearance > kPaintReach && clearance > rangeOf(block.density).high &&
+           (!joinsDistance_ || clearance > -rangeOf(block.sdf).low);
   }
 
   Range dropsIn(const BoxQ& box) const {
