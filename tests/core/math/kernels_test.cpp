@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "math/noise.h"
+#include "math/reduce.h"
 #include "math/shape.h"
 #include "math/trigonometry.h"
 #include "tests/core/support/worlds.h"
@@ -51,6 +52,20 @@ TEST(Noise, GridsEqualScatteredPointsAndStayInTheirBounds) {
     tightBounds += bound.high - bound.low < 0.5f ? 1 : 0;
   }
   EXPECT_GT(tightBounds, 100);
+}
+
+TEST(Noise, BoundOfASmallBoxIsNearlyExact) {
+  Random random(3);
+  for (int round = 0; round < 2000; ++round) {
+    const Noise noise(round, {0.015, 1, NoiseType::fbm, round % 4 == 0 ? 0.0 : 1.0});
+    Arena arena;
+    const Vec3i cornerQ = toQ(randomNear(random, {}, 1e4));
+    const Points grid = Points::onGrid(evenAxes(cornerQ, kVoxelQ, {12, 12, 12}, arena), arena);
+    const Range exact = rangeOf(noise.sample(grid, arena));
+    const Range bound = noise.bound(grid.box);
+    ASSERT_TRUE(bound.contains(exact.low) && bound.contains(exact.high)) << round;
+    ASSERT_LT(greater(exact.low - bound.low, bound.high - exact.high), 0.02f) << round;
+  }
 }
 
 TEST(Noise, IsAsVariedAndAsSmoothFarOutAsAtTheOrigin) {
