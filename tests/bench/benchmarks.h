@@ -16,6 +16,10 @@ void measureCompactSize(const Settings& settings, Table& table);
 void measureCodecSpeed(const Settings& settings, Table& table);
 
 // Long logs.
+void measureDurableEdits(const Settings& settings, Table& table);
+void measureLongLog(const Settings& settings, Table& table);
+void measureCrowdedTile(const Settings& settings, Table& table);
+void measureLocalJoin(const Settings& settings, Table& table);
 void measureDrilledTiles(const Settings& settings, Table& table);
 
 // Players.

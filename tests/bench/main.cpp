@@ -28,6 +28,10 @@ constexpr Benchmark kBenchmarks[] = {
     {"codec-speed", measureCodecSpeed},
 
     // Long logs.
+    {"durable-edits", measureDurableEdits},
+    {"long-log", measureLongLog},
+    {"crowded-tile", measureCrowdedTile},
+    {"local-join", measureLocalJoin},
     {"drilled-tiles", measureDrilledTiles},
 
     // Players.

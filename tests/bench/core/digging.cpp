@@ -96,6 +96,14 @@ void dig(core::World& world, const core::EditBrush& brush) {
   }
 }
 
+core::World demoWorldWith(std::span<const core::EditBrush> digs) {
+  core::World world(loadDemoWorld());
+  for (const core::EditBrush& brush : digs) {
+    dig(world, brush);
+  }
+  return world;
+}
+
 double medianOf(std::vector<double> values) {
   std::ranges::sort(values);
   return values.at(values.size() / 2);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctime>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ std::vector<core::EditBrush> churningDigs(int count, const core::VoxelBox& box);
 
 /// Applies the brush as the next transaction.
 void dig(core::World& world, const core::EditBrush& brush);
+core::World demoWorldWith(std::span<const core::EditBrush> digs);
 
 /// The CPU time that this thread takes for some work.
 double threadSecondsOf(const auto& work) {

@@ -13,14 +13,6 @@ namespace {
 constexpr core::Vec3d kPlace{600, 600, -300};
 constexpr int kRemeshes = 40;
 
-core::World worldWith(std::span<const core::EditBrush> digs) {
-  core::World world(loadDemoWorld());
-  for (const core::EditBrush& brush : digs) {
-    dig(world, brush);
-  }
-  return world;
-}
-
 std::uint64_t hashOf(const core::WorldView& view, const core::TileKey& key) {
   std::string error;
   return view.generateSurface(key, {}, error).value().hash;
@@ -28,7 +20,7 @@ std::uint64_t hashOf(const core::WorldView& view, const core::TileKey& key) {
 
 void measureTile(const core::TileKey& key, int count, Table& table) {
   const std::vector<core::EditBrush> digs = drilledDigs(count + kRemeshes, boxOf(key));
-  core::World world = worldWith(std::span(digs).first(count));
+  core::World world = demoWorldWith(std::span(digs).first(count));
   std::uint64_t hash = 0;
   const auto mesh = [&] { hash = hashOf(world, key); };
   const std::string name = fmt::format("A level-{} tile over {} drilled brushes", key.lod, count);
@@ -39,7 +31,7 @@ void measureTile(const core::TileKey& key, int count, Table& table) {
     dig(world, brush);
     seconds.push_back(threadSecondsOf(mesh));
   }
-  if (hash != hashOf(worldWith(digs), key)) {
+  if (hash != hashOf(demoWorldWith(digs), key)) {
     throw std::runtime_error("a remeshed tile differs from a fresh one");
   }
   table.add(name + ", after one more", 1e3 * medianOf(seconds), "ms");
@@ -48,7 +40,7 @@ void measureTile(const core::TileKey& key, int count, Table& table) {
 /// Queries start inside the tunnels.
 void measureQueries(int count, Table& table) {
   const std::vector<core::EditBrush> digs = drilledDigs(count, boxOf(core::tileAt(kPlace, 4)));
-  const core::World world = worldWith(digs);
+  const core::World world = demoWorldWith(digs);
   std::vector<double> points;
   std::vector<double> rays;
   for (std::size_t index = 0; index < digs.size(); index += 1 + digs.size() / 200) {

@@ -1,0 +1,168 @@
+// Starting and joining a server of the demo world whose store is long.
+#include <limits>
+#include <random>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "server/authority/boxes.h"
+#include "server/log/backup.h"
+#include "server/stopwatch.h"
+#include "tests/bench/benchmarks.h"
+#include "tests/bench/server/player.h"
+#include "tests/bench/server/usage.h"
+
+namespace voxelforge::bench {
+namespace {
+
+using Digs = std::span<const core::EditBrush>;
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+/// On all four sides of the view from the landmark: half of them scattered, and half in tunnels.
+std::vector<core::EditBrush> digsElsewhere(int count) {
+  std::vector<core::EditBrush> digs;
+  for (const auto& [x, y] : {std::pair(6000.0, 0.0), {0, 6000}, {-6000, 0}, {0, -6000}}) {
+    const core::VoxelBox box{{x - 3000, y - 3000, -2000}, {x + 3000, y + 3000, -100}};
+    const auto makeDigs = x == 0 ? scatteredDigs : drilledDigs;
+    std::ranges::copy(makeDigs((count + 3) / 4, box), std::back_inserter(digs));
+  }
+  digs.resize(count);
+  return digs;
+}
+
+/// Scattered on every side of the view's level-0 tiles, and right up to them.
+std::vector<core::EditBrush> digsAround(const core::Vec3d& place, int count) {
+  std::vector<core::EditBrush> digs = scatteredDigs(count, cubeAround(place, 1500));
+  std::erase_if(digs, [&](const core::EditBrush& brush) {
+    return server::meets({brush.a, brush.a}, cubeAround(place, 160));
+  });
+  return digs;
+}
+
+/// The entries have 1,000 authors and random request ids. Nothing here depends on the values of
+/// their yields, so each is given those of a dig in plain rock, which saves most of the time.
+void writeStore(const std::string& directory, Digs digs) {
+  const auto fill = [&](server::LogBatch& batch) {
+    std::mt19937_64 random(digs.size());
+    core::LogCursor head = batch.head();
+    absl::Status status;
+    for (const core::EditBrush& brush : digs) {
+      core::EditRequest request{.requestId = fmt::format("{:016x}{:016x}", random(), random()),
+                                .author = fmt::format("player-{}", random() % 1000),
+                                .brushes = {brush}};
+      const auto entry = std::make_shared<const core::LogEntry>(
+          core::nextEntry(head, std::move(request), server::nowMicroseconds(), {{.dug = 912}}));
+      head = server::cursorAfter(*entry);
+      status.Update(batch.append(entry));
+    }
+    return status;
+  };
+  const absl::Status status = server::createStore(
+      std::filesystem::path(directory), server::StoredWorld::from(loadDemoWorld(), 1), fill);
+  if (!status.ok()) {
+    throw std::runtime_error(status.ToString());
+  }
+}
+
+core::Vec3d landmark() { return loadDemoWorld().configuration().strata[0].landmark; }
+
+/// The best of some starts, each with one join.
+struct Visits {
+  void add(const std::string& directory, client::Mode mode, std::uint64_t sequence) {
+    const client::View view{.viewpointsVoxels = {landmark()}};
+    const server::Stopwatch starting;
+    test::Serve server(demoServing(directory));
+    const std::string address = server.address();
+    startSeconds = std::min(startSeconds, starting.seconds());
+    peakMegabytes = std::max(peakMegabytes, usageOf(server.process.id()).peakMegabytes);
+
+    const server::Stopwatch joining;
+    Player player(address, mode, view);
+    player.awaitView(sequence);
+    joinSeconds = std::min(joinSeconds, joining.seconds());
+    viewHash = player.viewHash();
+  }
+
+  double startSeconds = kNever;
+  double peakMegabytes = 0;
+  double joinSeconds = kNever;
+  std::uint64_t viewHash = 0;
+};
+
+/// The CPU time of the view's level-0 tiles with the edits, over that without them.
+double fineTileRatio(Digs digs, int runs) {
+  const core::World edited = demoWorldWith(digs);
+  const core::World unedited(edited.snapshot());
+  std::vector<core::TileKey> keys = edited.desiredTiles(landmark());
+  std::erase_if(keys, [](const core::TileKey& key) { return key.lod > 0; });
+  const auto secondsIn = [&](const core::World& world) {
+    return threadSecondsOf([&] {
+      for (const core::TileKey& key : keys) {
+        std::string error;
+        world.generateTile(key, {}, error).value();
+      }
+    });
+  };
+  double with = kNever;
+  double without = kNever;
+  for (int attempt = 0; attempt < 3 * runs; ++attempt) {
+    with = std::min(with, secondsIn(edited));
+    without = std::min(without, secondsIn(unedited));
+  }
+  return with / without;
+}
+
+void measureLocalJoinWith(const std::string& where, Digs digs, int runs, Table& table) {
+  const test::TempDir files;
+  writeStore(files.file("data"), digs);
+  Visits local;
+  for (int attempt = 0; attempt < runs; ++attempt) {
+    local.add(files.file("data"), client::Mode::local, digs.size());
+  }
+  Visits streamed;
+  streamed.add(files.file("data"), client::Mode::streamed, digs.size());
+  if (local.viewHash != streamed.viewHash) {
+    throw std::runtime_error("the local view differs from the streamed one");
+  }
+  table.add(fmt::format("A local-mode join with {} edits {}", digs.size(), where),
+            local.joinSeconds, "s", atMost(3));
+}
+
+}  // namespace
+
+void measureLongLog(const Settings& settings, Table& table) {
+  const std::vector<core::EditBrush> digs = digsElsewhere(settings.scaled(1'000'000));
+  const test::TempDir files;
+  writeStore(files.file("long"), digs);
+  Visits edited;
+  Visits unedited;
+  for (int attempt = 0; attempt < settings.runs; ++attempt) {
+    edited.add(files.file("long"), client::Mode::streamed, digs.size());
+    unedited.add(files.file("empty"), client::Mode::streamed, 0);
+  }
+  if (edited.viewHash != unedited.viewHash) {
+    throw std::runtime_error("edits elsewhere changed the view");
+  }
+  const std::string restart = fmt::format("Restart with {} edits", digs.size());
+  table.add(restart, edited.startSeconds, "s", atMost(10));
+  table.add(restart + ": peak memory", edited.peakMegabytes, "MB", atMost(500));
+  table.add("With those edits elsewhere: a level-0 tile", fineTileRatio(digs, settings.runs), "×",
+            atMost(1.2));
+  table.add("With as many all around it: a level-0 tile",
+            fineTileRatio(digsAround(landmark(), settings.scaled(1'000'000)), settings.runs), "×",
+            atMost(1.2));
+  table.add("With those edits elsewhere: a streamed join",
+            edited.joinSeconds / unedited.joinSeconds, "×", atMost(1.2));
+}
+
+void measureLocalJoin(const Settings& settings, Table& table) {
+  const int count = settings.scaled(100'000);
+  measureLocalJoinWith("elsewhere", digsElsewhere(count), settings.runs, table);
+  core::VoxelBox around = cubeAround(landmark(), 256);
+  around.high.z = landmark().z;
+  measureLocalJoinWith("drilled around the player", drilledDigs(count, around), settings.runs,
+                       table);
+}
+
+}  // namespace voxelforge::bench

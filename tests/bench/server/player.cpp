@@ -1,0 +1,71 @@
+#include "tests/bench/server/player.h"
+
+#include <stdexcept>
+
+#include "server/stopwatch.h"
+
+namespace voxelforge::bench {
+
+test::Words demoServing(const std::string& directory) {
+  return {"--world", kDemoWorldFile, "--data", directory};
+}
+
+double submitAll(test::Serve& server, std::span<const core::EditBrush> digs) {
+  std::string lines;
+  for (const core::EditBrush& brush : digs) {
+    lines += core::formatRequestLine({.brushes = {brush}}) + "\n";
+  }
+  const test::TempDir files;
+  const test::Words command{"edit", files.write("digs.jsonl", lines), "--server", server.address()};
+  const server::Stopwatch stopwatch;
+  const test::Outcome outcome = test::runVoxelforge(command);
+  const double seconds = stopwatch.seconds();
+  if (outcome.exitCode != 0 || test::splitLines(outcome.out).size() != digs.size()) {
+    throw std::runtime_error("not every edit was accepted: " + outcome.err);
+  }
+  return seconds;
+}
+
+Player::Player(const std::string& address, client::Mode mode, client::View view)
+    : client_(client::Client::create({.connection = {.address = address}, .mode = mode}).value()) {
+  client_->setView(std::move(view)).value();
+}
+
+void Player::submit(const core::EditBrush& brush) { client_->submit({.brushes = {brush}}).value(); }
+
+void Player::awaitView(std::uint64_t sequence) {
+  for (bool isShown = false; !isShown;) {
+    const std::vector<client::Event> events = client_->poll(test::Process::kDeadline);
+    if (events.empty()) {
+      throw std::runtime_error("the view was never complete");
+    }
+    for (const client::Event& event : events) {
+      if (const auto* group = std::get_if<client::TileGroup>(&event)) {
+        show(*group);
+      } else if (const auto* complete = std::get_if<client::ViewComplete>(&event)) {
+        isShown = isShown || complete->sequence >= sequence;
+      } else if (std::holds_alternative<client::FellBackToStreaming>(event)) {
+        throw std::runtime_error("the client fell back to streaming");
+      }
+    }
+  }
+}
+
+void Player::show(const client::TileGroup& group) {
+  for (const core::TileKey& key : group.removed) {
+    hashes_.erase(key);
+  }
+  for (const auto& tile : group.tiles) {
+    hashes_[tile.mesh.key] = tile.mesh.hash;
+  }
+}
+
+std::uint64_t Player::viewHash() const {
+  std::uint64_t sum = 0;
+  for (const auto& [key, hash] : hashes_) {
+    sum += hash;
+  }
+  return sum;
+}
+
+}  // namespace voxelforge::bench
