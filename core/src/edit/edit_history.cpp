@@ -54,20 +54,28 @@ int EditHistory::depthOf(const SequenceSet& named) const {
 /// A rollback names only earlier entries, so going from the newest down settles each record once.
 std::vector<EditHistory::Change> EditHistory::changesBy(const SequenceSet& named,
                                                         std::uint64_t sequence) const {
-  std::map<std::size_t, int, std::greater<>> steps;
-  forEachRecord(named, [&](std::size_t record) { steps.emplace_hint(steps.begin(), record, 1); });
-  std::vector<Change> changes;
-  for (const auto& [record, step] : steps) {
-    if (step == 0) {
-      continue;
+  // By how much the step in the count of names differs just below each record.
+  std::map<std::size_t, int, std::greater<>> edges;
+  const auto addStep = [&](const SequenceSet& set, int step) {
+    for (const auto& [first, last] : set) {
+      edges[records_.lowerBound(last + 1)] += step;
+      edges[records_.lowerBound(first)] -= step;
     }
-    const int before = records_[record].namedCountAt(sequence);
-    const bool flips = before == 0 || before + step == 0;
-    changes.push_back({record, before + step, flips});
-    if (const AppliedRollback* rollback = records_[record].rollback; flips && rollback != nullptr) {
-      // These go in after this loop's place, so it comes to them.
-      forEachRecord(rollback->named,
-                    [&](std::size_t under) { steps[under] += before == 0 ? -1 : 1; });
+  };
+  addStep(named, 1);
+  std::vector<Change> changes;
+  int step = 0;
+  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
+    step += edge->second;
+    for (std::size_t record = edge->first; step != 0 && record > std::next(edge)->first;) {
+      --record;
+      const int before = records_[record].namedCountAt(sequence);
+      const bool flips = before == 0 || before + step == 0;
+      changes.push_back({record, before + step, flips});
+      if (const AppliedRollback* under = records_[record].rollback; flips && under != nullptr) {
+        // Its edges go in after this loop's place, so it comes to them.
+        addStep(under->named, before == 0 ? -1 : 1);
+      }
     }
   }
   std::ranges::reverse(changes);
