@@ -9,6 +9,11 @@ namespace {
 constexpr int kRootBits = 31;
 constexpr auto kRootCornerQ = Vec3<std::int64_t>{-1, -1, -1} * (1 << (kRootBits - 1));
 
+std::int64_t widthOf(const BoxQ& box) {
+  const auto size = convert<std::int64_t>(box.high) - convert<std::int64_t>(box.low);
+  return std::max({size.x, size.y, size.z});
+}
+
 }  // namespace
 
 void EditIndex::Cell::cover(std::uint64_t sequence, const BoxQ& box) {
@@ -48,6 +53,36 @@ const IndexedBrush& EditIndex::add(std::uint64_t sequence, std::size_t transacti
                       cell->newest.load(std::memory_order_relaxed)});
   cell->newest.store(&entries_.back(), std::memory_order_release);
   return entries_.back();
+}
+
+EditIndex::Focus EditIndex::focusOn(const BoxQ& box, std::uint64_t sequence) const {
+  Focus focus;
+  narrow(root_, box, sequence, focus);
+  return focus;
+}
+
+/// Goes down through the cells that are much wider than the box, and hold no more than two brushes.
+void EditIndex::narrow(const Cell& cell, const BoxQ& box, std::uint64_t sequence, Focus& focus) {
+  const BoxQ reach = cell.reach();
+  if (cell.oldestSequence > sequence || !box.meets(reach)) {
+    return;
+  }
+  const IndexedBrush* newest = cell.newest.load(std::memory_order_acquire);
+  const IndexedBrush* second = newest != nullptr ? newest->olderInCell : nullptr;
+  if (widthOf(reach) <= 4 * widthOf(box) || (second != nullptr && second->olderInCell != nullptr)) {
+    focus.cells_.push_back(&cell);
+    return;
+  }
+  for (const IndexedBrush* entry : {newest, second}) {
+    if (entry != nullptr && entry->sequence <= sequence && box.meets(entry->brush.reach())) {
+      focus.brushes_.push_back(entry);
+    }
+  }
+  for (const std::atomic<Cell*>& link : cell.children) {
+    if (const Cell* child = link.load(std::memory_order_acquire)) {
+      narrow(*child, box, sequence, focus);
+    }
+  }
 }
 
 std::vector<const IndexedBrush*> EditIndex::Search::inOrder() {

@@ -29,20 +29,44 @@ struct IndexedBrush {
 /// thread may `add` while any others `find`, with no lock. A reader names a sequence, and so sees a
 /// fixed past.
 class EditIndex {
+  struct Cell;
+
  public:
+  /// Where searches within one box may start, in place of the root.
+  class Focus {
+    friend class EditIndex;
+    std::vector<const Cell*> cells_;
+    /// Of the cells above those.
+    std::vector<const IndexedBrush*> brushes_;
+  };
+
   /// Sequences must not fall.
   const IndexedBrush& add(std::uint64_t sequence, std::size_t transaction, const Brush& brush);
 
   /// The brushes up to `sequence` whose reach the region `meets`, in the order added. Those up to
   /// `after` are left out, and cost nothing. It stops when it has `most`, which may be any of them.
+  /// A focus must have been made for this sequence, and for a box that holds the region.
   template <typename Region>
   std::vector<const IndexedBrush*> find(const Region& region, std::uint64_t sequence,
-                                        std::uint64_t after = 0,
-                                        std::size_t most = SIZE_MAX) const {
+                                        std::uint64_t after = 0, std::size_t most = SIZE_MAX,
+                                        const Focus* focus = nullptr) const {
     Search search{after, sequence, most};
-    collect(root_, region, search);
+    if (focus == nullptr) {
+      collect(root_, region, search);
+      return search.inOrder();
+    }
+    for (const IndexedBrush* entry : focus->brushes_) {
+      if (entry->sequence > after && !search.isFull() && region.meets(entry->brush.reach())) {
+        search.found.emplace_back(entry->order, entry);
+      }
+    }
+    for (const Cell* cell : focus->cells_) {
+      collect(*cell, region, search);
+    }
     return search.inOrder();
   }
+
+  Focus focusOn(const BoxQ& box, std::uint64_t sequence) const;
 
  private:
   /// `corners` and `newestSequence` cover the cells under it too, and only grow.
@@ -71,6 +95,8 @@ class EditIndex {
     /// Each with its `order`, so that sorting reads nothing else.
     std::vector<std::pair<std::uint64_t, const IndexedBrush*>> found;
   };
+
+  static void narrow(const Cell& cell, const BoxQ& box, std::uint64_t sequence, Focus& focus);
 
   template <typename Region>
   static void collect(const Cell& cell, const Region& region, Search& search) {

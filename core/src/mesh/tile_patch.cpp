@@ -153,11 +153,12 @@ TileSurface sampledWithSigns(const TileKey& key, Sampler& sampler) {
 }  // namespace
 
 TileSurface patchOrSampleSurface(const TileKey& key, Sampler& sampler) {
+  const BoxQ box = latticeOf(key).box().grown(kVoxelQ);
+  sampler.focusOn(box);
   // A level-0 tile is little larger than a brush, and has bakes of its samples instead.
   if (key.lod == 0 || !sampler.culling()) {
     return sampleSurface(key, sampler);
   }
-  const BoxQ box = latticeOf(key).box().grown(kVoxelQ);
   BakedSurface baked{.sequence = sampler.sequence()};
   for (const Brush& brush : sampler.extraBrushes()) {
     if (brush.reach().meets(box)) {

@@ -1,6 +1,7 @@
 // Reads the composed field: the generated terrain with its edits folded in.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,9 @@ class Sampler {
   /// Says that the job is to sample this whole tile. At most once.
   void standOn(const TileKey& key);
 
+  /// Says where most of the job's samples lie, so that their brushes are found sooner.
+  void focusOn(const BoxQ& box);
+
   /// The lattice's points, x fastest. In a reference run they are not marked as a grid.
   Points pointsOf(const Lattice& lattice);
 
@@ -50,6 +54,11 @@ class Sampler {
   Block generated(const Points& points, Channels wanted);
   /// The same, ready for brushes.
   Block unedited(const Points& points, Channels wanted);
+  /// Null unless the focus holds the box.
+  const EditIndex::Focus* focusFor(const BoxQ& box) const;
+  /// As `EditIndex::find`, up to the sampler's sequence.
+  std::vector<const IndexedBrush*> findBrushes(const BoxQ& box, std::uint64_t after,
+                                               std::size_t most) const;
   /// The bake that leaves the least to do, or null.
   std::shared_ptr<const Bake> findBake(const Lattice& lattice) const;
   std::vector<const Brush*> activeAmong(std::span<const IndexedBrush* const> found) const;
@@ -61,6 +70,8 @@ class Sampler {
   const EditHistory& edits_;
   std::uint64_t sequence_;
   std::vector<Brush> extraBrushes_;
+  std::optional<BoxQ> focusBox_;
+  EditIndex::Focus focus_;
   Workspace workspace_;
   const PackedPage* page_;
 };

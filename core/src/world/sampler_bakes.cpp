@@ -9,7 +9,7 @@ namespace {
 
 /// The newest brushes stay out of a bake, so that undoing one does not spoil it. It is made again
 /// when twice as many are loose.
-constexpr std::size_t kLooseBrushes = 4;
+constexpr std::size_t kLooseBrushes = 2;
 
 std::shared_ptr<const BakedSamples> bakedFrom(const Block& block) {
   return std::make_shared<const BakedSamples>(
@@ -28,7 +28,7 @@ Block filledFrom(const BakedSamples& samples, const Block& block) {
 }  // namespace
 
 bool Sampler::isCrowded(const BoxQ& box, std::size_t brushCount) const {
-  return culling() && edits_.index().find(box, sequence_, 0, brushCount).size() == brushCount;
+  return culling() && findBrushes(box, 0, brushCount).size() == brushCount;
 }
 
 std::shared_ptr<const Bake> Sampler::findBake(const Lattice& lattice) const {
@@ -55,7 +55,7 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
   const PointBins bins(points);
 
   if (bake.sequence < sequence_) {
-    std::ranges::copy(edits_.index().find(points.box, sequence_, bake.sequence),
+    std::ranges::copy(findBrushes(points.box, bake.sequence, SIZE_MAX),
                       std::back_inserter(bake.loose));
     bake.sequence = sequence_;
     if (bake.loose.size() > 2 * kLooseBrushes) {

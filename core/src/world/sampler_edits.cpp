@@ -16,6 +16,22 @@ constexpr std::int32_t kReferenceMarginQ = 8 * kVoxelQ;
 
 }  // namespace
 
+void Sampler::focusOn(const BoxQ& box) {
+  if (culling()) {
+    focusBox_ = box;
+    focus_ = edits_.index().focusOn(box, sequence_);
+  }
+}
+
+const EditIndex::Focus* Sampler::focusFor(const BoxQ& box) const {
+  return focusBox_ && focusBox_->contains(box) ? &focus_ : nullptr;
+}
+
+std::vector<const IndexedBrush*> Sampler::findBrushes(const BoxQ& box, std::uint64_t after,
+                                                      std::size_t most) const {
+  return edits_.index().find(box, sequence_, after, most, focusFor(box));
+}
+
 Block Sampler::unedited(const Points& points, Channels wanted) {
   const Block block = generated(points, wanted);
   forEach(block.guard.size(), [block](std::size_t i) {
@@ -48,11 +64,11 @@ std::vector<const Brush*> Sampler::brushesFor(std::span<const IndexedBrush* cons
 
 Block Sampler::sample(const Points& points, Channels wanted) {
   const BoxQ box = culling() ? points.box : points.box.grown(kReferenceMarginQ);
-  auto found = edits_.index().find(box, sequence_, 0, culling() ? kManyBrushes : SIZE_MAX);
+  auto found = findBrushes(box, 0, culling() ? kManyBrushes : SIZE_MAX);
   PointBins bins(points);
   if (culling() && found.size() == kManyBrushes) {
     bins = PointBins(points, arena());
-    found = edits_.index().find(bins, sequence_);
+    found = edits_.index().find(bins, sequence_, 0, SIZE_MAX, focusFor(box));
   }
   const std::vector<const Brush*> brushes = brushesFor(found, box);
   // Where a brush puts its material depends on the density before it.
@@ -73,7 +89,7 @@ Block Sampler::sample(const Points& points, Channels wanted) {
 }
 
 BoxClassification Sampler::classify(const BoxQ& box, std::int32_t columnStepQ) {
-  const auto found = edits_.index().find(box, sequence_, 0, kTooManyToBound);
+  const auto found = findBrushes(box, 0, kTooManyToBound);
   if (found.size() == kTooManyToBound) {
     return BoxClassification::mixed;
   }

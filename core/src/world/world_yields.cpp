@@ -146,6 +146,7 @@ Yields WorldView::measureYields(std::span<const EditBrush> brushes) const {
     box = box.joined(brush.reach());
   }
   Sampler source = sampler(tileAt(brushes.front().a, 0));
+  source.focusOn(box.grown(kBakeSide * kUnitSideQ));
   YieldCounter counter(source, cubeSideFor(brushes));
   counter.count(box, std::move(all));
   return counter.yields();
