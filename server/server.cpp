@@ -52,9 +52,9 @@ absl::Status checkAccess(const core::ResolvedWorldSnapshot& snapshot,
   return status;
 }
 
-int threadCount(const ServerOptions& options) {
+int coreCount(const ServerOptions& options) {
   const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return options.workerThreads > 0 ? options.workerThreads : 2 * std::max(1, cores);
+  return options.workerThreads > 0 ? options.workerThreads : std::max(1, cores);
 }
 
 }  // namespace
@@ -151,7 +151,7 @@ absl::Status Server::Parts::startServing(const Address& address, const ServerOpt
   timeline->observe([this](const core::LogEntry& entry, const core::WorldView& after) {
     cache->noteEdit(entry.sequence, after.brushesChangedBy(entry.sequence));
   });
-  pool.emplace(threadCount(options));
+  pool.emplace(coreCount(options));
   gate = std::make_shared<Gate>(*pool, *timeline, options.secrets, options.limits,
                                 options.clock ? options.clock : nowMicroseconds);
   gate->wake();

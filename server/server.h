@@ -34,7 +34,7 @@ struct ServerOptions {
   std::span<const ConsoleFile> console;
   /// The most that cached tiles may take up.
   std::size_t tileCacheBytes = std::size_t{256} << 20;
-  /// Threads that mesh tiles and answer queries. 0 means two for each core.
+  /// How many cores to mesh tiles and answer queries on. 0 means all.
   int workerThreads = 0;
 
   /// Any of them may have signed a token. With none, every caller is an admin.

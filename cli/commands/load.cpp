@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sys/prctl.h>
 
 #include "cli/commands/commands.h"
 #include "cli/io.h"
@@ -67,10 +68,19 @@ Crowd::Credentials credentials(const Scenario& scenario, const ServerConnection&
   };
 }
 
+/// From Linux 6.17 a process's sleeping threads share a few hash buckets for each core, and with
+/// thousands of them each wake is a long search. Older kernels refuse the call, and have no need.
+void makeRoomForThreads() {
+  constexpr int kFutexHash = 78;  // PR_FUTEX_HASH
+  constexpr unsigned long kSetSlots = 1;
+  prctl(kFutexHash, kSetSlots, 8192UL, 0UL, 0UL);
+}
+
 int load(const Arguments& arguments) {
   const Scenario scenario = readScenario(arguments);
   const std::vector<std::string> secrets = readSecrets(arguments);
   raiseOpenFileLimit();
+  makeRoomForThreads();
   const ServerConnection server(arguments);
   Crowd crowd(scenario, server, credentials(scenario, server, secrets));
 

@@ -154,7 +154,7 @@ Command serveCommand() {
                   {"--listen", "HOST:PORT", "For gRPC (default 127.0.0.1:50051)"},
                   {"--http", "HOST:PORT", "For the console and probes (default 127.0.0.1:8080)"},
                   {"--cache-mb", "N", "Memory for cached tiles, in MiB (default 256)"},
-                  {"--threads", "N", "Threads that mesh tiles (default: two for each core)"}} +
+                  {"--threads", "N", "Cores to mesh tiles on (default: all)"}} +
           logOptions() + accessOptions(),
       .notes =
           "Give one of --data, --database and --dev. Once ready, the server prints its addresses\n"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "server/authority/thread_stopwatch.h"
+#include "server/thread_stopwatch.h"
 
 namespace voxelforge::server {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/authority/thread_stopwatch.h"
+#include "server/thread_stopwatch.h"
 
 namespace voxelforge::server {
 

@@ -17,11 +17,12 @@ constexpr int kMaxGroupsPerStep = 128;
 /// The least time between two completions that only report a longer log.
 constexpr WorkerPool::Duration kQuietInterval{100};
 
-}  // namespace
-
+/// Fine tiles, which players stand on, go first.
 WorkerPool::Duration tilePatience(const core::TileKey& key) {
-  return WorkerPool::Duration(5) + key.lod * WorkerPool::kBulkPatience;
+  return WorkerPool::Duration(5 + 25 * key.lod);
 }
+
+}  // namespace
 
 Viewer::Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline,
                TileCache& cache, Audience& audience)
@@ -206,7 +207,11 @@ bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
     const auto build = [self, group, key, receive] {
       self->cache_.get(group->state.view, key, self->encoding_, receive);
     };
-    pool_.post(group->isUrgent ? WorkerPool::Duration::zero() : tilePatience(key), build, share());
+    if (group->isUrgent) {
+      pool_.post(WorkerPool::Duration::zero(), build, share());
+    } else {
+      pool_.post(tilePatience(key), build, share(), key.lod > 0 ? kBulkJob : kPromptJob);
+    }
   }
   return true;
 }

@@ -21,9 +21,6 @@
 
 namespace voxelforge::server {
 
-/// The patience of a job that builds a tile: fine tiles, which players stand on, go first.
-WorkerPool::Duration tilePatience(const core::TileKey& key);
-
 /// The planner chooses the groups, the pool meshes them through the cache, and the outbox packs
 /// them. While a message waits for the client, no new group is begun and edits only mark keys, so
 /// a slow client skips to the newest state. Add it to its audience. Thread-safe.

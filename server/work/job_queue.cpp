@@ -8,14 +8,11 @@ namespace voxelforge::server {
 struct Share {
   bool isLimited{};
   bool isResting{};
-  int runningCount{};
-  /// Of those.
-  int bulkCount{};
+  std::array<int, kJobKindCount> runningCounts{};
   /// When it will have paid off all its work.
   JobQueue::Time paidUntil;
   /// Jobs that were due while it could not start them.
-  JobQueue::Jobs held;
-  JobQueue::Jobs heldBulk;
+  std::array<JobQueue::Jobs, kJobKindCount> held;
 };
 
 namespace {
@@ -33,9 +30,8 @@ Duration times(Duration duration, double factor) {
 
 }  // namespace
 
-JobQueue::JobQueue(int threadCount)
-    : threadsPerShare_(std::max(1, threadCount / 2)),
-      paybackSeconds_(8.0 / std::max(4, threadCount)) {}
+JobQueue::JobQueue(int coreCount)
+    : coreCount_(coreCount), paybackSeconds_(4.0 / std::max(2, coreCount)) {}
 
 SharePointer JobQueue::shareOf(const std::string& account, bool isLimited, Time now) {
   if (shares_.size() >= sweepAtCount_) {
@@ -52,43 +48,38 @@ SharePointer JobQueue::shareOf(const std::string& account, bool isLimited, Time 
 }
 
 void JobQueue::add(Time deadline, Job job) {
-  Jobs& lane = laneOf(job);
-  lane.emplace(deadline, std::move(job));
+  Jobs& ready = ready_[job.kind];
+  ready.emplace(deadline, std::move(job));
 }
 
-void JobQueue::addLater(Time due, Job job) { later_.emplace(due, std::move(job)); }
+void JobQueue::addLater(Time due, std::function<void()> run) {
+  later_.emplace(due, Job{std::move(run)});
+}
 
-std::optional<JobQueue::Job> JobQueue::take(Time now) {
+std::optional<JobQueue::Job> JobQueue::take(JobKind kind, Time now) {
   while (!later_.empty() && later_.begin()->first <= now) {
-    ready_.insert(later_.extract(later_.begin()));
+    ready_[kPromptJob].insert(later_.extract(later_.begin()));
   }
   while (!restEnds_.empty() && restEnds_.begin()->first <= now) {
     const SharePointer share = std::move(restEnds_.extract(restEnds_.begin()).mapped());
     share->isResting = false;
     offerHeld(*share);
   }
-  while (!ready_.empty() || hasBulkToStart()) {
-    const bool isBulkNext =
-        hasBulkToStart() && (ready_.empty() || readyBulk_.begin()->first < ready_.begin()->first);
-    Jobs& lane = isBulkNext ? readyBulk_ : ready_;
-    Jobs::node_type next = lane.extract(lane.begin());
+  for (Jobs& ready = ready_[kind]; !ready.empty(); ++heldCount_) {
+    Jobs::node_type next = ready.extract(ready.begin());
     Job& job = next.mapped();
-    if (!job.share || mayStart(job, now)) {
-      start(job, now);
+    if (!job.share || tryToStart(job, now)) {
       return std::move(job);
     }
-    Share& share = *job.share;
-    (job.isBulk ? share.heldBulk : share.held).insert(std::move(next));
-    ++heldCount_;
+    Jobs& held = job.share->held[kind];
+    held.insert(std::move(next));
   }
   return std::nullopt;
 }
 
 void JobQueue::finish(const Job& job, Duration cost, Time now) {
-  bulkCount_ -= job.isBulk ? 1 : 0;
   if (job.share) {
-    --job.share->runningCount;
-    job.share->bulkCount -= job.isBulk ? 1 : 0;
+    --job.share->runningCounts[job.kind];
     charge(*job.share, cost, now);
     offerHeld(*job.share);
   }
@@ -102,57 +93,54 @@ void JobQueue::charge(Share& share, Duration cost, Time now) const {
 }
 
 JobQueue::Time JobQueue::nextTime() const {
-  if (!ready_.empty() || hasBulkToStart()) {
-    return Time::min();
-  }
   return std::min(later_.empty() ? Time::max() : later_.begin()->first,
                   restEnds_.empty() ? Time::max() : restEnds_.begin()->first);
 }
 
 JobQueue::Jobs JobQueue::takeAll() {
-  Jobs all = std::exchange(ready_, {});
-  all.merge(readyBulk_);
-  all.merge(later_);
-  for (const auto& [account, share] : shares_) {
-    all.merge(share->held);
-    all.merge(share->heldBulk);
+  Jobs all = std::exchange(later_, {});
+  for (const JobKind kind : {kPromptJob, kBulkJob}) {
+    all.merge(ready_[kind]);
+    for (const auto& [account, share] : shares_) {
+      all.merge(share->held[kind]);
+    }
   }
   heldCount_ = 0;
   return all;
 }
 
-bool JobQueue::isContended(Time now) const { return lastOtherStart_ + kContentionWindow > now; }
-
-bool JobQueue::mayStart(const Job& job, Time now) {
-  const SharePointer& share = job.share;
-  const Duration allowance = times(kBurst, paybackSeconds_);
-  const Duration debt = share->paidUntil - now;
-  if (debt > allowance && !std::exchange(share->isResting, true)) {
-    restEnds_.emplace(share->paidUntil - allowance, share);
-  }
-  // One that keeps near its limit works steadily on fewer threads, instead of in spurts on all.
-  const int threads = debt > allowance / 2 ? std::max(1, threadsPerShare_ / 2) : threadsPerShare_;
-  const int extra = !job.isBulk && share->bulkCount > 0 ? 1 : 0;
-  return !share->isResting && share->runningCount < threads + extra;
+std::size_t JobQueue::backlog() const {
+  return ready_[kPromptJob].size() + ready_[kBulkJob].size() + heldCount_;
 }
 
-void JobQueue::start(const Job& job, Time now) {
-  bulkCount_ += job.isBulk ? 1 : 0;
-  if (Share* share = job.share.get()) {
-    ++share->runningCount;
-    share->bulkCount += job.isBulk ? 1 : 0;
-    if (std::exchange(lastShare_, share) != share) {
-      lastOtherStart_ = lastStart_;
-    }
-    lastStart_ = now;
+bool JobQueue::isContended(Time now) const { return lastOtherStart_ + kContentionWindow > now; }
+
+bool JobQueue::tryToStart(const Job& job, Time now) {
+  Share& share = *job.share;
+  const Duration allowance = times(kBurst, paybackSeconds_);
+  const Duration debt = share.paidUntil - now;
+  if (debt > allowance && !std::exchange(share.isResting, true)) {
+    restEnds_.emplace(share.paidUntil - allowance, job.share);
   }
+  // One that keeps near its limit works steadily on fewer cores, instead of in spurts on all.
+  const int cores = debt > allowance / 2 ? std::max(1, coreCount_ / 2) : coreCount_;
+  if (share.isResting || share.runningCounts[job.kind] >= cores) {
+    return false;
+  }
+  ++share.runningCounts[job.kind];
+  if (std::exchange(lastShare_, &share) != &share) {
+    lastOtherStart_ = lastStart_;
+  }
+  lastStart_ = now;
+  return true;
 }
 
 void JobQueue::offerHeld(Share& share) {
-  for (Jobs* held : {&share.held, &share.heldBulk}) {
-    for (int count = 0; count < threadsPerShare_ && !share.isResting && !held->empty(); ++count) {
-      Jobs& lane = laneOf(held->begin()->second);
-      lane.insert(held->extract(held->begin()));
+  for (const JobKind kind : {kPromptJob, kBulkJob}) {
+    Jobs& held = share.held[kind];
+    for (int free = coreCount_ - share.runningCounts[kind];
+         free > 0 && !share.isResting && !held.empty(); --free) {
+      ready_[kind].insert(held.extract(held.begin()));
       --heldCount_;
     }
   }

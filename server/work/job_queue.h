@@ -1,8 +1,10 @@
 // Decides which job a worker takes next.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -13,18 +15,20 @@ namespace voxelforge::server {
 
 using SteadyClock = std::chrono::steady_clock;
 
+/// Each kind of job has threads of its own, so a backlog of bulk work delays nothing else.
+enum JobKind : std::uint8_t { kPromptJob, kBulkJob, kJobKindCount };
+
 /// One caller's claim on the workers. Null stands for the server's own work, which is never held.
 struct Share;
 using SharePointer = std::shared_ptr<Share>;
 
-/// Jobs start in the order of their deadlines, with these exceptions:
+/// Jobs of one kind start in the order of their deadlines, but for those that their share holds:
 ///
-/// - Bulk jobs never have more than half of the threads, so their backlog delays no other kind.
-/// - Nor has a share, so another caller always finds a thread free. Only to pass its own bulk jobs
-///   may it take one more.
-/// - While others want the workers too, a limited share gets `kBurst` of their time at once, and
-///   then an eighth of it. Past that it rests, which also slows a flood of cheap calls at its
-///   source.
+/// - A share runs at most one job of each kind for each core.
+/// - While others want the workers too, a limited share gets `kBurst` of processor time at once,
+/// and
+///   then a quarter of the cores, or half of one if that is more. Past that it rests, which also
+///   slows a flood of cheap calls at its source.
 ///
 /// For one thread at a time.
 class JobQueue {
@@ -37,53 +41,48 @@ class JobQueue {
   struct Job {
     std::function<void()> run;
     SharePointer share;
-    bool isBulk{};
+    JobKind kind = kPromptJob;
   };
   using Jobs = std::multimap<Time, Job>;
 
-  explicit JobQueue(int threadCount);
+  explicit JobQueue(int coreCount);
 
   /// The same for an account for as long as it is held or has time to pay off.
   SharePointer shareOf(const std::string& account, bool isLimited, Time now);
 
   void add(Time deadline, Job job);
-  /// The job waits until `due`, which is then its deadline.
-  void addLater(Time due, Job job);
+  /// A prompt job that waits until `due`, which is then its deadline.
+  void addLater(Time due, std::function<void()> run);
 
   /// The next job that may start. `finish` must follow.
-  std::optional<Job> take(Time now);
+  std::optional<Job> take(JobKind kind, Time now);
   void finish(const Job& job, Duration cost, Time now);
   /// Counts time that was spent for a share outside its jobs.
   void charge(Share& share, Duration cost, Time now) const;
 
-  /// When `take` is worth calling again: in the past if a job is ready, and `Time::max()` if
-  /// nothing waits for the clock.
+  bool hasReady(JobKind kind) const { return !ready_[kind].empty(); }
+  /// When the clock alone will next give `take` more to offer, or `Time::max()`.
   Time nextTime() const;
   /// Leaves the queue empty.
   Jobs takeAll();
 
-  int threadsPerShare() const { return threadsPerShare_; }
+  int coreCount() const { return coreCount_; }
   /// The jobs that are due, and have not started.
-  std::size_t backlog() const { return ready_.size() + readyBulk_.size() + heldCount_; }
+  std::size_t backlog() const;
   std::size_t shareCount() const { return shares_.size(); }
 
  private:
-  Jobs& laneOf(const Job& job) { return job.isBulk ? readyBulk_ : ready_; }
-  bool hasBulkToStart() const { return !readyBulk_.empty() && bulkCount_ < threadsPerShare_; }
   bool isContended(Time now) const;
-  /// Begins the share's rest, if that is why it may not.
-  bool mayStart(const Job& job, Time now);
-  void start(const Job& job, Time now);
-  /// Lets as many held jobs try again as the share could ever run at once.
+  /// Counts the job as running, or else begins its share's rest if that is why it may not.
+  bool tryToStart(const Job& job, Time now);
+  /// Lets as many held jobs try again as the share could run.
   void offerHeld(Share& share);
 
-  const int threadsPerShare_;
+  const int coreCount_;
   /// How long a limited share takes to pay off one second of work.
   const double paybackSeconds_;
 
-  Jobs ready_;
-  Jobs readyBulk_;
-  int bulkCount_ = 0;
+  std::array<Jobs, kJobKindCount> ready_;
   Jobs later_;
   std::size_t heldCount_ = 0;
   std::multimap<Time, SharePointer> restEnds_;

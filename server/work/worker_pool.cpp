@@ -1,12 +1,31 @@
 #include "server/work/worker_pool.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <utility>
 
-namespace voxelforge::server {
+#include "server/thread_stopwatch.h"
 
-WorkerPool::WorkerPool(int threadCount) : queue_(threadCount) {
-  for (int index = 0; index < threadCount; ++index) {
-    threads_.emplace_back([this] { work(); });
+namespace voxelforge::server {
+namespace {
+
+/// Leaves a bulk thread about a tenth of a core that another thread wants all of.
+constexpr int kBulkNiceness = 10;
+
+/// On Linux each thread has a niceness of its own.
+void yieldToOtherThreads() {
+  const auto thread = static_cast<id_t>(gettid());
+  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kBulkNiceness);
+}
+
+}  // namespace
+
+WorkerPool::WorkerPool(int coreCount) : queue_(coreCount) {
+  for (int core = 0; core < coreCount; ++core) {
+    for (const JobKind kind : {kPromptJob, kPromptJob, kBulkJob}) {
+      threads_.emplace_back([this, kind] { work(kind); });
+    }
   }
 }
 
@@ -22,11 +41,10 @@ void WorkerPool::charge(Share& share, SteadyClock::duration cost) {
   queue_.charge(share, cost, SteadyClock::now());
 }
 
-void WorkerPool::post(Duration patience, Job job, SharePointer share) {
+void WorkerPool::post(Duration patience, Job job, SharePointer share, JobKind kind) {
   std::unique_lock lock(mutex_);
   if (!stopped_) {
-    queue_.add(SteadyClock::now() + patience,
-               {std::move(job), std::move(share), patience >= kBulkPatience});
+    queue_.add(SteadyClock::now() + patience, {std::move(job), std::move(share), kind});
     unlockAndNotify(lock);
   }
 }
@@ -34,7 +52,7 @@ void WorkerPool::post(Duration patience, Job job, SharePointer share) {
 void WorkerPool::postAt(SteadyClock::time_point due, Job job) {
   std::unique_lock lock(mutex_);
   if (!stopped_) {
-    queue_.addLater(due, {std::move(job)});
+    queue_.addLater(due, std::move(job));
     unlockAndNotify(lock);
   }
 }
@@ -46,7 +64,9 @@ void WorkerPool::stop() {
     stopped_ = true;
     dropped = queue_.takeAll();
   }
-  changed_.notify_all();
+  for (std::condition_variable& changed : changed_) {
+    changed.notify_all();
+  }
   for (std::thread& thread : threads_) {
     if (thread.joinable()) {
       thread.join();
@@ -59,41 +79,55 @@ std::size_t WorkerPool::backlog() const {
   return queue_.backlog();
 }
 
-void WorkerPool::work() {
+void WorkerPool::work(JobKind kind) {
+  if (kind == kBulkJob) {
+    yieldToOtherThreads();
+  }
   std::unique_lock lock(mutex_);
   while (!stopped_) {
-    const SteadyClock::time_point start = SteadyClock::now();
-    std::optional<JobQueue::Job> job = queue_.take(start);
+    std::optional<JobQueue::Job> job = queue_.take(kind, SteadyClock::now());
     if (!job) {
-      sleep(lock);
+      sleep(kind, lock);
       continue;
     }
     unlockAndNotify(lock);
+    const ThreadStopwatch stopwatch;
     std::exchange(job->run, nullptr)();
-    const SteadyClock::time_point end = SteadyClock::now();
+    const std::chrono::duration<double> cost(stopwatch.seconds());
     lock.lock();
-    queue_.finish(*job, end - start, end);
+    queue_.finish(*job, std::chrono::ceil<SteadyClock::duration>(cost), SteadyClock::now());
   }
 }
 
-void WorkerPool::sleep(std::unique_lock<std::mutex>& lock) {
+void WorkerPool::sleep(JobKind kind, std::unique_lock<std::mutex>& lock) {
+  // This thread's last turn may have left work for the other kind.
+  const JobKind other = kind == kBulkJob ? kPromptJob : kBulkJob;
+  if (isNeeded(other)) {
+    changed_[other].notify_one();
+  }
   const SteadyClock::time_point due = queue_.nextTime();
-  if (due >= alarm_) {
-    changed_.wait(lock);
+  if (kind == kBulkJob || due >= alarm_) {
+    changed_[kind].wait(lock);
     return;
   }
   alarm_ = due;
-  changed_.wait_until(lock, due);
+  changed_[kind].wait_until(lock, due);
   if (alarm_ == due) {
     alarm_ = SteadyClock::time_point::max();
   }
 }
 
+bool WorkerPool::isNeeded(JobKind kind) const {
+  return queue_.hasReady(kind) || (kind == kPromptJob && queue_.nextTime() < alarm_);
+}
+
 void WorkerPool::unlockAndNotify(std::unique_lock<std::mutex>& lock) {
-  const bool isNeeded = queue_.nextTime() < alarm_;
+  const std::array needed{isNeeded(kPromptJob), isNeeded(kBulkJob)};
   lock.unlock();
-  if (isNeeded) {
-    changed_.notify_one();
+  for (const JobKind kind : {kPromptJob, kBulkJob}) {
+    if (needed[kind]) {
+      changed_[kind].notify_one();
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // The threads that mesh tiles, answer queries and drive streams.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -24,11 +25,9 @@ class WorkerPool {
   using Job = std::function<void()>;
   using Duration = std::chrono::milliseconds;
 
-  /// A job with this much patience is bulk work, to JobQueue.
-  static constexpr Duration kBulkPatience{25};
-
-  /// Two threads for each core let one caller use every core, and others still start at once.
-  explicit WorkerPool(int threadCount);
+  /// Starts three threads for each core. Two take prompt jobs, so that one caller can use every
+  /// core and another still starts at once. One takes bulk jobs, and yields to all others.
+  explicit WorkerPool(int coreCount);
   ~WorkerPool();
 
   /// Only a limited share is ever made to rest.
@@ -36,7 +35,7 @@ class WorkerPool {
   /// Counts time that was spent for a share outside the pool.
   void charge(Share& share, SteadyClock::duration cost);
 
-  void post(Duration patience, Job job, SharePointer share = nullptr);
+  void post(Duration patience, Job job, SharePointer share = nullptr, JobKind kind = kPromptJob);
   /// Runs the job no sooner than `due`, and then with no patience.
   void postAt(SteadyClock::time_point due, Job job);
 
@@ -44,21 +43,21 @@ class WorkerPool {
   /// for two threads at once.
   void stop();
 
-  /// The most threads that work for one caller.
-  int coreCount() const { return queue_.threadsPerShare(); }
+  int coreCount() const { return queue_.coreCount(); }
   /// The jobs that wait for a thread, or for their share.
   std::size_t backlog() const;
 
  private:
-  void work();
-  void sleep(std::unique_lock<std::mutex>& lock);
-  /// Unlocks, and wakes a thread if the queue needs one sooner than any would wake.
+  void work(JobKind kind);
+  void sleep(JobKind kind, std::unique_lock<std::mutex>& lock);
+  /// Whether a sleeping thread of this kind should wake.
+  bool isNeeded(JobKind kind) const;
   void unlockAndNotify(std::unique_lock<std::mutex>& lock);
 
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
+  std::array<std::condition_variable, kJobKindCount> changed_;
   JobQueue queue_;
-  /// When a sleeping thread will wake by itself. The others sleep until they are notified.
+  /// When one sleeping prompt thread will wake by itself. The rest sleep until they are notified.
   SteadyClock::time_point alarm_ = SteadyClock::time_point::max();
   bool stopped_ = false;
   std::vector<std::thread> threads_;

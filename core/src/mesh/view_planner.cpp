@@ -240,7 +240,7 @@ class ViewPlanner::State {
       const TileKey key = open.back();
       open.pop_back();
       const FaceMask faces = step.added.contains(key) ? kAllFaces : tiles_.at(key).staleFaces;
-      for (const TileKey& other : shown_.touching(key)) {
+      for (const TileKey& other : faces != 0 ? shown_.touching(key) : std::vector<TileKey>()) {
         if ((faces & faceToward(key, other)) == 0 || step.removed.contains(other)) {
           continue;
         }

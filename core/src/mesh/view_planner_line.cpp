@@ -9,7 +9,7 @@ namespace VoxelForgeCore::detail {
 namespace {
 
 /// Ceaseless digging would otherwise keep a group from ever being first.
-constexpr int kMaxOvertakings = 16;
+constexpr int kMaxOvertakings = 64;
 
 VoxelBox boundsOf(std::span<const TileSeams> tiles) {
   VoxelBox bounds = tileBox(tiles.front().key);

@@ -68,7 +68,7 @@ struct Rig {
   FaultyStore store;
   Timeline timeline;
   std::optional<TileCache> cache;
-  WorkerPool pool{4};
+  WorkerPool pool{2};
   std::shared_ptr<Audience> audience;
   std::optional<Sequencer> sequencer;
 };

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Four threads, on a clock of its own.
+/// Two cores, on a clock of its own.
 class JobQueueTest : public testing::Test {
  protected:
   void add(const SharePointer& share, int count = 1) {
@@ -20,7 +20,7 @@ class JobQueueTest : public testing::Test {
 
   std::vector<JobQueue::Job> takeAll() {
     std::vector<JobQueue::Job> jobs;
-    while (std::optional<JobQueue::Job> job = queue.take(now)) {
+    while (std::optional<JobQueue::Job> job = queue.take(kPromptJob, now)) {
       jobs.push_back(*job);
     }
     return jobs;
@@ -49,36 +49,22 @@ class JobQueueTest : public testing::Test {
 
   SharePointer player(const std::string& name) { return queue.shareOf(name, true, now); }
 
-  JobQueue queue{4};
+  JobQueue queue{2};
   JobQueue::Time now{1h};
 };
 
-TEST_F(JobQueueTest, OneCallerAloneKeepsHalfTheThreadsBusy) {
+TEST_F(JobQueueTest, OneCallerAloneKeepsEveryCoreBusy) {
   EXPECT_EQ(flood(player("greedy"), nullptr, 5000), 10'000);
   EXPECT_EQ(queue.backlog(), 8U);
   EXPECT_EQ(queue.takeAll().size(), 8U);
 }
 
-TEST_F(JobQueueTest, AFloodAmongOthersGetsItsBurstAndThenAnEighth) {
+TEST_F(JobQueueTest, AFloodAmongOthersGetsItsBurstAndThenHalfACore) {
   EXPECT_NEAR(flood(player("greedy"), player("modest"), 5000), JobQueue::kBurst.count() + 2500, 10);
 }
 
 TEST_F(JobQueueTest, AnUnlimitedShareNeverRests) {
   EXPECT_EQ(flood(queue.shareOf("admin", false, now), player("modest"), 5000), 10'000);
-}
-
-TEST_F(JobQueueTest, ABacklogOfBulkJobsDelaysNoOtherJobNotEvenItsOwners) {
-  const SharePointer joiner = player("joiner");
-  for (const SharePointer& share : {joiner, joiner, joiner, player("other"), SharePointer()}) {
-    queue.add(now - 1s, {[] {}, share, /*isBulk=*/true});
-  }
-  const std::vector<JobQueue::Job> bulk = takeAll();
-  EXPECT_EQ(bulk.size(), 2U);
-  EXPECT_EQ(queue.nextTime(), JobQueue::Time::max());
-  add(joiner, 2);
-  EXPECT_EQ(takeAll().size(), 1U);
-  queue.finish(bulk.at(0), 1ms, now);
-  EXPECT_EQ(takeAll().size(), 2U) << "the joiner's second job, and the other's bulk job";
 }
 
 TEST_F(JobQueueTest, ARestEndsAtTheTimeGivenAndWithTheMostUrgentJob) {
@@ -96,7 +82,7 @@ TEST_F(JobQueueTest, ARestEndsAtTheTimeGivenAndWithTheMostUrgentJob) {
   EXPECT_LE(queue.nextTime(), now + 3s);
   now = queue.nextTime();
   for (int turn = 0; turn < 2; ++turn) {
-    const JobQueue::Job job = queue.take(now).value();
+    const JobQueue::Job job = queue.take(kPromptJob, now).value();
     job.run();
     queue.finish(job, 0ms, now);
   }

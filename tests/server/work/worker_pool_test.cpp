@@ -12,16 +12,35 @@ TEST(WorkerPool, RunsJobsAsTheirPatienceEnds) {
   std::latch release(1);
   std::latch done(1);
   WorkerPool pool(1);
-  pool.post(0ms, [&] { release.wait(); });
-  pool.post(2h, [&] { done.count_down(); });
-  pool.post(1h, [&] { order += "d"; });
-  pool.post(1ms, [&] { order += "a"; });
+  const SharePointer share = pool.shareOf("one at a time", /*isLimited=*/false);
+  pool.post(0ms, [&] { release.wait(); }, share);
+  pool.post(2h, [&] { done.count_down(); }, share);
+  pool.post(1h, [&] { order += "d"; }, share);
+  pool.post(1ms, [&] { order += "a"; }, share);
   std::this_thread::sleep_for(2ms);
-  pool.post(0ms, [&] { order += "b"; });
-  pool.post(0ms, [&] { order += "c"; });
+  pool.post(0ms, [&] { order += "b"; }, share);
+  pool.post(0ms, [&] { order += "c"; }, share);
   release.count_down();
   done.wait();
   EXPECT_EQ(order, "abcd");
+}
+
+TEST(WorkerPool, NeitherBulkWorkNorOneCallerTakesEveryThread) {
+  std::latch release(1);
+  std::atomic<int> startedCount = 0;
+  WorkerPool pool(1);
+  const SharePointer greedy = pool.shareOf("greedy", /*isLimited=*/true);
+  const auto block = [&] {
+    ++startedCount;
+    release.wait();
+  };
+  for (int count = 0; count < 4; ++count) {
+    pool.post(0ms, block, greedy);
+    pool.post(0ms, block, nullptr, kBulkJob);
+  }
+  waitUntil([&] { return startedCount == 2; });
+  pool.post(1h, [&] { release.count_down(); }, pool.shareOf("modest", /*isLimited=*/true));
+  waitUntil([&] { return startedCount == 8; });
 }
 
 TEST(WorkerPool, RunsADelayedJobWhenItIsDueAndDropsOneThatIsNot) {
