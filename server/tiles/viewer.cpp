@@ -1,6 +1,7 @@
 #include "server/tiles/viewer.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace voxelforge::server {
 namespace {
@@ -154,8 +155,16 @@ void Viewer::beginUrgentGroups() {
     if (!urgent) {
       return;
     }
-    groups_.insert(groups_.begin() + static_cast<std::ptrdiff_t>(urgent->place),
-                   makeGroup(std::move(urgent->keys), /*isUrgent=*/true));
+    const auto place = groups_.begin() + static_cast<std::ptrdiff_t>(urgent->place);
+    // What a dig has to wait for is as urgent as the dig.
+    for (const std::shared_ptr<Group>& ahead : std::ranges::subrange(groups_.begin(), place)) {
+      if (!std::exchange(ahead->isUrgent, true)) {
+        for (std::size_t index = 0; index < ahead->requestedCount; ++index) {
+          postBuild(ahead, index);
+        }
+      }
+    }
+    groups_.insert(place, std::make_shared<Group>(*state_, std::move(urgent->keys), true));
   }
 }
 
@@ -174,21 +183,16 @@ void Viewer::advanceGroups() {
     if (!keys) {
       return;
     }
-    groups_.push_back(makeGroup(*std::move(keys), /*isUrgent=*/false));
+    groups_.push_back(std::make_shared<Group>(*state_, *std::move(keys), false));
   }
   wake();
-}
-
-std::shared_ptr<Viewer::Group> Viewer::makeGroup(std::vector<core::TileKey> keys,
-                                                 bool isUrgent) const {
-  std::vector<SharedTile> tiles(keys.size());
-  return std::shared_ptr<Group>(new Group{*state_, std::move(keys), std::move(tiles), isUrgent});
 }
 
 bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
   for (std::size_t& index = group->requestedCount; index < group->keys.size(); ++index) {
     const core::TileKey key = group->keys[index];
     if (SharedTile tile = cache_.find(group->state.cursor.sequence, key, encoding_)) {
+      group->isTaken[index] = true;
       group->tiles[index] = std::move(tile);
       ++group->arrivedCount;
       continue;
@@ -197,23 +201,32 @@ bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
       return false;
     }
     ++buildingCount_;
-    const auto self = std::static_pointer_cast<Viewer>(shared_from_this());
+    postBuild(group, index);
+  }
+  return true;
+}
+
+void Viewer::postBuild(const std::shared_ptr<Group>& group, std::size_t index) {
+  if (group->isTaken[index]) {
+    return;
+  }
+  const auto self = std::static_pointer_cast<Viewer>(shared_from_this());
+  const auto build = [self, group, index] {
     const auto receive = [self, group, index](SharedTile tile) {
       group->tiles[index] = std::move(tile);
       ++group->arrivedCount;
       --self->buildingCount_;
       self->wake();
     };
-    const auto build = [self, group, key, receive] {
-      self->cache_.get(group->state.view, key, self->encoding_, receive);
-    };
-    if (group->isUrgent) {
-      pool_.post(WorkerPool::Duration::zero(), build, share());
-    } else {
-      pool_.post(tilePatience(key), build, share(), key.lod > 0 ? kBulkJob : kPromptJob);
+    if (!group->isTaken[index].exchange(true)) {
+      self->cache_.get(group->state.view, group->keys[index], self->encoding_, receive);
     }
+  };
+  if (const core::TileKey& key = group->keys[index]; group->isUrgent) {
+    pool_.post(WorkerPool::Duration::zero(), build, share());
+  } else {
+    pool_.post(tilePatience(key), build, share(), key.lod > 0 ? kBulkJob : kPromptJob);
   }
-  return true;
 }
 
 void Viewer::finishGroups() {

@@ -49,10 +49,19 @@ class Viewer final : public Feed<ViewMessage> {
 
   /// A group that the planner has handed out. Each worker writes its own element of `tiles`.
   struct Group {
-    WorldState state;
-    std::vector<core::TileKey> keys;
+    Group(WorldState at, std::vector<core::TileKey> meshed, bool urgent)
+        : state(std::move(at)),
+          keys(std::move(meshed)),
+          tiles(keys.size()),
+          isTaken(keys.size()),
+          isUrgent(urgent) {}
+
+    const WorldState state;
+    const std::vector<core::TileKey> keys;
     std::vector<SharedTile> tiles;
-    bool isUrgent{};
+    /// A tile may have two jobs, of which the first to start takes it.
+    std::vector<std::atomic<bool>> isTaken;
+    bool isUrgent;
     std::size_t requestedCount{};
     std::atomic<std::size_t> arrivedCount{};
   };
@@ -63,9 +72,9 @@ class Viewer final : public Feed<ViewMessage> {
   void releaseCoarseTiles();
   void beginUrgentGroups();
   void advanceGroups();
-  std::shared_ptr<Group> makeGroup(std::vector<core::TileKey> keys, bool isUrgent) const;
   /// Asks for as many tiles as may be under way, and returns whether that was all of them.
   bool requestTiles(const std::shared_ptr<Group>& group);
+  void postBuild(const std::shared_ptr<Group>& group, std::size_t index);
   void finishGroups();
   void sendNext(bool closed);
   bool isTimeToAnnounce(const ViewComplete& complete);
