@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -66,25 +68,34 @@ class Arena {
   }
 
  private:
-  struct alignas(64) Line {
-    std::byte bytes[64];
-  };
+  static constexpr std::size_t kLineBytes = 64;
+  /// For a query, for a bound, and for a whole tile. glibc keeps up to twice its largest piece for
+  /// reuse, but would hand many small ones back to the kernel, to be faulted in again each time.
+  static constexpr std::array<std::size_t, 3> kChunkBytes{8 << 10, 96 << 10, 896 << 10};
+
+  /// Aligns itself, since glibc seldom reuses what an aligned `new` has freed.
   struct Chunk {
-    std::unique_ptr<Line[]> lines;
+    explicit Chunk(std::size_t bytes)
+        : storage(std::make_unique_for_overwrite<std::byte[]>(bytes + kLineBytes)),
+          start(
+              &storage[kLineBytes - reinterpret_cast<std::uintptr_t>(storage.get()) % kLineBytes]),
+          size(bytes) {}
+
+    std::unique_ptr<std::byte[]> storage;
+    std::byte* start;
     std::size_t size;
   };
 
   void* allocate(std::size_t bytes) {
-    const std::size_t lines = (bytes + sizeof(Line) - 1) / sizeof(Line);
-    for (; chunk_ < chunks_.size() && used_ + lines > chunks_[chunk_].size; ++chunk_) {
+    bytes = (bytes + kLineBytes - 1) / kLineBytes * kLineBytes;
+    for (; chunk_ < chunks_.size() && used_ + bytes > chunks_[chunk_].size; ++chunk_) {
       used_ = 0;
     }
     if (chunk_ == chunks_.size()) {
-      const std::size_t size = std::max<std::size_t>(lines, chunks_.empty() ? 128 : 1536);
-      chunks_.push_back({std::make_unique_for_overwrite<Line[]>(size), size});
+      chunks_.emplace_back(std::max(bytes, kChunkBytes[std::min(chunk_, kChunkBytes.size() - 1)]));
     }
-    used_ += lines;
-    return &chunks_[chunk_].lines[used_ - lines];
+    used_ += bytes;
+    return chunks_[chunk_].start + (used_ - bytes);
   }
 
   std::vector<Chunk> chunks_;
