@@ -10,7 +10,7 @@ constexpr std::chrono::seconds kCompanyTime{2};
 /// Of one processor.
 constexpr double kShare = 0.25;
 /// A sender may be this far in debt, so that a short burst never rests.
-constexpr std::chrono::milliseconds kCredit{250};
+constexpr std::chrono::milliseconds kCredit{50};
 
 /// What an action takes beyond the first is held to a much smaller share.
 constexpr double kShortActionSeconds = 2e-3;

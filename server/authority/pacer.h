@@ -7,7 +7,7 @@
 
 namespace voxelforge::server {
 
-/// A sender that has company rests for three times the processor time that it has used. A sender is
+/// A sender that has company rests for three times the time that it has used. A sender is
 /// known only by a hash, as its name may have to be forgotten. For one thread at a time.
 class Pacer {
  public:

@@ -54,8 +54,23 @@ void Pipeline::take(Offer offer) {
                              requestId = std::move(offer.requestId)](Outcome outcome) {
     self->record({requestId, std::move(outcome)});
   };
-  sequencer_.submit(std::move(offer.submission));
+  if (!sequencer_.submit(std::move(offer.submission))) {
+    const std::lock_guard lock(mutex_);
+    if (undecidedCount_ > 0) {
+      resume_ = std::move(offer.onTaken);
+      return;
+    }
+  }
   offer.onTaken();
+}
+
+void Pipeline::resumeIfAnswered() {
+  std::unique_lock lock(mutex_);
+  if (resume_ && (!answers_.empty() || undecidedCount_ == 0)) {
+    const std::function<void()> resume = std::exchange(resume_, nullptr);
+    lock.unlock();
+    resume();
+  }
 }
 
 /// Holding an edit back wakes the step, so only the interval keeps this from spinning.
@@ -90,6 +105,7 @@ void Pipeline::record(Answer answer) {
 
 absl::Status Pipeline::step() {
   retryHeld();
+  resumeIfAnswered();
   std::unique_lock lock(mutex_);
   if (!answers_.empty()) {
     if (canSend()) {

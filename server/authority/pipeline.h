@@ -30,8 +30,9 @@ class Pipeline final : public Feed<std::vector<Answer>> {
            const Timeline& timeline, Gate& gate, Caller caller);
 
   /// Takes an edit, or why it could not be read, and calls `onTaken` once the rates have let it
-  /// through: at once, later from a worker, or never if the stream ends first. The next call must
-  /// wait for that, and the caller bounds how many edits await their answers.
+  /// through and the sequencer has room for another: at once, later from a worker, or never if the
+  /// stream ends first. The next call must wait for that, and the caller bounds how many edits
+  /// await their answers.
   void submit(
       std::string requestId, absl::StatusOr<core::EditRequest> request,
       std::function<void()> onTaken = [] {});
@@ -51,6 +52,7 @@ class Pipeline final : public Feed<std::vector<Answer>> {
   /// Passes the edit to the sequencer, or holds it back.
   void take(Offer offer);
   void retryHeld();
+  void resumeIfAnswered();
   void record(Answer answer);
 
   Sequencer& sequencer_;
@@ -64,6 +66,8 @@ class Pipeline final : public Feed<std::vector<Answer>> {
 
   std::mutex mutex_;
   std::optional<Offer> held_;
+  /// The last edit's `onTaken`, while that waits for an answer.
+  std::function<void()> resume_;
   std::size_t undecidedCount_ = 0;
   std::vector<Answer> answers_;
   absl::Status failure_;

@@ -37,14 +37,14 @@ Sequencer::Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics)
 
 Sequencer::~Sequencer() { stop(); }
 
-void Sequencer::submit(Submission submission) {
+bool Sequencer::submit(Submission submission) {
   if (submission.request.ok()) {
     submission.request = normalized(*std::move(submission.request));
   }
   // Only a lane needs its refusals in order. Others get theirs whatever the state of the store.
   if (!submission.request.ok() && !submission.lane) {
     answer(submission, submission.request.status());
-    return;
+    return true;
   }
   QueuedEdit edit(std::move(submission));
   std::unique_lock lock(mutex_);
@@ -54,14 +54,15 @@ void Sequencer::submit(Submission submission) {
         stopping_ ? stoppingError() : absl::UnavailableError("too many edits are waiting");
     lock.unlock();
     answer(edit.submission, failure);
-    return;
+    return true;
   }
-  waiting_.add(std::move(edit));
+  const bool hasRoom = waiting_.add(std::move(edit));
   if (isFirst) {
     mayHaveBatch_ = true;
     lock.unlock();
     changed_.notify_one();
   }
+  return hasRoom;
 }
 
 void Sequencer::forget(Erasure erasure) {
@@ -180,7 +181,7 @@ void Sequencer::perform(std::vector<QueuedEdit>& edits) {
     answer(submission, outcomes.ok() ? std::move((*outcomes)[index]) : outcomes.status());
   }
   const std::lock_guard lock(mutex_);
-  waiting_.charge(edits, processor.seconds());
+  waiting_.charge(edits, processor.seconds(), stopwatch.seconds());
 }
 
 void Sequencer::perform(const Erasure& erasure) {

@@ -36,9 +36,10 @@ class Sequencer {
   Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics);
   ~Sequencer();
 
-  /// Never waits for the store.
-  void submit(Submission submission);
-  /// The same. Erasures and batches take turns.
+  /// Never waits for the store. Returns whether the sender has room for more: if not, it has
+  /// several short turns' worth waiting, and does best to wait for an answer.
+  bool submit(Submission submission);
+  /// Never waits either. Erasures and batches take turns.
   void forget(Erasure erasure);
 
   /// Why the last batch failed, or OK. After a failure, the store is tried again every second.

@@ -20,6 +20,9 @@ constexpr double kVoxelSeconds = 0.2e-6;
 
 constexpr double kShortestTurnSeconds = 1e-3;
 constexpr double kLongestTurnSeconds = 50e-3;
+constexpr double kTurnsAhead = 4;
+/// A batch that is slower still has waited for the store, which is not its senders' doing.
+constexpr double kMostSlowdown = 8;
 
 bool goesAlone(const QueuedEdit& edit) {
   return edit.submission.request.ok() && needsOwnBatch(*edit.submission.request);
@@ -71,6 +74,9 @@ class Turns::Batch {
         if (edits.size() == before) {
           startSurvey(edit);
         }
+        for (QueuedEdit& taken : std::span(edits).subspan(before)) {
+          taken.isInFullTurn = true;
+        }
         break;
       }
       if (goesAlone(edit) && !edits.empty()) {
@@ -90,7 +96,7 @@ class Turns::Batch {
  private:
   double turnSecondsOf(std::size_t sender) const {
     return turns_.queues_.size() > 1 || !edits.empty() || turns_.pacer_.hasCompany(sender, now_)
-               ? std::clamp(turns_.commitSeconds_, kShortestTurnSeconds, kLongestTurnSeconds)
+               ? turns_.shortTurnSeconds()
                : kLongestTurnSeconds;
   }
 
@@ -131,14 +137,18 @@ class Turns::Batch {
   bool isClosed_ = false;
 };
 
-void Turns::add(QueuedEdit edit) {
-  pacer_.noteActive(edit.sender, Clock::now());
+bool Turns::add(QueuedEdit edit) {
+  const Pacer::Time now = Clock::now();
+  pacer_.noteActive(edit.sender, now);
   Queue*& queue = queuesBySender_[edit.sender];
   if (queue == nullptr) {
     queue = &queues_.emplace_back(Queue{edit.sender});
   }
+  const double waitingSeconds = static_cast<double>(queue->edits.size()) * edit.costSeconds;
   queue->edits.push_back(std::move(edit));
   ++size_;
+  return waitingSeconds < kTurnsAhead * shortTurnSeconds() ||
+         !pacer_.hasCompany(queue->sender, now);
 }
 
 std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {
@@ -172,20 +182,28 @@ std::vector<QueuedEdit> Turns::takeAll() {
   return all;
 }
 
-void Turns::charge(std::span<const QueuedEdit> batch, double seconds) {
+void Turns::charge(std::span<const QueuedEdit> batch, double processorSeconds,
+                   double clockSeconds) {
+  const double slowdown =
+      std::clamp(clockSeconds / std::max(processorSeconds, kBrushSeconds), 1.0, kMostSlowdown);
   // What admissions did not take went on committing and publishing. Those that may run long pay for
   // that, if there are any.
   const auto longCount = std::ranges::count_if(batch, &QueuedEdit::mayRunLong);
   const auto payerCount = static_cast<double>(longCount > 0 ? longCount : std::ssize(batch));
   for (const QueuedEdit& edit : batch) {
-    seconds -= edit.spentSeconds;
+    processorSeconds -= edit.spentSeconds;
   }
   const Pacer::Time now = Clock::now();
   for (const QueuedEdit& edit : batch) {
-    const double common = edit.mayRunLong || longCount == 0 ? seconds / payerCount : 0;
+    const double common = edit.mayRunLong || longCount == 0 ? processorSeconds / payerCount : 0;
     const double surveyed = edit.survey ? edit.survey->processorSeconds() : 0;
-    pacer_.charge(edit.sender, edit.spentSeconds + common + surveyed, edit.mayRunLong, now);
+    const double own = (edit.spentSeconds + common) * (edit.isInFullTurn ? slowdown : 1);
+    pacer_.charge(edit.sender, own + surveyed, edit.mayRunLong, now);
   }
+}
+
+double Turns::shortTurnSeconds() const {
+  return std::clamp(commitSeconds_, kShortestTurnSeconds, kLongestTurnSeconds);
 }
 
 void Turns::noteCommit(double seconds) {

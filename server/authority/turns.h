@@ -32,6 +32,8 @@ struct QueuedEdit {
   std::vector<core::VoxelBox> reaches;
   /// About how long its admission takes.
   double costSeconds{};
+  /// Its turn had no room for its sender's next edit.
+  bool isInFullTurn{};
   /// The processor time that its admission did take.
   double spentSeconds{};
   /// Null unless it is too large for a turn. Done by the time that it is in a batch.
@@ -48,7 +50,8 @@ class Turns {
   /// wait for whoever destroys a QueuedEdit.
   explicit Turns(std::function<void()> onSurveyed) : onSurveyed_(std::move(onSurveyed)) {}
 
-  void add(QueuedEdit edit);
+  /// Returns false if its sender is held to short turns, and has enough waiting for the next few.
+  bool add(QueuedEdit edit);
   std::size_t size() const { return size_; }
   bool holdsEditOf(std::size_t sender) const { return queuesBySender_.contains(sender); }
 
@@ -58,8 +61,9 @@ class Turns {
   /// When the first sender that `takeBatch` last found resting may go on.
   std::optional<Pacer::Time> firstRestEnd() const { return firstRestEnd_; }
 
-  /// Charges the senders of a batch with the processor time that it took in all.
-  void charge(std::span<const QueuedEdit> batch, double seconds);
+  /// Charges the senders of a batch with the processor time that it took in all. Those that filled
+  /// their turn pay by the clock instead, and so rest longer while the machine is busy.
+  void charge(std::span<const QueuedEdit> batch, double processorSeconds, double clockSeconds);
   /// A short turn lasts about as long as a commit, so that neither takes most of the time.
   void noteCommit(double seconds);
 
@@ -70,6 +74,8 @@ class Turns {
     std::deque<QueuedEdit> edits;
   };
   class Batch;
+
+  double shortTurnSeconds() const;
 
   const std::function<void()> onSurveyed_;
   /// The one that has waited longest for a turn is first. None is empty.

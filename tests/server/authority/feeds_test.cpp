@@ -40,6 +40,21 @@ TEST_F(LogFeeds, APipelineAnswersInOrderAndOutlivesRefusals) {
   EXPECT_EQ(reader.finalStatus(), absl::OkStatus());
 }
 
+TEST_F(LogFeeds, APipelineWithCompanyTakesEditsOnlyAFewTurnsAhead) {
+  PipelineReader reader(rig, *rig.sequencer, rig.timeline, *gate, Caller::admin());
+  std::unique_lock paused = rig.store.pause();
+  std::atomic<int> takenCount = 0;
+  int submittedCount = 0;
+  for (; takenCount == submittedCount && submittedCount < 500; ++submittedCount) {
+    rig.sequencer->submit(
+        {.request = dig(""), .answer = [](const Outcome&) {}, .caller = {.author = "another"}});
+    reader.feed->submit("", dig(""), [&] { ++takenCount; });
+  }
+  EXPECT_LT(submittedCount, 500);
+  paused.unlock();
+  waitUntil([&] { return takenCount == submittedCount; });
+}
+
 TEST_F(LogFeeds, AFailureEndsAPipelineAfterItsEarlierAnswersWithNothingLaterApplied) {
   PipelineReader reader(rig, *rig.sequencer, rig.timeline, *gate, Caller::admin());
   reader.feed->submit("a", dig("a"));

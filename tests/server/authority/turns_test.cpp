@@ -65,11 +65,24 @@ TEST_F(TurnsTest, OnlyTheSenderThatTookTheTimeRests) {
   add("player", dig("quick"));
   ASSERT_THAT(take(), ElementsAre("slow", "quick"));
   batch[0].spentSeconds = 60;
-  turns.charge(batch, 60);
+  turns.charge(batch, 60, 60);
   add("flood", dig("rests"));
   add("player", dig("goes"));
   EXPECT_THAT(take(), ElementsAre("goes"));
   EXPECT_TRUE(turns.firstRestEnd());
+}
+
+TEST_F(TurnsTest, OnASlowMachineOnlyASenderThatFilledItsTurnRestsLonger) {
+  for (int count = 0; count < 11; ++count) {
+    add("flood", dig("flood's", kInMaze, 3));
+  }
+  for (int count = 0; count < 10; ++count) {
+    add("player", dig("player's", kInMaze, 3));
+  }
+  ASSERT_EQ(take().size(), 20U);
+  turns.charge(batch, 0.024, 60);
+  add("player", dig("goes"));
+  EXPECT_THAT(take(), ElementsAre("goes"));
 }
 
 TEST_F(TurnsTest, ALargeEditHoldsBackOnlyItsSenderAndWhatTouchesIt) {
