@@ -4,7 +4,7 @@ project(VoxelForge VERSION 0.1.0 LANGUAGES C CXX)
 option(VOXELFORGE_CORE_ONLY "Build only the core, which needs no gRPC" OFF)
 option(VOXELFORGE_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VOXELFORGE_WARNINGS_AS_ERRORS "Fail the build on a warning" ${PROJECT_IS_TOP_LEVEL})
-option(VOXELFORGE_PRECOMPILE_HEADERS "Build faster, but hide missing includes" OFF)
+option(VOXELFORGE_UNITY_BUILD "Compile files together: faster, but it hides missing includes" OFF)
 set(VOXELFORGE_CORE_OPTIMIZATION -O3 CACHE STRING "The core's own level in a Release build")
 set(VOXELFORGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize")
 
@@ -25,6 +25,6 @@ else()
   add_subdirectory(tests/core/golden EXCLUDE_FROM_ALL)  # For scripts/determinism.
 endif()
 
-if(VOXELFORGE_PRECOMPILE_HEADERS)
-  include(cmake/precompiled_headers.cmake)
+if(VOXELFORGE_UNITY_BUILD)
+  include(cmake/unity.cmake)
 endif()

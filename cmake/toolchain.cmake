@@ -12,11 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   find_program(CCACHE_PROGRAM ccache)
-  if(CCACHE_PROGRAM AND VOXELFORGE_PRECOMPILE_HEADERS)
-    # A precompiled header holds absolute paths, so each checkout caches its own.
-    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
-    add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-  elseif(CCACHE_PROGRAM)
+  if(CCACHE_PROGRAM)
     # With a base directory, checkouts in different places share their cached objects.
     set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
                                     ${CCACHE_PROGRAM})

@@ -1,0 +1,62 @@
+# Compiles each directory of a target, such as core/src/ops or tests/server, as one file. Most of
+# the time for a file alone goes on its headers and their templates. This hides a missing #include,
+# so the release preset does not use it.
+
+# Each of these has a private name that clashes with another file's, so it is compiled alone.
+set(clashing_sources
+    cli/commands/check.cpp
+    cli/settings.cpp
+    core/src/audit/heightfield_audits.cpp
+    core/src/field/height_op.cpp
+    core/src/ops/combiners/sdf_convert.cpp
+    core/src/plan/heightfield_model.cpp
+    core/src/world/world_yields.cpp
+    server/authority/pipeline.cpp
+    tests/core/edit/edit_log_test.cpp
+    tests/core/edit/moderation_entry_test.cpp
+    tests/core/edit/rollback_test.cpp
+    tests/core/edit/transaction_test.cpp
+    tests/core/mesh/view_planner_test.cpp
+    tests/core/plan/assembly_test.cpp
+    tests/fuzz/edit_target.cpp
+    tests/fuzz/manifest_target.cpp
+    tests/fuzz/world_target.cpp)
+
+# The cross builds have no zstd, so their linker must be able to leave this out.
+set(separable_sources core/src/mesh/tile_codec.cpp)
+
+function(voxelforge_unite directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
+    if(excluded)  # No check would notice a clash in it.
+      continue()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.(cpp|grpc\\.pb\\.cc)$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory} NORMALIZE)
+      file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+      get_source_file_property(generated ${source} DIRECTORY ${directory} GENERATED)
+      if(generated)
+        set(group generated)
+      else()
+        # A file's macros would reach the files after it. Highway's kernels all have one.
+        file(STRINGS ${source} macros REGEX "^#(define|undef)")
+        if(macros OR path IN_LIST clashing_sources OR path IN_LIST separable_sources)
+          continue()
+        endif()
+        string(REGEX MATCH "^[^/]+/(src/)?([^/]+/)?" group ${path})
+        string(MAKE_C_IDENTIFIER ${group} group)
+      endif()
+      set_source_files_properties(${source} DIRECTORY ${directory} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+  get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    voxelforge_unite(${child})
+  endforeach()
+endfunction()
+
+voxelforge_unite(${PROJECT_SOURCE_DIR})
