@@ -39,7 +39,7 @@ void Memo::keep(const Key& key, Entry entry) {
     newerBytes_ = 0;
   }
   newerBytes_ += entry.bytes;
-  newer_.try_emplace(key, std::move(entry));
+  newer_[key] = std::move(entry);
 }
 
 }  // namespace VoxelForgeCore::detail
