@@ -118,12 +118,10 @@ bool JobQueue::isContended(Time now) const { return lastOtherStart_ + kContentio
 bool JobQueue::tryToStart(const Job& job, Time now) {
   Share& share = *job.share;
   const Duration allowance = times(kBurst, paybackSeconds_);
-  const Duration debt = share.paidUntil - now;
-  if (debt > allowance && !std::exchange(share.isResting, true)) {
+  if (share.paidUntil - now > allowance && !std::exchange(share.isResting, true)) {
     restEnds_.emplace(share.paidUntil - allowance, job.share);
   }
-  // One that keeps near its limit works steadily on fewer cores, instead of in spurts on all.
-  const int cores = debt > allowance / 2 ? std::max(1, coreCount_ / 2) : coreCount_;
+  const int cores = share.isLimited && isContended(now) ? std::max(1, coreCount_ / 2) : coreCount_;
   if (share.isResting || share.runningCounts[job.kind] >= cores) {
     return false;
   }

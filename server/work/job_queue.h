@@ -25,10 +25,9 @@ using SharePointer = std::shared_ptr<Share>;
 /// Jobs of one kind start in the order of their deadlines, but for those that their share holds:
 ///
 /// - A share runs at most one job of each kind for each core.
-/// - While others want the workers too, a limited share gets `kBurst` of processor time at once,
-/// and
-///   then a quarter of the cores, or half of one if that is more. Past that it rests, which also
-///   slows a flood of cheap calls at its source.
+/// - While others want the workers too, a limited share has half of the cores at a time. It gets
+///   `kBurst` of processor time at once, and then a quarter of the cores, or half of one if that is
+///   more. Past that it rests, which also slows a flood of cheap calls at its source.
 ///
 /// For one thread at a time.
 class JobQueue {

@@ -13,6 +13,8 @@ struct Settings {
   /// A time is the best of this many, unless it is a percentile.
   int runs = 3;
   std::vector<std::int64_t> seeds = {1, 2, 3};
+  /// Only the floods with this in their names are run.
+  std::string flood;
 
   /// At least 1.
   int scaled(int size) const;

@@ -59,6 +59,8 @@ int runBenchmarks(int argc, char** argv) {
       ->check(CLI::PositiveNumber);
   app.add_option("--seed", settings.seeds, "The seeds of the archetypes' worlds")
       ->allow_extra_args(false);
+  app.add_option("--flood", settings.flood,
+                 "Only the cases of saturation with this in their names");
   CLI11_PARSE(app, argc, argv);
 
   Table table;

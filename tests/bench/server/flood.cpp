@@ -18,8 +18,6 @@ namespace {
 
 namespace pb = google::protobuf;
 
-constexpr int kCallsUnderWay = 16;
-
 std::vector<const pb::MethodDescriptor*> methodDescriptors() {
   std::vector<const pb::MethodDescriptor*> methods;
   for (const pb::Descriptor* message :
@@ -38,28 +36,57 @@ std::string nameOf(const pb::MethodDescriptor* method) {
   return method->service()->name() + "." + method->name();
 }
 
+/// Makes a case's requests. One that does not change is parsed once, and its copies share it.
+class Requests {
+ public:
+  explicit Requests(const FloodCalls& calls)
+      : method(*pb::DescriptorPool::generated_pool()->FindMethodByName("voxelforge.v1." +
+                                                                       calls.method)),
+        write_(calls.request) {}
+
+  const grpc::ByteBuffer& next(std::mt19937& random) {
+    if (std::string text = write_(random); !bytes_.Valid() || text != text_) {
+      const std::unique_ptr<pb::Message> message(
+          pb::MessageFactory::generated_factory()->GetPrototype(method.input_type())->New());
+      if (!pb::TextFormat::ParseFromString(text, message.get())) {
+        throw std::runtime_error("not a request: " + text);
+      }
+      const grpc::Slice slice(message->SerializeAsString());
+      bytes_ = grpc::ByteBuffer(&slice, 1);
+      text_ = std::move(text);
+    }
+    return bytes_;
+  }
+
+  const pb::MethodDescriptor& method;
+
+ private:
+  std::function<std::string(std::mt19937&)> write_;
+  std::string text_;
+  grpc::ByteBuffer bytes_;
+};
+
 /// On the wire a single call is a stream too, so one loop serves every kind of RPC.
 class Caller {
  public:
   Caller(const std::shared_ptr<grpc::Channel>& channel, std::string token, FloodCalls calls,
-         unsigned seed)
+         Requests requests)
       : stub_(channel),
         token_(std::move(token)),
         calls_(std::move(calls)),
-        method_(*pb::DescriptorPool::generated_pool()->FindMethodByName("voxelforge.v1." +
-                                                                        calls_.method)),
-        random_(seed) {}
+        requests_(std::move(requests)) {}
 
   grpc::Status call(std::atomic<std::uint64_t>& responseCount, const std::stop_token& stop) {
     grpc::ClientContext context;
     context.AddMetadata("authorization", "Bearer " + token_);
     const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+    const pb::MethodDescriptor& method = requests_.method;
     const auto stream = stub_.PrepareCall(
-        &context, "/" + method_.service()->full_name() + "/" + method_.name(), &queue_);
+        &context, "/" + method.service()->full_name() + "/" + method.name(), &queue_);
     stream->StartCall(this);
     bool isOpen = await();
     for (int left = calls_.requestCount; isOpen && left > 0; --left) {
-      stream->Write(nextRequest(),
+      stream->Write(requests_.next(random_),
                     left > 1 ? grpc::WriteOptions() : grpc::WriteOptions().set_last_message(),
                     this);
       isOpen = await();
@@ -87,28 +114,12 @@ class Caller {
     return queue_.Next(&tag, &isOk) && isOk;
   }
 
-  const grpc::ByteBuffer& nextRequest() {
-    if (std::string text = calls_.request(random_); !request_.Valid() || text != requestText_) {
-      const std::unique_ptr<pb::Message> message(
-          pb::MessageFactory::generated_factory()->GetPrototype(method_.input_type())->New());
-      if (!pb::TextFormat::ParseFromString(text, message.get())) {
-        throw std::runtime_error("not a request: " + text);
-      }
-      const grpc::Slice bytes(message->SerializeAsString());
-      request_ = grpc::ByteBuffer(&bytes, 1);
-      requestText_ = std::move(text);
-    }
-    return request_;
-  }
-
   grpc::GenericStub stub_;
   grpc::CompletionQueue queue_;
   const std::string token_;
   const FloodCalls calls_;
-  const pb::MethodDescriptor& method_;
-  std::mt19937 random_;
-  std::string requestText_;
-  grpc::ByteBuffer request_;
+  Requests requests_;
+  std::mt19937 random_{std::random_device()()};
 };
 
 }  // namespace
@@ -120,14 +131,17 @@ std::vector<std::string> allMethods() {
 }
 
 Flood::Flood(const std::string& address, const std::string& token, const FloodCalls& calls)
-    : failures_(kCallsUnderWay) {
+    : failures_(calls.callCount) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const auto channel =
       grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  Requests requests(calls);
+  std::mt19937 random(1);
+  requests.next(random);
   for (std::string& failure : failures_) {
     threads_.emplace_back([=, this, &failure](const std::stop_token& stop) {
-      Caller caller(channel, token, calls, std::random_device()());
+      Caller caller(channel, token, calls, requests);
       while (!stop.stop_requested() && failure.empty()) {
         const grpc::Status status = caller.call(responseCount_, stop);
         if (!status.ok() && status.error_code() != grpc::CANCELLED &&

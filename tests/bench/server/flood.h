@@ -20,12 +20,14 @@ struct FloodCalls {
   int requestCount = 1;
   /// A stream that would never end is cancelled after so many.
   int responseCount = INT32_MAX;
+  /// How many are under way at once.
+  int callCount = 16;
 };
 
 /// Every RPC of the protocol, as FloodCalls names them.
 std::vector<std::string> allMethods();
 
-/// Keeps 16 calls under way on one connection, and discards the responses unread. That leaves the
+/// Keeps calls under way on one connection, and discards the responses unread. That leaves the
 /// machine to the server.
 class Flood {
  public:

@@ -77,6 +77,12 @@ Request dig(int radius) {
   };
 }
 
+std::string rollback(int first, int count) {
+  return fmt::format("edit {{rollback {{entries {{firsts: {} counts: {}}}}}}}", first, count);
+}
+
+std::string anyUndo(Random& random) { return rollback(between(random, 2, kLogLength), 1); }
+
 std::vector<Case> floodCases() {
   Random random(1);
   std::string positions = "include_materials: true";
@@ -98,7 +104,8 @@ std::vector<Case> floodCases() {
       {" `--at`", {"TileService.GetTile", inThePast(dugTile)}},
       {"", {"TileService.StreamView", somewhere("viewpoints {}")}},
       {" `--at`", {"TileService.StreamView", pastView}},
-      {" with new viewpoints", {"TileService.StreamView", somewhere("viewpoints {}"), 10'000, 1}},
+      {" with new viewpoints",
+       {"TileService.StreamView", somewhere("viewpoints {}"), 100'000, 1, /*callCount=*/1}},
       {"", {"QueryService.QueryDensity", always(positions)}},
       {" `--at`", {"QueryService.QueryDensity", always(positions + pastRead(random))}},
       {"", {"QueryService.QuerySegment", always(upward)}},
@@ -110,7 +117,12 @@ std::vector<Case> floodCases() {
       {"", {"RouteService.WatchRoutes", always(""), 1, 1}},
       {"", {"EditService.SubmitEdit", dig(3)}},
       {" radius 37", {"EditService.SubmitEdit", dig(37)}},
+      {" radius 250, as an admin", {"EditService.SubmitEdit", dig(250)}, true},
+      {" rollbacks, as an admin",
+       {"EditService.SubmitEdit", always(rollback(2, kLogLength - 1))},
+       true},
       {"", {"EditService.SubmitEdits", dig(3), 400}},
+      {" rollbacks, as an admin", {"EditService.SubmitEdits", anyUndo, 400}, true},
       {" as an admin", {"EditService.SubmitEdits", dig(3), 400}, true},
       {"", {"EditService.WatchEdits", always("after_sequence: 0"), 1, 3}},
       {"", {"EditService.ListEdits", always("page_size: 1000")}},
@@ -150,9 +162,6 @@ void measureSaturation(const Settings& settings, Table& table) {
   }
   GameServer server;
   fillLog(server, kLogLength);
-  const std::string limited =
-      server.token("flood", {"--role", "automation", "--scope", "rollback,moderate"});
-  const std::string admin = server.token("flood-admin", {"--role", "admin"});
 
   const int seconds = settings.scaled(8);
   int seed = 0;
@@ -167,13 +176,22 @@ void measureSaturation(const Settings& settings, Table& table) {
   table.add("No flood: a ray query, p99", alone.at("/ray_ms/p99"), "ms");
 
   for (const Case& one : cases) {
+    const std::string name =
+        fmt::format("`{}`{}", one.calls.method.substr(one.calls.method.find('.') + 1), one.note);
+    if (name.find(settings.flood) == std::string::npos) {
+      continue;
+    }
+    // A new author, as a flood's debts outlast it.
+    const std::string token = server.token(
+        fmt::format("flood-{}", seed),
+        one.asAdmin ? test::Words{"--role", "admin"}
+                    : test::Words{"--role", "automation", "--scope", "rollback,moderate"});
     Load players = startPlayers();
-    Flood flood(server.address(), one.asAdmin ? admin : limited, one.calls);
+    Flood flood(server.address(), token, one.calls);
     std::this_thread::sleep_for(std::chrono::seconds(seconds));
     const auto responses = static_cast<double>(flood.stop());
     const LoadFigures played = players.finish();
-    table.add(fmt::format("Flooding `{}`{} ({:.0f}/s; rays {:.1f} ms): that p99",
-                          one.calls.method.substr(one.calls.method.find('.') + 1), one.note,
+    table.add(fmt::format("Flooding {} ({:.0f}/s; rays {:.1f} ms): that p99", name,
                           responses / seconds, played.at("/ray_ms/p99")),
               played.at("/mesh_ms/p99") / aloneMesh, "×", atMost(2));
   }
