@@ -164,6 +164,9 @@ void Viewer::beginUrgentGroups() {
         }
       }
     }
+    for (const std::shared_ptr<Group>& passed : std::ranges::subrange(place, groups_.end())) {
+      passed->state.cursor = state_->cursor;
+    }
     groups_.insert(place, std::make_shared<Group>(*state_, std::move(urgent->keys), true));
   }
 }
@@ -191,7 +194,7 @@ void Viewer::advanceGroups() {
 bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
   for (std::size_t& index = group->requestedCount; index < group->keys.size(); ++index) {
     const core::TileKey key = group->keys[index];
-    if (SharedTile tile = cache_.find(group->state.cursor.sequence, key, encoding_)) {
+    if (SharedTile tile = cache_.find(group->state.view.sequence(), key, encoding_)) {
       group->isTaken[index] = true;
       group->tiles[index] = std::move(tile);
       ++group->arrivedCount;

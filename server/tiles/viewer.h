@@ -56,7 +56,8 @@ class Viewer final : public Feed<ViewMessage> {
           isTaken(keys.size()),
           isUrgent(urgent) {}
 
-    const WorldState state;
+    /// The cursor moves on when the group is passed, as its tiles are still right then.
+    WorldState state;
     const std::vector<core::TileKey> keys;
     std::vector<SharedTile> tiles;
     /// A tile may have two jobs, of which the first to start takes it.

@@ -95,8 +95,8 @@ class ViewPlanner {
   /// depends on the hashes of an unfinished one.
   std::optional<std::vector<TileKey>> nextGroup();
 
-  /// Like `nextGroup`, but only for level-0 tiles that edits have reached. The group moves ahead of
-  /// the unfinished ones that it does not touch, so a dig need not wait for the horizon.
+  /// Like `nextGroup`, but only for edited level-0 tiles, so that a dig need not wait for the
+  /// horizon. It passes unfinished groups that it does not touch and no later edit has reached.
   std::optional<UrgentGroup> nextUrgentGroup();
 
   /// Finishes the first unfinished group, given one hash for each of its keys, in their order.

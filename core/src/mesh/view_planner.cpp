@@ -101,6 +101,7 @@ class ViewPlanner::State {
   void noteEdit(std::span<const EditBrush> brushes, int promptLod) {
     for (const EditBrush& brush : brushes) {
       const VoxelBox reach = reachWithApron(brush);
+      line_.noteEdit(reach);
       for (const TileKey& key : shown_.meeting(reach)) {
         markStale(key, detail::facesMet(key, reach), /*waits=*/key.lod > promptLod);
       }

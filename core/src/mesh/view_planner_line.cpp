@@ -1,5 +1,6 @@
 // Cracks and seams are a matter between tiles that touch, so two groups that do not touch may be
-// shown in either order.
+// shown in either order. A group that is passed must still be right at the newest edit, so that the
+// states which a display is told of never go back.
 #include "mesh/view_planner_line.h"
 
 #include <algorithm>
@@ -39,13 +40,21 @@ GroupLine::GroupLine(std::span<const HeldTile> held) {
   }
 }
 
+void GroupLine::noteEdit(const VoxelBox& reach) {
+  const auto meets = [&](const TileKey& key) { return boxesMeet(tileBox(key), reach); };
+  for (Group& group : groups_) {
+    group.keepsPlace =
+        group.keepsPlace || std::ranges::any_of(group.meshed, meets, &TileSeams::key);
+  }
+}
+
 std::size_t GroupLine::hurryLast() {
-  groups_.back().isUrgent = true;
+  groups_.back().keepsPlace = true;
   const VoxelBox bounds = boundsOf(groups_.back().meshed);
   std::size_t place = groups_.size() - 1;
   for (; place > 0; --place) {
     Group& ahead = groups_[place - 1];
-    if (ahead.isUrgent || ahead.overtakenCount == kMaxOvertakings || touches(ahead, bounds)) {
+    if (ahead.keepsPlace || ahead.overtakenCount == kMaxOvertakings || touches(ahead, bounds)) {
       break;
     }
     ++ahead.overtakenCount;

@@ -22,13 +22,16 @@ class GroupLine {
     /// The parts that do not depend on hashes.
     ViewUpdate update;
     int overtakenCount{};
-    bool isUrgent{};
+    /// It is urgent itself, or an edit has reached it since it was planned.
+    bool keepsPlace{};
   };
 
   explicit GroupLine(std::span<const HeldTile> held);
 
   bool empty() const { return groups_.empty(); }
   void append(Group group) { groups_.push_back(std::move(group)); }
+  /// Takes the reach of an edit, with the apron.
+  void noteEdit(const VoxelBox& reach);
   /// Moves the last group, which must add and remove nothing, as far ahead as it may go. Gives its
   /// new place.
   std::size_t hurryLast();

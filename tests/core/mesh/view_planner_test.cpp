@@ -352,6 +352,18 @@ TEST(ViewPlanner, ADigOvertakesTheGroupsThatItDoesNotTouchButNotForEver) {
   simulation.settle();
 }
 
+TEST(ViewPlanner, ADigDoesNotOvertakeAGroupThatALaterEditHasReached) {
+  Simulation simulation;
+  simulation.look({{0, 0, 0}});
+  simulation.settle();
+  simulation.edit(sphereAt({160, 16, 16}, 4));
+  simulation.take();
+  simulation.edit(sphereAt({160, 16, 20}, 4));
+  simulation.edit(sphereAt({16, 16, 16}, 4));
+  EXPECT_EQ(simulation.takeUrgent(), 1U);
+  simulation.settle();
+}
+
 TEST(ViewPlanner, ManyEditsCostASlowDisplayOneRemesh) {
   Simulation simulation;
   simulation.look({{0, 0, 0}});
