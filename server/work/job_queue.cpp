@@ -31,7 +31,9 @@ Duration times(Duration duration, double factor) {
 }  // namespace
 
 JobQueue::JobQueue(int coreCount)
-    : coreCount_(coreCount), paybackSeconds_(4.0 / std::max(2, coreCount)) {}
+    : coreCount_(coreCount),
+      paybackSeconds_(4.0 / std::max(2, coreCount)),
+      allowance_(times(kBurst, paybackSeconds_)) {}
 
 SharePointer JobQueue::shareOf(const std::string& account, bool isLimited, Time now) {
   if (shares_.size() >= sweepAtCount_) {
@@ -63,16 +65,24 @@ std::optional<JobQueue::Job> JobQueue::take(JobKind kind, Time now) {
   while (!restEnds_.empty() && restEnds_.begin()->first <= now) {
     const SharePointer share = std::move(restEnds_.extract(restEnds_.begin()).mapped());
     share->isResting = false;
-    offerHeld(*share);
+    offerHeld(*share, kPromptJob);
+    offerHeld(*share, kBulkJob);
   }
-  for (Jobs& ready = ready_[kind]; !ready.empty(); ++heldCount_) {
-    Jobs::node_type next = ready.extract(ready.begin());
+  while (hasReady(kind)) {
+    Jobs::node_type next = ready_[kind].extract(ready_[kind].begin());
     Job& job = next.mapped();
-    if (!job.share || tryToStart(job, now)) {
+    Share* share = job.share.get();
+    if (kind == kPromptJob && job.isPatient && share != nullptr &&
+        share->paidUntil - now > allowance_ / 2) {
+      job.kind = kBulkJob;
+      ready_[kBulkJob].insert(std::move(next));
+      offerHeld(*share, kPromptJob);  // The next of them must not wait for this one.
+    } else if (share != nullptr && !tryToStart(job, now)) {
+      share->held[kind].insert(std::move(next));
+      ++heldCount_;
+    } else {
       return std::move(job);
     }
-    Jobs& held = job.share->held[kind];
-    held.insert(std::move(next));
   }
   return std::nullopt;
 }
@@ -81,7 +91,7 @@ void JobQueue::finish(const Job& job, Duration cost, Time now) {
   if (job.share) {
     --job.share->runningCounts[job.kind];
     charge(*job.share, cost, now);
-    offerHeld(*job.share);
+    offerHeld(*job.share, job.kind);
   }
 }
 
@@ -117,9 +127,8 @@ bool JobQueue::isContended(Time now) const { return lastOtherStart_ + kContentio
 
 bool JobQueue::tryToStart(const Job& job, Time now) {
   Share& share = *job.share;
-  const Duration allowance = times(kBurst, paybackSeconds_);
-  if (share.paidUntil - now > allowance && !std::exchange(share.isResting, true)) {
-    restEnds_.emplace(share.paidUntil - allowance, job.share);
+  if (share.paidUntil - now > allowance_ && !std::exchange(share.isResting, true)) {
+    restEnds_.emplace(share.paidUntil - allowance_, job.share);
   }
   const int cores = share.isLimited && isContended(now) ? std::max(1, coreCount_ / 2) : coreCount_;
   if (share.isResting || share.runningCounts[job.kind] >= cores) {
@@ -133,14 +142,12 @@ bool JobQueue::tryToStart(const Job& job, Time now) {
   return true;
 }
 
-void JobQueue::offerHeld(Share& share) {
-  for (const JobKind kind : {kPromptJob, kBulkJob}) {
-    Jobs& held = share.held[kind];
-    for (int free = coreCount_ - share.runningCounts[kind];
-         free > 0 && !share.isResting && !held.empty(); --free) {
-      ready_[kind].insert(held.extract(held.begin()));
-      --heldCount_;
-    }
+void JobQueue::offerHeld(Share& share, JobKind kind) {
+  Jobs& held = share.held[kind];
+  for (int free = coreCount_ - share.runningCounts[kind];
+       free > 0 && !share.isResting && !held.empty(); --free) {
+    ready_[kind].insert(held.extract(held.begin()));
+    --heldCount_;
   }
 }
 

@@ -28,6 +28,7 @@ using SharePointer = std::shared_ptr<Share>;
 /// - While others want the workers too, a limited share has half of the cores at a time. It gets
 ///   `kBurst` of processor time at once, and then a quarter of the cores, or half of one if that is
 ///   more. Past that it rests, which also slows a flood of cheap calls at its source.
+/// - Once it has used half of its burst, its patient jobs count as bulk.
 ///
 /// For one thread at a time.
 class JobQueue {
@@ -41,6 +42,7 @@ class JobQueue {
     std::function<void()> run;
     SharePointer share;
     JobKind kind = kPromptJob;
+    bool isPatient{};
   };
   using Jobs = std::multimap<Time, Job>;
 
@@ -75,11 +77,13 @@ class JobQueue {
   /// Counts the job as running, or else begins its share's rest if that is why it may not.
   bool tryToStart(const Job& job, Time now);
   /// Lets as many held jobs try again as the share could run.
-  void offerHeld(Share& share);
+  void offerHeld(Share& share, JobKind kind);
 
   const int coreCount_;
   /// How long a limited share takes to pay off one second of work.
   const double paybackSeconds_;
+  /// The debt of a whole burst.
+  const Duration allowance_;
 
   std::array<Jobs, kJobKindCount> ready_;
   Jobs later_;

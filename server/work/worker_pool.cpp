@@ -44,7 +44,8 @@ void WorkerPool::charge(Share& share, SteadyClock::duration cost) {
 void WorkerPool::post(Duration patience, Job job, SharePointer share, JobKind kind) {
   std::unique_lock lock(mutex_);
   if (!stopped_) {
-    queue_.add(SteadyClock::now() + patience, {std::move(job), std::move(share), kind});
+    queue_.add(SteadyClock::now() + patience,
+               {std::move(job), std::move(share), kind, patience > Duration::zero()});
     unlockAndNotify(lock);
   }
 }

@@ -1,5 +1,7 @@
 #include "tests/bench/server/game_server.h"
 
+#include <filesystem>
+
 #include <nlohmann/json.hpp>
 
 namespace voxelforge::bench {
@@ -15,13 +17,19 @@ std::string outputOf(const test::Outcome& outcome) {
   return outcome.out;
 }
 
+std::string copied(const std::string& original, const std::string& directory) {
+  if (!original.empty()) {
+    std::filesystem::copy(original, directory);
+  }
+  return directory;
+}
+
 }  // namespace
 
-GameServer::GameServer(const Words& options)
+GameServer::GameServer(const std::string& original)
     : secretFile_(files_.write("secret", outputOf(test::runVoxelforge({"token", "--new-secret"})))),
-      serve_(Words{"--world", "worlds/demo.json", "--data", files_.file("data"), "--secret-file",
-                   secretFile_} +
-             options) {
+      serve_({"--world", "worlds/demo.json", "--data", copied(original, dataDirectory()),
+              "--secret-file", secretFile_}) {
   serve_.address();
 }
 

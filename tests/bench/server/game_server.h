@@ -12,9 +12,11 @@ namespace voxelforge::bench {
 /// The demo world on SQLite, with tokens and the default limits. It is ready once made.
 class GameServer {
  public:
-  explicit GameServer(const test::Words& options = {});
+  /// It starts from a copy of another server's data directory, if given one that is idle.
+  explicit GameServer(const std::string& original = "");
 
   std::string address() { return serve_.address(); }
+  std::string dataDirectory() const { return files_.file("data"); }
   Usage usage() const { return usageOf(serve_.process.id()); }
   /// Of its responses to one RPC, so far.
   double sentBytes(const std::string& method);

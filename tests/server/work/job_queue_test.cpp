@@ -67,6 +67,24 @@ TEST_F(JobQueueTest, AnUnlimitedShareNeverRests) {
   EXPECT_EQ(flood(queue.shareOf("admin", false, now), player("modest"), 5000), 10'000);
 }
 
+TEST_F(JobQueueTest, ThePatientJobsOfAShareInDebtBecomeBulk) {
+  const SharePointer greedy = player("greedy");
+  add(player("modest"));
+  add(greedy);
+  const JobQueue::Job first = takeAll().at(1);
+  for (int count = 0; count < 5; ++count) {
+    queue.add(now, {[] {}, greedy, kPromptJob, /*isPatient=*/true});
+  }
+  queue.add(now + 1ms, {[] {}, greedy});
+  EXPECT_TRUE(takeAll().empty());
+  queue.finish(first, JobQueue::kBurst + 50ms, now);
+  const std::vector<JobQueue::Job> prompt = takeAll();
+  ASSERT_EQ(prompt.size(), 1U);
+  EXPECT_FALSE(prompt.front().isPatient);
+  EXPECT_TRUE(queue.take(kBulkJob, now));
+  EXPECT_EQ(queue.backlog(), 4U);
+}
+
 TEST_F(JobQueueTest, ARestEndsAtTheTimeGivenAndWithTheMostUrgentJob) {
   const SharePointer greedy = player("greedy");
   add(player("modest"));
