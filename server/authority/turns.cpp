@@ -20,6 +20,8 @@ constexpr double kVoxelSeconds = 0.2e-6;
 
 constexpr double kShortestTurnSeconds = 1e-3;
 constexpr double kLongestTurnSeconds = 50e-3;
+/// Another sender may come at any moment, and then waits for the rest of this.
+constexpr double kShortTurnsInALoneOne = 8;
 constexpr double kTurnsAhead = 4;
 /// A batch that is slower still has waited for the store, which is not its senders' doing.
 constexpr double kMostSlowdown = 8;
@@ -97,7 +99,7 @@ class Turns::Batch {
   double turnSecondsOf(std::size_t sender) const {
     return turns_.queues_.size() > 1 || !edits.empty() || turns_.pacer_.hasCompany(sender, now_)
                ? turns_.shortTurnSeconds()
-               : kLongestTurnSeconds;
+               : turns_.loneTurnSeconds();
   }
 
   bool mustRest(const QueuedEdit& edit) {
@@ -147,8 +149,8 @@ bool Turns::add(QueuedEdit edit) {
   const double waitingSeconds = static_cast<double>(queue->edits.size()) * edit.costSeconds;
   queue->edits.push_back(std::move(edit));
   ++size_;
-  return waitingSeconds < kTurnsAhead * shortTurnSeconds() ||
-         !pacer_.hasCompany(queue->sender, now);
+  return waitingSeconds < kTurnsAhead * (pacer_.hasCompany(queue->sender, now) ? shortTurnSeconds()
+                                                                               : loneTurnSeconds());
 }
 
 std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {
@@ -204,6 +206,10 @@ void Turns::charge(std::span<const QueuedEdit> batch, double processorSeconds,
 
 double Turns::shortTurnSeconds() const {
   return std::clamp(commitSeconds_, kShortestTurnSeconds, kLongestTurnSeconds);
+}
+
+double Turns::loneTurnSeconds() const {
+  return std::min(kShortTurnsInALoneOne * shortTurnSeconds(), kLongestTurnSeconds);
 }
 
 void Turns::noteCommit(double seconds) {

@@ -50,7 +50,7 @@ class Turns {
   /// wait for whoever destroys a QueuedEdit.
   explicit Turns(std::function<void()> onSurveyed) : onSurveyed_(std::move(onSurveyed)) {}
 
-  /// Returns false if its sender is held to short turns, and has enough waiting for the next few.
+  /// Returns false if its sender has enough waiting for its next few turns.
   bool add(QueuedEdit edit);
   std::size_t size() const { return size_; }
   bool holdsEditOf(std::size_t sender) const { return queuesBySender_.contains(sender); }
@@ -76,6 +76,8 @@ class Turns {
   class Batch;
 
   double shortTurnSeconds() const;
+  /// Of a sender with no company.
+  double loneTurnSeconds() const;
 
   const std::function<void()> onSurveyed_;
   /// The one that has waited longest for a turn is first. None is empty.
