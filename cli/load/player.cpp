@@ -20,6 +20,8 @@ constexpr double kCircuitRadiusVoxels = 128;
 /// How far a player may stand from the middle of its group, along x and y.
 constexpr double kSpreadVoxels = 16;
 constexpr double kRayLengthVoxels = 64;
+/// Past the end of any run, and within the clock's range.
+constexpr double kNeverSeconds = 1e6;
 constexpr std::chrono::milliseconds kStep{100};
 
 }  // namespace
@@ -45,7 +47,8 @@ class Player::Rhythm {
   void advance() {
     if (rate_ > 0) {
       const double periods = count_++ + std::uniform_real_distribution()(random_);
-      next_ = start_ + std::chrono::floor<Clock::duration>(Seconds(periods / rate_));
+      next_ = start_ + std::chrono::floor<Clock::duration>(
+                           Seconds(std::min(periods / rate_, kNeverSeconds)));
     }
   }
 

@@ -33,11 +33,14 @@ bool goesAlone(const QueuedEdit& edit) {
 }  // namespace
 
 QueuedEdit::QueuedEdit(Submission waiting) : submission(std::move(waiting)) {
-  const std::string& name = submission.caller.author;
-  sender = name.empty() ? absl::HashOf(submission.lane.get()) : absl::HashOf(name);
   mayRunLong =
       submission.request.ok() && (core::actionAs<core::Rollback>(*submission.request) != nullptr ||
                                   core::actionAs<core::AddRoute>(*submission.request) != nullptr);
+  // A single call has no order to keep, so none need wait behind one that is put off.
+  const bool waitsApart = mayRunLong && !submission.lane;
+  const std::string& name = submission.caller.author;
+  sender = name.empty() ? absl::HashOf(submission.lane.get(), waitsApart)
+                        : absl::HashOf(name, waitsApart);
   if (submission.request.ok() && submission.objection.ok()) {
     for (const core::EditBrush& brush : submission.request->brushes) {
       const core::Vec3d extent = core::brushExtent(brush);

@@ -46,9 +46,9 @@ Call::Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
       caller(std::move(admitted)),
       method(counts),
       account(caller.author.empty() ? context.peer() : caller.author),
-      share(pool.shareOf(account, /*isLimited=*/!caller.scopes.has(Scope::unlimited))) {
-  pool.charge(*share, kCallOverhead);
-}
+      share(pool.shareOf(account, /*isLimited=*/!caller.scopes.has(Scope::unlimited))) {}
+
+void Call::chargeOverhead() const { pool.charge(*share, kCallOverhead); }
 
 absl::Status Call::checkRead(const v1::ReadOptions& read) const {
   return read.has_at_sequence() ? require(caller, Scope::past, "at_sequence") : absl::OkStatus();
@@ -91,6 +91,7 @@ void UnaryCall::handOver(std::function<void(const UnaryCall&)> work) const {
       work(call);
     }
   };
+  chargeOverhead();
   pool.post(kCallPatience, std::move(job), share);
 }
 

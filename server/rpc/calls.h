@@ -25,10 +25,12 @@ ReadOptions readOptions(const v1::ReadOptions& message);
 
 /// The backend, and who is calling on it.
 struct Call : Backend {
-  /// Charges the caller for what gRPC and the gate spend on any call.
   Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
        const CallContext& context);
 
+  /// Charges the caller for what gRPC and the gate spend on any call. Not for a refused one: those
+  /// come at any rate, and would keep the others from ever being answered.
+  void chargeOverhead() const;
   /// PERMISSION_DENIED for a past state that the caller may not read.
   absl::Status checkRead(const v1::ReadOptions& read) const;
 

@@ -169,10 +169,12 @@ absl::StatusOr<v1::ListEditsResponse> listEdits(const Call& call,
 
 std::unique_ptr<grpc::Service> makeEditService(const Backend& backend) {
   auto service = std::make_unique<Service>(backend, "EditService");
+  const auto entries = std::make_shared<EntryBytes>(backend.pool);
+  entries->wake();
   // The scope that an edit needs depends on what it holds.
   service->addUnary("SubmitEdit", kAnyToken, submitEdit);
   service->addStream<SubmitStream>("SubmitEdits", kAnyToken);
-  service->addStream<WatchStream>("WatchEdits", Scope::log, std::make_shared<EntryBytes>());
+  service->addStream<WatchStream>("WatchEdits", Scope::log, entries);
   service->addAnswer("ListEdits", Scope::log, listEdits);
   return service;
 }

@@ -17,4 +17,14 @@ void EntryBytes::append(const SharedEntry& entry, std::string& response) {
   response += slot.bytes;
 }
 
+void EntryBytes::run() {
+  wakeBy(SteadyClock::now() + std::chrono::seconds(1));
+  for (Slot& slot : slots_) {
+    const std::lock_guard lock(slot.mutex);
+    if (slot.entry.expired()) {
+      std::string().swap(slot.bytes);
+    }
+  }
+}
+
 }  // namespace voxelforge::server

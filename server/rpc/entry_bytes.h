@@ -7,12 +7,16 @@
 #include <string>
 
 #include "server/log/store.h"
+#include "server/work/serial_task.h"
 
 namespace voxelforge::server {
 
-/// Serialises a recent entry once for all who watch. Thread-safe.
-class EntryBytes {
+/// Serialises a recent entry once for all who watch. Once woken it runs every second, to drop
+/// what the timeline has dropped, and with that any name that was forgotten. Thread-safe.
+class EntryBytes final : public SerialTask {
  public:
+  using SerialTask::SerialTask;
+
   /// Appends a WatchEditsResponse with only this entry. Protobuf reads messages that follow each
   /// other as one.
   void append(const SharedEntry& entry, std::string& response);
@@ -24,6 +28,8 @@ class EntryBytes {
     std::weak_ptr<const core::LogEntry> entry;
     std::string bytes;
   };
+
+  void run() override;
 
   /// By sequence.
   std::array<Slot, 256> slots_;

@@ -26,9 +26,14 @@ class Stream : public Reactor, public Outlet<Message> {
   void attach(std::shared_ptr<Feed<Message>> feed, Interest interest, absl::Status error = {}) {
     feed_ = std::move(feed);
     feed_->chargeTo(call_.share);
-    error.Update(call_.gate.openStream(
-        call_.caller,
-        [&target = *feed_](const absl::Status& status) { target.interrupt(status); }));
+    const absl::Status opened = call_.gate.openStream(
+        call_.caller, [&target = *feed_](const absl::Status& status) { target.interrupt(status); });
+    if (opened.ok()) {
+      call_.chargeOverhead();
+    } else {
+      feed_->chargeTo(nullptr);  // Nothing bounds these, so they must not wait.
+    }
+    error.Update(opened);
     if (!error.ok()) {
       feed_->interrupt(error);
     }

@@ -9,7 +9,7 @@ namespace {
 /// Enough to keep every core busy, and few enough that a change of view soon takes effect.
 constexpr std::size_t kTilesUnderWayPerCore = 4;
 constexpr std::size_t kGroupsUnderWayPerCore = 8;
-/// The groups that digs may begin beyond those.
+/// Digs are counted apart from those, so that steady digging cannot keep the view from moving.
 constexpr std::size_t kMaxUrgentGroups = 16;
 /// How many edited tiles of one coarse level all viewers together may be sent, for each core.
 constexpr int kCoarseRemeshesPerSecond = 50;
@@ -148,9 +148,12 @@ void Viewer::releaseCoarseTiles() {
   }
 }
 
+std::size_t Viewer::digCount() const {
+  return std::ranges::count_if(groups_, [](const auto& group) { return group->isDig; });
+}
+
 void Viewer::beginUrgentGroups() {
-  const std::size_t limit = kGroupsUnderWayPerCore * pool_.coreCount() + kMaxUrgentGroups;
-  while (!outbox_.isFull() && groups_.size() < limit) {
+  while (!outbox_.isFull() && digCount() < kMaxUrgentGroups) {
     std::optional<core::UrgentGroup> urgent = planner_.nextUrgentGroup();
     if (!urgent) {
       return;
@@ -175,11 +178,11 @@ void Viewer::advanceGroups() {
   for (int begun = 0; begun < kMaxGroupsPerStep; ++begun) {
     bool requestedAll = true;
     for (const std::shared_ptr<Group>& group : groups_) {
-      requestedAll = requestTiles(group) && requestedAll;
+      requestedAll = (requestTiles(group) || group->isDig) && requestedAll;
     }
     finishGroups();
     if (!requestedAll || outbox_.isFull() ||
-        groups_.size() >= kGroupsUnderWayPerCore * pool_.coreCount()) {
+        groups_.size() - digCount() >= kGroupsUnderWayPerCore * pool_.coreCount()) {
       return;
     }
     std::optional<std::vector<core::TileKey>> keys = planner_.nextGroup();

@@ -49,12 +49,13 @@ class Viewer final : public Feed<ViewMessage> {
 
   /// A group that the planner has handed out. Each worker writes its own element of `tiles`.
   struct Group {
-    Group(WorldState at, std::vector<core::TileKey> meshed, bool urgent)
+    Group(WorldState at, std::vector<core::TileKey> meshed, bool dig)
         : state(std::move(at)),
           keys(std::move(meshed)),
           tiles(keys.size()),
           isTaken(keys.size()),
-          isUrgent(urgent) {}
+          isDig(dig),
+          isUrgent(dig) {}
 
     /// The cursor moves on when the group is passed, as its tiles are still right then.
     WorldState state;
@@ -62,6 +63,8 @@ class Viewer final : public Feed<ViewMessage> {
     std::vector<SharedTile> tiles;
     /// A tile may have two jobs, of which the first to start takes it.
     std::vector<std::atomic<bool>> isTaken;
+    const bool isDig;
+    /// It is a dig, or one waits for it.
     bool isUrgent;
     std::size_t requestedCount{};
     std::atomic<std::size_t> arrivedCount{};
@@ -71,6 +74,7 @@ class Viewer final : public Feed<ViewMessage> {
   absl::Status join(const ViewStart& start);
   absl::Status followLog();
   void releaseCoarseTiles();
+  std::size_t digCount() const;
   void beginUrgentGroups();
   void advanceGroups();
   /// Asks for as many tiles as may be under way, and returns whether that was all of them.

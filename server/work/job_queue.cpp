@@ -1,5 +1,7 @@
 #include "server/work/job_queue.h"
 
+#include <absl/hash/hash.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -42,7 +44,7 @@ SharePointer JobQueue::shareOf(const std::string& account, bool isLimited, Time 
     });
     sweepAtCount_ = 2 * shares_.size() + 16;
   }
-  SharePointer& share = shares_[{account, isLimited}];
+  SharePointer& share = shares_[absl::HashOf(account, isLimited)];
   if (!share) {
     share = std::make_shared<Share>(Share{.isLimited = isLimited});
   }

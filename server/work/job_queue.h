@@ -89,7 +89,8 @@ class JobQueue {
   Jobs later_;
   std::size_t heldCount_ = 0;
   std::multimap<Time, SharePointer> restEnds_;
-  std::map<std::pair<std::string, bool>, SharePointer> shares_;
+  /// By a hash, as a name may have to be forgotten.
+  std::map<std::size_t, SharePointer> shares_;
   std::size_t sweepAtCount_ = 0;
 
   /// The share that started a job last, and when. Only its address is used.
