@@ -125,6 +125,11 @@ TileSurface patched(const TileSurface& before, const StaleSamples& stale, Sample
 /// Empty if too much has changed.
 std::optional<TileSurface> patched(const BakedSurface& earlier, const BakedSurface& wanted,
                                    const BoxQ& box, Sampler& sampler) {
+  // A surface from the past is not kept, so each request would list all the brushes since.
+  constexpr std::uint64_t kMostEntriesBack = 4096;
+  if (earlier.sequence > wanted.sequence + kMostEntriesBack) {
+    return std::nullopt;
+  }
   std::vector<BoxQ> reaches =
       sampler.edits().reachesChanged(earlier.sequence, wanted.sequence, box);
   reaches.insert(reaches.end(), earlier.extraReaches.begin(), earlier.extraReaches.end());

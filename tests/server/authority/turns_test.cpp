@@ -34,11 +34,15 @@ class TurnsTest : public testing::Test {
   std::vector<QueuedEdit> batch;
 };
 
-TEST_F(TurnsTest, ALoneSenderFillsABatch) {
+TEST_F(TurnsTest, ALoneSenderHasLongTurnsAndFillsABatchWhereCommitsAreSlow) {
   for (int count = 0; count < 300; ++count) {
     add("flood", dig("", kInMaze, 3));
   }
-  EXPECT_EQ(take().size(), 300U);
+  EXPECT_EQ(take().size(), 85U);
+  for (int count = 0; count < 30; ++count) {
+    turns.noteCommit(0.01);
+  }
+  EXPECT_EQ(take().size(), 215U);
   EXPECT_EQ(turns.size(), 0U);
 }
 
@@ -49,6 +53,17 @@ TEST_F(TurnsTest, AnotherSenderWaitsForOneShortTurnAndEachKeepsItsOrder) {
   add("player", dig("player's", kInMaze, 3));
   EXPECT_THAT(take(), ElementsAre("0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "player's"));
   EXPECT_EQ(take().front(), "10");
+}
+
+TEST_F(TurnsTest, ARollbackThatIsPutOffHoldsBackNoneOfItsSendersOtherSingleCalls) {
+  const core::EditRequest rollback{.requestId = "rollback", .action = core::Rollback{{{1, 1}}}};
+  add("game", rollback);
+  add("player", dig("company"));
+  EXPECT_THAT(take(), ElementsAre("rollback"));
+  turns.charge(batch, 0.05, 0.05);
+  add("game", rollback);
+  add("game", dig("later"));
+  EXPECT_THAT(take(), ElementsAre("company", "later"));
 }
 
 TEST_F(TurnsTest, AnEditThatGoesAloneHoldsNobodyBackAndIsNext) {

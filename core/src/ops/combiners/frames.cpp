@@ -1,4 +1,5 @@
 // Frames run a nested list at moved positions. It writes the same channels as the ops outside.
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -11,6 +12,14 @@ namespace {
 /// Over all the frames around one op. They limit how many features a block can meet.
 constexpr double kMostTotalWarp = 128;
 constexpr double kMostTotalScale = 4;
+
+void setTotalWarp(double voxels, const OpSpec& spec, OpContext& context) {
+  context.totalWarp = voxels;
+  if (voxels > kMostTotalWarp) {
+    spec.fail("and the warps around it have strengths that add up to more than " +
+              formatNumber(kMostTotalWarp));
+  }
+}
 
 /// `Move` maps points and boxes into the frame, and a place back out of it.
 template <typename Move>
@@ -61,11 +70,7 @@ struct Warp : Displacement {
                      spec.integer("octaves"), spec.flag("level")) {}
 
   static void enter(const OpSpec& spec, OpContext& context) {
-    context.totalWarp += spec.number("strength");
-    if (context.totalWarp > kMostTotalWarp) {
-      spec.fail("and the warps around it have strengths that add up to more than " +
-                formatNumber(kMostTotalWarp));
-    }
+    setTotalWarp(context.totalWarp + spec.number("strength"), spec, context);
   }
 };
 
@@ -83,6 +88,8 @@ class VerticalScale {
       spec.fail("and the scales around it multiply to more than " + formatNumber(kMostTotalScale) +
                 ", or to less than its inverse");
     }
+    // Inside a squashed frame, the warps around it move a height further.
+    setTotalWarp(context.totalWarp / std::min(scale_, 1.0), spec, context);
     const auto inside = [this](double z) { return toVoxels(moved(toQ(z))); };
     const Extent& extent = context.extent;
     context.extent = {inside(extent.bottom), inside(extent.top), inside(extent.innerBottom),

@@ -69,7 +69,7 @@ std::vector<BiomeMap::Site> BiomeMap::sitesAffecting(const BoxQ& warped,
                                                      Workspace& workspace) const {
   // One gathering serves every height.
   const BoxQ footprint{{warped.low.x, warped.low.y, 0}, {warped.high.x, warped.high.y, 0}};
-  std::vector<Site> sites = workspace.gathered(&grid_, footprint, [this](const BoxQ& window) {
+  std::vector<Site> sites = workspace.gathered(&biomes_, footprint, [this](const BoxQ& window) {
     std::vector<Site> found;
     grid_.scatter(window, kFurthestOwnSite * grid_.spacing + blend_, 1,
                   [&](const Vec3d& site, Random&) { found.push_back({toQ(site), 0}); });
