@@ -18,6 +18,7 @@ namespace voxelforge::cli {
 namespace {
 
 constexpr timespec kReloadInterval{.tv_nsec = 100'000'000};
+constexpr timespec kTrimInterval{.tv_sec = 5};
 
 std::string listenAddress(const Arguments& arguments, const char* name, const char* fallback) {
   std::string address = arguments.text(name).value_or(fallback);
@@ -113,9 +114,13 @@ void serveUntilStopped(const Arguments& arguments, const server::ServerOptions& 
   announce(served.server());
 
   const bool reloads = arguments.has("--dev");
-  while (sigtimedwait(&stopSignals, nullptr, reloads ? &kReloadInterval : nullptr) < 0) {
+  while (sigtimedwait(&stopSignals, nullptr, reloads ? &kReloadInterval : &kTrimInterval) < 0) {
     if (reloads) {
       served.reloadIfSaved();
+    } else {
+      // The caches are filled and emptied by different threads, and each thread's heap would
+      // stay at its own peak.
+      malloc_trim(0);
     }
   }
   served.server().stop();

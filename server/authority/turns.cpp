@@ -36,8 +36,8 @@ QueuedEdit::QueuedEdit(Submission waiting) : submission(std::move(waiting)) {
   mayRunLong =
       submission.request.ok() && (core::actionAs<core::Rollback>(*submission.request) != nullptr ||
                                   core::actionAs<core::AddRoute>(*submission.request) != nullptr);
-  // A single call has no order to keep, so none need wait behind one that is put off.
-  const bool waitsApart = mayRunLong && !submission.lane;
+  // A single call has no order to keep, so none need wait behind a rollback that is put off.
+  const bool waitsApart = mayRunLong && goesAlone(*this) && !submission.lane;
   const std::string& name = submission.caller.author;
   sender = name.empty() ? absl::HashOf(submission.lane.get(), waitsApart)
                         : absl::HashOf(name, waitsApart);
