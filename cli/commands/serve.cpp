@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <csignal>
@@ -18,7 +19,7 @@ namespace voxelforge::cli {
 namespace {
 
 constexpr timespec kReloadInterval{.tv_nsec = 100'000'000};
-constexpr timespec kTrimInterval{.tv_sec = 5};
+constexpr timespec kTrimInterval{.tv_sec = 15};
 
 std::string listenAddress(const Arguments& arguments, const char* name, const char* fallback) {
   std::string address = arguments.text(name).value_or(fallback);
