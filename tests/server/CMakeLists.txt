@@ -1,6 +1,6 @@
 add_library(server_test_support STATIC support/faulty_store.cpp support/rig.cpp)
 target_link_libraries(server_test_support PUBLIC VoxelForge::backend VoxelForge::test_support
-                                                 GTest::gmock)
+                                                 GTest::gmock PRIVATE spdlog::spdlog)
 
 find_program(PG_CONFIG pg_config REQUIRED)
 execute_process(COMMAND ${PG_CONFIG} --bindir OUTPUT_VARIABLE postgres_programs

@@ -1,5 +1,7 @@
 #include "tests/server/support/rig.h"
 
+#include <spdlog/spdlog.h>
+
 #include <chrono>
 #include <stdexcept>
 #include <thread>
@@ -68,6 +70,8 @@ void waitUntil(const std::function<bool()>& condition) {
 
 Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world)
     : store(realStore), timeline(store, world) {
+  // ThreadSanitizer cannot see how spdlog guards its first use, so that comes before any thread.
+  spdlog::default_logger_raw();
   EXPECT_EQ(timeline.load(), absl::OkStatus());
   cache.emplace(64 << 20, timeline.head().sequence, metrics);
   timeline.observe([this](const core::LogEntry& entry, const core::WorldView& after) {
