@@ -47,6 +47,8 @@ class JobQueue {
   using Jobs = std::multimap<Time, Job>;
 
   explicit JobQueue(int coreCount);
+  /// A share and the jobs that it holds own each other.
+  ~JobQueue() { takeAll(); }
 
   /// The same for an account for as long as it is held or has time to pay off.
   SharePointer shareOf(const std::string& account, bool isLimited, Time now);
