@@ -70,10 +70,7 @@ void LocalMesher::followForecasts(const std::stop_token& stop) {
 /// A confirmed prediction has its tiles meshed again, since the server may have put other edits
 /// before it. Those that come out the same are not delivered.
 void LocalMesher::noteChanges(const Forecast& next) {
-  const std::uint64_t last = next.confirmed.sequence();
-  for (std::uint64_t sequence = forecast_.confirmed.sequence() + 1; sequence <= last; ++sequence) {
-    planner_.noteEdit(next.confirmed.brushesChangedBy(sequence));
-  }
+  planner_.noteEditsAfter(forecast_.confirmed.sequence(), next.confirmed);
   const auto noteDifference = [&](const Forecast& one, const Forecast& other) {
     for (const auto& [number, brushes] : one.predicted) {
       if (!other.predicted.contains(number)) {

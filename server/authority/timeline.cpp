@@ -115,20 +115,12 @@ absl::Status Timeline::checkCursor(const core::LogCursor& cursor) const {
                    " is not in this log: it is from another world, or this one was restored"));
 }
 
-void Timeline::subscribe(std::weak_ptr<SerialTask> task) {
-  const std::lock_guard lock(subscribersMutex_);
-  if (subscribers_.size() == subscribers_.capacity()) {
-    std::erase_if(subscribers_, [](const auto& subscriber) { return subscriber.expired(); });
-  }
-  subscribers_.push_back(std::move(task));
-}
-
 void Timeline::close() {
   {
     const std::lock_guard lock(mutex_);
     closed_ = true;
   }
-  wakeSubscribers();
+  wakeSubscriber();
 }
 
 absl::Status Timeline::checkOpen() const {
@@ -249,7 +241,7 @@ void Timeline::show(std::span<const SharedEntry> entries) {
       recent_.pop_front();
     }
   }
-  wakeSubscribers();
+  wakeSubscriber();
 }
 
 void Timeline::startAudits() {
@@ -258,15 +250,10 @@ void Timeline::startAudits() {
   audits_ = std::move(audits);
 }
 
-void Timeline::wakeSubscribers() {
-  const std::lock_guard lock(subscribersMutex_);
-  std::erase_if(subscribers_, [](const std::weak_ptr<SerialTask>& subscriber) {
-    const std::shared_ptr<SerialTask> task = subscriber.lock();
-    if (task) {
-      task->wake();
-    }
-    return !task;
-  });
+void Timeline::wakeSubscriber() {
+  if (const std::shared_ptr<SerialTask> task = subscriber_.lock()) {
+    task->wake();
+  }
 }
 
 absl::Status stoppingError() { return absl::UnavailableError("the server is stopping"); }

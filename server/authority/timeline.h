@@ -72,9 +72,7 @@ class Timeline {
   /// FAILED_PRECONDITION unless the cursor is a place in this log.
   absl::Status checkCursor(const core::LogCursor& cursor) const;
 
-  /// Wakes a task whenever the head moves or the timeline closes, for as long as the task lives.
-  void subscribe(std::weak_ptr<SerialTask> task);
-  /// Tells subscribers that the server is stopping.
+  /// Tells the subscriber that the server is stopping.
   void close();
   /// UNAVAILABLE once closed.
   absl::Status checkOpen() const;
@@ -84,6 +82,9 @@ class Timeline {
   /// Shows `observer` each later entry, and the world after it, before any reader can see them.
   using Observer = std::function<void(const core::LogEntry&, const core::WorldView&)>;
   void observe(Observer observer);
+  /// Wakes one task whenever the head moves or the timeline closes, for as long as the task lives.
+  /// Call it before other threads have the timeline.
+  void subscribe(std::weak_ptr<SerialTask> task) { subscriber_ = std::move(task); }
   /// Publishes all that the store holds. Call it first.
   absl::Status load();
   /// Publishes the entries of a later state of the store, and drops the names erased from it.
@@ -104,12 +105,13 @@ class Timeline {
   /// Lets readers see entries that have been applied.
   void show(std::span<const SharedEntry> entries);
   absl::Status applyErasures(std::uint64_t last);
-  void wakeSubscribers();
+  void wakeSubscriber();
 
   LogStore& store_;
   History history_;
   Claims claims_;
   Bans bans_;
+  std::weak_ptr<SerialTask> subscriber_;
 
   // The writer's own.
   core::World world_;
@@ -128,9 +130,6 @@ class Timeline {
   std::deque<SharedEntry> recent_;
   std::size_t recentBytes_ = 0;
   bool closed_ = false;
-
-  std::mutex subscribersMutex_;
-  std::vector<std::weak_ptr<SerialTask>> subscribers_;
 };
 
 /// The answer to whatever a stopping server will not do.

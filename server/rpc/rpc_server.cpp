@@ -64,6 +64,10 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& addre
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxReflectionThreads));
   // By default two servers could bind one port, and share its clients between two worlds.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // The probe would grow each stream's window from 64 KiB to megabytes, and a stream that the
+  // server has stopped reading would then hardly slow its sender. Only what clients send is
+  // affected.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMilliseconds);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "server/authority/boxes.h"
 #include "server/stopwatch.h"
 
 namespace voxelforge::server {
 namespace {
 
-constexpr std::size_t kMaxRecentBrushes = 1024;
+constexpr std::size_t kMaxRecentReaches = 1024;
 /// Viewers of a tile that is being dug are a few edits apart at most.
 constexpr std::size_t kMaxVersions = 4;
 /// The nodes and allocations behind one version, roughly.
@@ -47,20 +48,42 @@ std::pair<core::Vec3i, core::Vec3i> tilesReaching(const core::VoxelBox& box, int
   return {low, high};
 }
 
+/// Boxes that cover the brushes. A rollback may change far more brushes than tiles, so those that
+/// begin in one level-0 tile, and are no larger than it, then share a box.
+std::vector<core::VoxelBox> coverOf(std::span<const core::EditBrush> brushes) {
+  const bool areMany = brushes.size() > core::kMaxBrushesPerTransaction;
+  const double span = core::tileSpan({});
+  std::vector<core::VoxelBox> boxes;
+  std::map<core::TileKey, std::size_t> boxByTile;
+  for (const core::EditBrush& brush : brushes) {
+    const core::VoxelBox reach = core::brushReach(brush);
+    const core::Vec3d size = reach.high - reach.low;
+    if (areMany && std::max({size.x, size.y, size.z}) <= span) {
+      const auto [found, isNew] = boxByTile.try_emplace(core::tileAt(reach.low, 0), boxes.size());
+      if (!isNew) {
+        boxes[found->second] = joined(boxes[found->second], reach);
+        continue;
+      }
+    }
+    boxes.push_back(reach);
+  }
+  return boxes;
+}
+
 }  // namespace
 
 TileCache::TileCache(std::size_t capacityBytes, std::uint64_t sequence, Metrics& metrics)
     : capacityBytes_(capacityBytes), metrics_(metrics), forgottenSequence_(sequence) {}
 
 void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes) {
-  for (const core::EditBrush& brush : brushes) {
-    // No view holds this entry yet, so readers may come between its brushes.
+  for (const core::VoxelBox& reach : coverOf(brushes)) {
+    // No view holds this entry yet, so readers may come between its boxes.
     const std::lock_guard lock(mutex_);
     for (int lod = 0; lod <= core::kMaxLod; ++lod) {
-      endRuns(sequence, brush, lod);
+      endRuns(sequence, reach, lod);
     }
-    recent_.push_back({sequence, brush});
-    if (recent_.size() > kMaxRecentBrushes) {
+    recent_.push_back({sequence, reach});
+    if (recent_.size() > kMaxRecentReaches) {
       forgottenSequence_ = recent_.front().sequence;
       recent_.pop_front();
     }
@@ -126,8 +149,9 @@ void TileCache::addVersion(std::uint64_t sequence, const core::TileKey& key, Ver
   const bool isRecent = sequence >= forgottenSequence_;
   version.first = isRecent ? forgottenSequence_ : sequence;
   version.last = isRecent ? kUnended : sequence;
+  const core::VoxelBox tileReach = core::tileReach(key);
   for (auto edit = recent_.rbegin(); isRecent && edit != recent_.rend(); ++edit) {
-    if (!core::affectsTile({&edit->brush, 1}, key)) {
+    if (!meets(edit->box, tileReach)) {
       continue;
     }
     if (edit->sequence <= sequence) {
@@ -168,8 +192,8 @@ void TileCache::finishVersion(const core::TileKey& key, const Build& build,
 
 /// Walks the keys in the brush's reach in their sorted order, and jumps over those outside it. That
 /// is cheap both for a small brush in a large cache and for a large brush in a small one.
-void TileCache::endRuns(std::uint64_t sequence, const core::EditBrush& brush, int lod) {
-  const auto [low, high] = tilesReaching(core::brushReach(brush), lod);
+void TileCache::endRuns(std::uint64_t sequence, const core::VoxelBox& reach, int lod) {
+  const auto [low, high] = tilesReaching(reach, lod);
   const core::TileKey lastKey{high, lod};
   auto slot = slots_.lower_bound({low, lod});
   while (slot != slots_.end() && slot->first <= lastKey) {
@@ -180,7 +204,7 @@ void TileCache::endRuns(std::uint64_t sequence, const core::EditBrush& brush, in
       slot = slots_.lower_bound({{x, z < low.z ? y : y + 1, low.z}, lod});
     } else {
       for (Version& version : slot->second.versions) {
-        if (version.last == kUnended && core::affectsTile({&brush, 1}, slot->first)) {
+        if (version.last == kUnended) {
           version.last = sequence - 1;
         }
       }

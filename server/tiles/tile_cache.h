@@ -75,9 +75,9 @@ class TileCache {
     std::size_t bytes{};
   };
 
-  struct RecentBrush {
+  struct RecentReach {
     std::uint64_t sequence{};
-    core::EditBrush brush;
+    core::VoxelBox box;
   };
 
   // These need the lock.
@@ -85,7 +85,7 @@ class TileCache {
                        core::TileEncoding encoding);
   void addVersion(std::uint64_t sequence, const core::TileKey& key, Version version);
   void finishVersion(const core::TileKey& key, const Build& build, const SharedTile& tile);
-  void endRuns(std::uint64_t sequence, const core::EditBrush& brush, int lod);
+  void endRuns(std::uint64_t sequence, const core::VoxelBox& reach, int lod);
   void resize(Slot& slot);
 
   const std::size_t capacityBytes_;
@@ -96,9 +96,9 @@ class TileCache {
   /// Most recently used first.
   std::list<core::TileKey> uses_;
   std::size_t bytes_ = 0;
-  /// Every brush after `forgottenSequence_`, so that the run of a tile that is asked for a little
-  /// behind the head can still reach the head.
-  std::deque<RecentBrush> recent_;
+  /// Of every entry after `forgottenSequence_`, so that the run of a tile that is asked for a
+  /// little behind the head can still reach the head.
+  std::deque<RecentReach> recent_;
   std::uint64_t forgottenSequence_;
 };
 

@@ -70,12 +70,13 @@ absl::Status Viewer::step() {
     }
     return status;
   }
-  if (status.ok()) {
-    status = state_ ? followLog() : join(start);
+  if (status.ok() && !state_) {
+    status = join(start);
   }
   if (!status.ok()) {
     return status;
   }
+  followLog();
   if (request) {
     planner_.setView(request->viewpointsVoxels, request->settings);
     seat_->moveTo(request->viewpointsVoxels);
@@ -118,25 +119,12 @@ absl::Status Viewer::join(const ViewStart& start) {
   return absl::OkStatus();
 }
 
-absl::Status Viewer::followLog() {
-  if (!followsLog_ || timeline_.head() == state_->cursor) {
-    return absl::OkStatus();
+void Viewer::followLog() {
+  if (followsLog_ && timeline_.head() != state_->cursor) {
+    WorldState newest = timeline_.newest();
+    planner_.noteEditsAfter(state_->cursor.sequence, newest.view, /*promptLod=*/0);
+    state_ = std::move(newest);
   }
-  const WorldState newest = timeline_.newest();
-  const absl::StatusOr<LogPage> page =
-      timeline_.read(state_->cursor.sequence, newest.cursor.sequence);
-  if (!page.ok()) {
-    return page.status();
-  }
-  for (const SharedEntry& entry : page->entries()) {
-    planner_.noteEdit(newest.view.brushesChangedBy(entry->sequence), /*promptLod=*/0);
-  }
-  const core::LogCursor reached = cursorAfter(*page->entries().back());
-  state_ = {newest.view.at(reached.sequence), reached};
-  if (reached != newest.cursor) {
-    wake();
-  }
-  return absl::OkStatus();
 }
 
 void Viewer::releaseCoarseTiles() {

@@ -72,7 +72,7 @@ class Viewer final : public Feed<ViewMessage> {
 
   absl::Status step() override;
   absl::Status join(const ViewStart& start);
-  absl::Status followLog();
+  void followLog();
   void releaseCoarseTiles();
   std::size_t digCount() const;
   void beginUrgentGroups();

@@ -13,6 +13,8 @@
 
 namespace VoxelForgeCore {
 
+class WorldView;
+
 struct HeldTile {
   TileKey key;
   std::uint64_t hash{};
@@ -87,6 +89,8 @@ class ViewPlanner {
   /// Takes the quantised brushes of the next edit. The cost goes by the tiles that they reach.
   /// Those above `promptLod` wait for `releaseWaiting`, unless a neighbour's change needs them.
   void noteEdit(std::span<const EditBrush> brushes, int promptLod = kMaxLod);
+  /// The same for all of a view's entries after `sequence`. Those out of sight cost nothing.
+  void noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod = kMaxLod);
   std::size_t waitingCount(int lod) const;
   void releaseWaiting(int lod);
 

@@ -55,6 +55,9 @@ class WorldView {
   /// The brushes that an entry of this view put into the terrain or, if it is a rollback, took out
   /// or put back. Only tiles that they affect differ from the view before it.
   std::vector<EditBrush> brushesChangedBy(std::uint64_t sequence) const;
+  /// The reaches of those brushes that meet a closed box, for all of this view's entries after
+  /// `sequence`, in no order. Edits elsewhere cost next to nothing.
+  std::vector<VoxelBox> reachesChangedAfter(std::uint64_t sequence, const VoxelBox& box) const;
   /// What a rollback would change as this view's next entry. Refuses a set that names anything but
   /// its transactions and rollbacks, or that goes deeper than kMaxRollbackDepth.
   std::optional<RollbackEffect> previewRollback(const SequenceSet& entries,

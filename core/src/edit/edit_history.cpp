@@ -102,6 +102,9 @@ void EditHistory::addRollback(std::uint64_t sequence, const SequenceSet& named) 
     record.newestMark.store(&marks_.back(), std::memory_order_release);
     if (change.flips && record.rollback == nullptr) {
       rollback.flipped.push_back(change.record);
+      forEachBrush(record, [&](const Brush& brush) {
+        rollback.reach = brush.reach().joined(rollback.reach.value_or(brush.reach()));
+      });
     }
   }
   rollbacks_.append([&](AppliedRollback& next) { next = std::move(rollback); });
@@ -162,7 +165,11 @@ std::vector<BoxQ> EditHistory::reachesFlipped(std::uint64_t one, std::uint64_t o
   std::vector<BoxQ> reaches;
   const std::size_t end = rollbacks_.lowerBound(greater(one, other) + 1);
   for (std::size_t index = rollbacks_.lowerBound(lesser(one, other) + 1); index < end; ++index) {
-    for (const std::size_t transaction : rollbacks_[index].flipped) {
+    const AppliedRollback& rollback = rollbacks_[index];
+    if (!rollback.reach || !rollback.reach->meets(box)) {
+      continue;
+    }
+    for (const std::size_t transaction : rollback.flipped) {
       if (reaches.size() >= most || records_[transaction].sequence > newest) {
         break;
       }

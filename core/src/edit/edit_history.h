@@ -60,6 +60,8 @@ class EditHistory {
     int depth{};
     /// The records of the transactions that it reverted or restored.
     std::vector<std::size_t> flipped;
+    /// Around their brushes, if there are any.
+    std::optional<BoxQ> reach;
   };
 
   /// A transaction or a rollback.

@@ -11,6 +11,7 @@
 #include <set>
 #include <utility>
 
+#include "VoxelForgeCore/world.h"
 #include "mesh/view_planner_line.h"
 #include "mesh/view_planner_steps.h"
 #include "mesh/view_planner_tree.h"
@@ -28,12 +29,11 @@ using Group = detail::GroupLine::Group;
 /// However many edits arrive nearby, the view still grows after this many groups.
 constexpr int kMaxRemeshesInARow = 8;
 
-/// The brush's reach and a tile's apron. The tiles that meet this may change, and so may the
-/// normals on both sides of each face that does.
-VoxelBox reachWithApron(const EditBrush& brush) {
+/// The tiles that meet a brush's reach with this margin may change, and so may the normals on both
+/// sides of each face that does.
+VoxelBox withApron(const VoxelBox& box) {
   const double apron = -tileReach({}).low.x;
-  const VoxelBox reach = brushReach(brush);
-  return {reach.low - Vec3d{apron, apron, apron}, reach.high + Vec3d{apron, apron, apron}};
+  return {box.low - Vec3d{apron, apron, apron}, box.high + Vec3d{apron, apron, apron}};
 }
 
 const TileKey& keyOf(const TileRank& rank) { return std::get<TileKey>(rank); }
@@ -98,15 +98,15 @@ class ViewPlanner::State {
     }
   }
 
-  void noteEdit(std::span<const EditBrush> brushes, int promptLod) {
-    for (const EditBrush& brush : brushes) {
-      const VoxelBox reach = reachWithApron(brush);
-      line_.noteEdit(reach);
-      for (const TileKey& key : shown_.meeting(reach)) {
-        markStale(key, detail::facesMet(key, reach), /*waits=*/key.lod > promptLod);
-      }
+  void noteReach(const VoxelBox& brushReach, int promptLod) {
+    const VoxelBox reach = withApron(brushReach);
+    line_.noteEdit(reach);
+    for (const TileKey& key : shown_.meeting(reach)) {
+      markStale(key, detail::facesMet(key, reach), /*waits=*/key.lod > promptLod);
     }
   }
+
+  const std::optional<VoxelBox>& sight() { return line_.bounds(); }
 
   std::size_t waitingCount(int lod) const { return waiting_.at(lod).size(); }
 
@@ -374,7 +374,17 @@ void ViewPlanner::setView(std::span<const Vec3d> viewpointsVoxels,
 }
 
 void ViewPlanner::noteEdit(std::span<const EditBrush> brushes, int promptLod) {
-  state_->noteEdit(brushes, promptLod);
+  for (const EditBrush& brush : brushes) {
+    state_->noteReach(brushReach(brush), promptLod);
+  }
+}
+
+void ViewPlanner::noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod) {
+  if (const std::optional<VoxelBox>& sight = state_->sight()) {
+    for (const VoxelBox& reach : view.reachesChangedAfter(sequence, withApron(*sight))) {
+      state_->noteReach(reach, promptLod);
+    }
+  }
 }
 
 std::size_t ViewPlanner::waitingCount(int lod) const { return state_->waitingCount(lod); }

@@ -12,16 +12,19 @@ namespace {
 /// Ceaseless digging would otherwise keep a group from ever being first.
 constexpr int kMaxOvertakings = 64;
 
-VoxelBox boundsOf(std::span<const TileSeams> tiles) {
-  VoxelBox bounds = tileBox(tiles.front().key);
-  for (const TileSeams& tile : tiles) {
-    const VoxelBox box = tileBox(tile.key);
-    for (int axis = 0; axis < 3; ++axis) {
-      bounds.low[axis] = std::min(bounds.low[axis], box.low[axis]);
-      bounds.high[axis] = std::max(bounds.high[axis], box.high[axis]);
-    }
+void widen(std::optional<VoxelBox>& bounds, const TileKey& key) {
+  const VoxelBox box = tileBox(key);
+  bounds = bounds.value_or(box);
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds->low[axis] = std::min(bounds->low[axis], box.low[axis]);
+    bounds->high[axis] = std::max(bounds->high[axis], box.high[axis]);
   }
-  return bounds;
+}
+
+void widen(std::optional<VoxelBox>& bounds, const GroupLine::Group& group) {
+  for (const TileSeams& tile : group.meshed) {
+    widen(bounds, tile.key);
+  }
 }
 
 bool touches(const GroupLine::Group& group, const VoxelBox& box) {
@@ -40,6 +43,26 @@ GroupLine::GroupLine(std::span<const HeldTile> held) {
   }
 }
 
+void GroupLine::append(Group group) {
+  widen(bounds_, group);
+  groups_.push_back(std::move(group));
+}
+
+const std::optional<VoxelBox>& GroupLine::bounds() {
+  if (std::exchange(areBoundsStale_, false)) {
+    bounds_.reset();
+    for (const auto& [key, hash] : hashes_) {
+      if (isValidTile(key)) {
+        widen(bounds_, key);
+      }
+    }
+    for (const Group& group : groups_) {
+      widen(bounds_, group);
+    }
+  }
+  return bounds_;
+}
+
 void GroupLine::noteEdit(const VoxelBox& reach) {
   const auto meets = [&](const TileKey& key) { return boxesMeet(tileBox(key), reach); };
   for (Group& group : groups_) {
@@ -50,11 +73,12 @@ void GroupLine::noteEdit(const VoxelBox& reach) {
 
 std::size_t GroupLine::hurryLast() {
   groups_.back().keepsPlace = true;
-  const VoxelBox bounds = boundsOf(groups_.back().meshed);
+  std::optional<VoxelBox> reach;
+  widen(reach, groups_.back());
   std::size_t place = groups_.size() - 1;
   for (; place > 0; --place) {
     Group& ahead = groups_[place - 1];
-    if (ahead.keepsPlace || ahead.overtakenCount == kMaxOvertakings || touches(ahead, bounds)) {
+    if (ahead.keepsPlace || ahead.overtakenCount == kMaxOvertakings || touches(ahead, *reach)) {
       break;
     }
     ++ahead.overtakenCount;
@@ -73,6 +97,7 @@ ViewUpdate GroupLine::show(Group group, std::span<const std::uint64_t> hashes) {
   ViewUpdate& update = group.update;
   for (const TileKey& key : update.removed) {
     hashes_.erase(key);
+    areBoundsStale_ = true;
   }
   for (std::size_t index = 0; index < group.meshed.size(); ++index) {
     const auto& [key, seams] = group.meshed[index];

@@ -29,7 +29,9 @@ class GroupLine {
   explicit GroupLine(std::span<const HeldTile> held);
 
   bool empty() const { return groups_.empty(); }
-  void append(Group group) { groups_.push_back(std::move(group)); }
+  void append(Group group);
+  /// Around the valid tiles of the display and of every group, if there are any.
+  const std::optional<VoxelBox>& bounds();
   /// Takes the reach of an edit, with the apron.
   void noteEdit(const VoxelBox& reach);
   /// Moves the last group, which must add and remove nothing, as far ahead as it may go. Gives its
@@ -46,6 +48,9 @@ class GroupLine {
  private:
   TileMap<std::uint64_t> hashes_;
   std::deque<Group> groups_;
+  std::optional<VoxelBox> bounds_;
+  /// Tiles have gone since `bounds_` was measured, or it never was.
+  bool areBoundsStale_ = true;
 };
 
 }  // namespace VoxelForgeCore::detail

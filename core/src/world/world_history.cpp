@@ -19,6 +19,16 @@ std::vector<EditBrush> WorldView::brushesChangedBy(std::uint64_t sequence) const
   return sequence <= sequence_ ? edits_->brushesChangedBy(sequence) : std::vector<EditBrush>();
 }
 
+std::vector<VoxelBox> WorldView::reachesChangedAfter(std::uint64_t sequence,
+                                                     const VoxelBox& box) const {
+  std::vector<VoxelBox> reaches;
+  for (const BoxQ& reach : edits_->reachesChanged(lesser(sequence, sequence_), sequence_,
+                                                  {toWorldQ(box.low), toWorldQ(box.high)})) {
+    reaches.push_back({toVoxels(reach.low), toVoxels(reach.high)});
+  }
+  return reaches;
+}
+
 std::optional<RollbackEffect> WorldView::previewRollback(const SequenceSet& entries,
                                                          std::string& error) const {
   return reportErrors(error, [&] { return edits_->preview(mergeRanges(entries), sequence_); });

@@ -164,6 +164,17 @@ TEST(Rollbacks, TheirPreviewAndTheirChangedBrushesFollowTheDefinition) {
         }
       }
       ASSERT_EQ(world.brushesChangedBy(length), changed) << seed << " at " << length;
+      for (const EditBrush& brush : changed) {
+        const VoxelBox reach = brushReach(brush);
+        const auto isFoundAfter = [&](std::uint64_t sequence, const Vec3d& place) {
+          return std::ranges::any_of(
+              world.at(length).reachesChangedAfter(sequence, {place, place}),
+              [&](const VoxelBox& box) { return box.low == reach.low && box.high == reach.high; });
+        };
+        ASSERT_TRUE(isFoundAfter(length - 1, reach.low) && isFoundAfter(length / 2, reach.high));
+        ASSERT_FALSE(isFoundAfter(length, reach.low));
+        ASSERT_FALSE(isFoundAfter(0, reach.high + Vec3d{1, 0, 0}));
+      }
       if (const auto* rollback = actionAs<Rollback>(log[length - 1])) {
         std::string error;
         ASSERT_EQ(world.at(length - 1).previewRollback(rollback->entries, error), effect);

@@ -41,7 +41,7 @@ class MeshedDisplay : public ::testing::Test {
     std::string error;
     const std::vector<EditBrush> brushes = quantizeBrushes({&brush, 1}, error).value();
     world.applyEditTransaction({world.sequence() + 1, brushes}, {}, error).value();
-    planner.noteEdit(brushes);
+    planner.noteEditsAfter(world.sequence() - 1, world);
   }
 
   bool take() {
@@ -101,6 +101,25 @@ class MeshedDisplay : public ::testing::Test {
   std::map<TileKey, std::pair<TileMesh, SeamMask>> shown;
   std::size_t trianglesChecked = 0;
 };
+
+TEST_F(MeshedDisplay, HearsOfEditsAtItsRimAndWhereverItMoves) {
+  const auto isStaleAfterDigAt = [&](const Vec3d& place) {
+    edit({.a = place, .radius = 3});
+    const bool isStale = !planner.isComplete();
+    while (take()) {
+      finish();
+    }
+    return isStale;
+  };
+  EXPECT_TRUE(isStaleAfterDigAt(outside.high + Vec3d{5.5, 0, 0}));
+  EXPECT_FALSE(isStaleAfterDigAt(outside.high + Vec3d{20, 0, 0}));
+
+  const Vec3d away{50'000, 0, 9000};
+  look(away);
+  isStaleAfterDigAt(away);
+  EXPECT_TRUE(isStaleAfterDigAt(away));
+  EXPECT_FALSE(isStaleAfterDigAt({20, 20, -20}));
+}
 
 TEST_F(MeshedDisplay, StaysClosedThroughEditsMovesAndReconnects) {
   detail::Random random(5);

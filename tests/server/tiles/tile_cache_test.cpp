@@ -80,6 +80,25 @@ TEST_F(TileCacheTest, MatchesTheWorldAtRandomSequencesAmidRandomEdits) {
   EXPECT_GT(metrics.tileCacheHits.Value(), 100);
 }
 
+TEST_F(TileCacheTest, DropsEveryTileThatOneOfARollbacksManyBrushesReaches) {
+  std::mt19937 random(1);
+  const auto offset = [&] { return static_cast<double>(random() % 20); };
+  std::vector<core::EditBrush> brushes;
+  while (brushes.size() <= core::kMaxBrushesPerTransaction) {
+    brushes.push_back(dig("", {8 + offset(), 8, 1000 + offset()}, 2).brushes[0]);
+  }
+  std::vector<core::TileKey> keys;
+  for (int x = -2; x <= 2; ++x) {
+    for (int z = 29; z <= 33; ++z) {
+      get(0, keys.emplace_back(core::TileKey{{x, 0, z}, 0}));
+    }
+  }
+  cache->noteEdit(1, brushes);
+  for (const core::TileKey& key : keys) {
+    EXPECT_EQ(cache->find(1, key, kCompact) == nullptr, core::affectsTile(brushes, key));
+  }
+}
+
 TEST_F(TileCacheTest, StaysUnderItsCapAndKeepsWhatIsUsed) {
   cache.emplace(100'000, 0, metrics);
   const SharedTile favourite = get(0);
