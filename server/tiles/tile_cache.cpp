@@ -49,17 +49,15 @@ std::pair<core::Vec3i, core::Vec3i> tilesReaching(const core::VoxelBox& box, int
 }
 
 /// Boxes that cover the brushes. A rollback may change far more brushes than tiles, so those that
-/// begin in one level-0 tile, and are no larger than it, then share a box.
+/// span the same level-0 tiles then share a box.
 std::vector<core::VoxelBox> coverOf(std::span<const core::EditBrush> brushes) {
-  const bool areMany = brushes.size() > core::kMaxBrushesPerTransaction;
-  const double span = core::tileSpan({});
   std::vector<core::VoxelBox> boxes;
-  std::map<core::TileKey, std::size_t> boxByTile;
+  std::map<std::pair<core::TileKey, core::TileKey>, std::size_t> boxBySpan;
   for (const core::EditBrush& brush : brushes) {
     const core::VoxelBox reach = core::brushReach(brush);
-    const core::Vec3d size = reach.high - reach.low;
-    if (areMany && std::max({size.x, size.y, size.z}) <= span) {
-      const auto [found, isNew] = boxByTile.try_emplace(core::tileAt(reach.low, 0), boxes.size());
+    if (brushes.size() > core::kMaxBrushesPerTransaction) {
+      const auto [found, isNew] = boxBySpan.try_emplace(
+          {core::tileAt(reach.low, 0), core::tileAt(reach.high, 0)}, boxes.size());
       if (!isNew) {
         boxes[found->second] = joined(boxes[found->second], reach);
         continue;
