@@ -12,6 +12,16 @@ namespace voxelforge::cli {
 
 using namespace VoxelForgeCore;
 
+std::optional<std::string> terrainMismatch(const LogLine& line, std::uint64_t fingerprint) {
+  if (!line.identity || line.identity->fingerprint == fingerprint) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "this log was dug in other terrain: its fingerprint is {} and the world's is {}; use the "
+      "world file and seed that it came from, or carry it over with --rebase",
+      formatHash(line.identity->fingerprint), formatHash(fingerprint));
+}
+
 LogImport::LogImport(const EditFile& file, server::LogBatch& batch,
                      const ResolvedWorldSnapshot& snapshot,
                      const std::optional<WorldIdentity>& source)

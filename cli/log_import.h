@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "VoxelForgeCore/route_set.h"
 #include "VoxelForgeCore/world.h"
@@ -12,6 +13,10 @@
 #include "server/log/store.h"
 
 namespace voxelforge::cli {
+
+/// Why a log's first line rules out playing it on this terrain as it is, if it does.
+std::optional<std::string> terrainMismatch(const VoxelForgeCore::LogLine& line,
+                                           std::uint64_t fingerprint);
 
 /// Appends a file's lines to a batch on an empty store, and checks every hash that they carry. A
 /// store with the log's own identity gets the very same entries. Any other gets the same edits and

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "VoxelForgeCore/tile.h"
 #include "cli/io.h"
 #include "cli/progress.h"
@@ -54,11 +56,17 @@ void printStore(std::uint64_t worldId, std::uint64_t sequence) {
 
 int runCopy(
     const std::function<absl::StatusOr<server::StoreCopy>(const server::CopyProgress&)>& copy) {
-  Progress progress("entries", 0);
+  std::optional<Progress> progress;
+  std::uint64_t shown = 0;
   const absl::StatusOr<server::StoreCopy> copied =
-      copy([&](std::size_t count) { progress.advance(count); });
+      copy([&](std::uint64_t done, std::uint64_t total) {
+        if (!progress) {
+          progress.emplace("entries", total);
+        }
+        progress->advance(done - std::exchange(shown, done));
+      });
+  progress.reset();
   check(copied.status());
-  progress.hide();
   printStore(copied->identity.worldId, copied->head.sequence);
   return kExitSuccess;
 }

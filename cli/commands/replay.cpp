@@ -1,16 +1,8 @@
-#include <fmt/format.h>
-
-#include <chrono>
-#include <limits>
-#include <set>
-#include <thread>
-
-#include "VoxelForgeCore/tile.h"
 #include "cli/commands/commands.h"
 #include "cli/edit_file.h"
 #include "cli/log_import.h"
+#include "cli/log_playback.h"
 #include "cli/progress.h"
-#include "cli/server_connection.h"
 #include "cli/store_options.h"
 #include "cli/submit.h"
 #include "cli/world_file.h"
@@ -19,17 +11,6 @@ namespace voxelforge::cli {
 namespace {
 
 using namespace VoxelForgeCore;
-
-/// Why a log's first line rules out playing it on this terrain as it is, if it does.
-std::optional<std::string> terrainMismatch(const LogLine& line, std::uint64_t fingerprint) {
-  if (!line.identity || line.identity->fingerprint == fingerprint) {
-    return std::nullopt;
-  }
-  return fmt::format(
-      "this log was dug in other terrain: its fingerprint is {} and the world's is {}; use the "
-      "world file and seed that it came from, or carry it over with --rebase",
-      formatHash(line.identity->fingerprint), formatHash(fingerprint));
-}
 
 /// The id of the world to rebuild, given the log's first line.
 std::uint64_t chooseWorldId(const std::optional<LogLine>& first, const EditFile& file,
@@ -69,71 +50,6 @@ int rebuildStore(const Arguments& arguments) {
   check(server::createStore(location, server::StoredWorld::from(snapshot, worldId), fill));
   printStore(worldId, sequence);
   return kExitSuccess;
-}
-
-/// Gives hand-written lines the sequences that they have offline, which their rollbacks refer to.
-class LineCounter {
- public:
-  void number(LogLine& line) {
-    const EditRequest& request = line.request;
-    if (!line.sequence && !request.requestId.empty() &&
-        !seen_.insert({request.author, request.requestId}).second) {
-      line.sequence = kResend;
-    } else {
-      last_ = line.sequence.value_or(last_ + 1);
-      line.sequence = last_;
-    }
-  }
-
- private:
-  /// A resend takes no place in the file, so it gets a sequence that no rollback can name.
-  static constexpr std::uint64_t kResend = std::numeric_limits<std::uint64_t>::max();
-
-  std::uint64_t last_ = 0;
-  std::set<server::RequestKey> seen_;
-};
-
-/// Holds each entry back until its recorded time, counted from the first entry's.
-class Pacer {
- public:
-  explicit Pacer(double speed) : speed_(speed) {}
-
-  void waitFor(std::int64_t timeMicroseconds) {
-    if (!firstMicroseconds_) {
-      firstMicroseconds_ = static_cast<double>(timeMicroseconds);
-      start_ = std::chrono::steady_clock::now();
-    }
-    const std::chrono::duration<double, std::micro> offset(
-        (static_cast<double>(timeMicroseconds) - *firstMicroseconds_) / speed_);
-    std::this_thread::sleep_for(offset - (std::chrono::steady_clock::now() - start_));
-  }
-
- private:
-  double speed_;
-  std::optional<double> firstMicroseconds_;
-  std::chrono::steady_clock::time_point start_;
-};
-
-int playIntoServer(const Arguments& arguments) {
-  std::optional<Pacer> pacer;
-  if (const std::optional<double> speed = arguments.number("--speed", 0.001, 1e9)) {
-    pacer.emplace(*speed);
-  }
-  auto beforeEach = [pacer, counter = LineCounter(), rebase = arguments.has("--rebase"),
-                     fingerprint = ServerConnection(arguments).world().identity.fingerprint,
-                     mismatch = std::optional<std::string>()](LogLine& line) mutable {
-    if (!rebase && !mismatch) {
-      mismatch = terrainMismatch(line, fingerprint);
-    }
-    if (mismatch) {
-      throw Failure(*mismatch);
-    }
-    counter.number(line);
-    if (pacer && line.timeMicroseconds) {
-      pacer->waitFor(*line.timeMicroseconds);
-    }
-  };
-  return submitFile(arguments, *arguments.text("LOG"), std::move(beforeEach));
 }
 
 int replay(const Arguments& arguments) {

@@ -1,8 +1,6 @@
 #include "server/log/backup.h"
 
 #include "VoxelForgeCore/tile.h"
-#include "server/log/data_directory.h"
-#include "server/log/postgres_store.h"
 #include "server/log/sqlite_store.h"
 #include "server/log/store_file.h"
 
@@ -21,7 +19,7 @@ absl::StatusOr<StoreCopy> copy(const StoreSource& source, const std::string& sou
   absl::Status readStatus;
   absl::Status status = create(source.world, [&](LogBatch& batch) {
     for (core::LogCursor cursor = batch.head(); cursor.sequence < head.sequence;) {
-      const absl::StatusOr<LogPage> page = source.log->read(cursor.sequence, head.sequence);
+      const absl::StatusOr<LogPage> page = source.read(cursor.sequence, head.sequence);
       readStatus = page.status();
       // The source has checked the page against its own rows, but not against the last page.
       if (std::string error;
@@ -37,7 +35,7 @@ absl::StatusOr<StoreCopy> copy(const StoreSource& source, const std::string& sou
         }
       }
       cursor = cursorAfter(*page->entries().back());
-      progress(page->entries().size());
+      progress(cursor.sequence, head.sequence);
     }
     return absl::OkStatus();
   });
@@ -51,21 +49,9 @@ std::string describeBackup(const fs::path& file) { return "backup " + file.strin
 
 }  // namespace
 
-absl::Status createStore(const StoreLocation& location, const StoredWorld& world,
-                         const FillStore& fill) {
-  if (const auto* database = std::get_if<Database>(&location)) {
-    return createPostgresStore(*database, world, fill);
-  }
-  const auto directory = DataDirectory::lock(std::get<fs::path>(location));
-  return directory.ok() ? (*directory)->createStore(world, fill) : directory.status();
-}
-
 absl::StatusOr<StoreCopy> backUp(const StoreLocation& location, const fs::path& file,
                                  const CopyProgress& progress) {
-  const auto* database = std::get_if<Database>(&location);
-  const auto* directory = std::get_if<fs::path>(&location);
-  const absl::StatusOr<StoreSource> source =
-      database ? readPostgresStore(*database) : DataDirectory::readStore(*directory);
+  const absl::StatusOr<StoreSource> source = readStore(location);
   if (!source.ok()) {
     return source.status();
   }
@@ -74,8 +60,7 @@ absl::StatusOr<StoreCopy> backUp(const StoreLocation& location, const fs::path& 
         file.string() + ".unfinished-" + core::formatHash(randomWorldId());
     return locatedAt(describeBackup(file), createStoreFile(file, unfinished, world, fill));
   };
-  return copy(*source, database ? database->describe() : DataDirectory::describe(*directory),
-              create, progress);
+  return copy(*source, describeStore(location), create, progress);
 }
 
 absl::StatusOr<StoreCopy> restore(const fs::path& file, const StoreLocation& location,

@@ -1,24 +1,15 @@
-// Makes and copies whole stores, of either kind. Each error names the store at fault.
+// Copies whole stores, of either kind. Each error names the store at fault.
 #pragma once
 
 #include <absl/status/statusor.h>
 
-#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <variant>
 
-#include "server/log/database.h"
-#include "server/log/stored_world.h"
+#include "server/log/store_location.h"
 
 namespace voxelforge::server {
-
-/// A data directory, or a schema in a database.
-using StoreLocation = std::variant<std::filesystem::path, Database>;
-
-/// Refuses a place that holds a world already.
-absl::Status createStore(const StoreLocation& location, const StoredWorld& world,
-                         const FillStore& fill);
 
 /// What was copied. Every entry was verified on the way.
 struct StoreCopy {
@@ -26,8 +17,8 @@ struct StoreCopy {
   core::LogCursor head;
 };
 
-/// Told how many more entries have been copied.
-using CopyProgress = std::function<void(std::size_t)>;
+/// Told how many entries have been copied so far, and how many there are.
+using CopyProgress = std::function<void(std::uint64_t copied, std::uint64_t total)>;
 
 /// Copies all that a store had committed at the start, while servers go on using it, into a SQLite
 /// file. The file appears only once it is whole and synced, and never in the place of another.

@@ -299,14 +299,21 @@ absl::StatusOr<std::unique_ptr<LogStore>> openPostgresStore(
 }
 
 absl::StatusOr<StoreSource> readPostgresStore(const Database& database) {
-  const absl::StatusOr<std::unique_ptr<Connection>> connection = Connection::open(database);
+  absl::StatusOr<std::unique_ptr<Connection>> connection = Connection::open(database);
   const absl::StatusOr<StoredWorld> world =
       connection.ok() ? readWorld(**connection, database) : connection.status();
   const absl::StatusOr<core::LogCursor> head = world.ok() ? readHead(**connection) : world.status();
   if (!head.ok()) {
     return locatedAt(database.describe(), head.status());
   }
-  return StoreSource{*world, *head, std::make_unique<PostgresStore>(database, world->identity)};
+  // One connection that only reads, so that a standby can be the source.
+  const auto read = [shared = std::shared_ptr<Connection>(*std::move(connection)),
+                     decoder = RowDecoder(world->identity)](
+                        std::uint64_t after, std::uint64_t last) -> absl::StatusOr<LogPage> {
+    absl::StatusOr<std::vector<Result>> results = shared->run({selectPage(after, last)});
+    return results.ok() ? decoder.decodePage(results->front(), after, last) : results.status();
+  };
+  return StoreSource{*world, *head, read};
 }
 
 absl::Status createPostgresStore(const Database& database, const StoredWorld& world,

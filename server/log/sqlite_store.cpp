@@ -3,112 +3,18 @@
 
 #include <mutex>
 
-#include "server/log/sqlite_schema.h"
+#include "server/log/sqlite/batch.h"
+#include "server/log/sqlite/schema.h"
 
 namespace voxelforge::server {
 namespace {
 
-absl::StatusOr<StoreState> readState(sqlite::Connection& connection, const RowDecoder& decoder) {
-  sqlite::Query last = connection.query(
-      "SELECT sequence, chain, (SELECT coalesce(max(number), 0) FROM erasures) "
-      "FROM entries ORDER BY sequence DESC LIMIT 1");
-  if (last.next()) {
-    return StoreState{{last.integer(0), last.integer(1)}, last.integer(2)};
-  }
-  if (!last.status().ok()) {
-    return last.status();
-  }
-  return StoreState{decoder.start()};
+absl::StatusOr<LogPage> readPage(sqlite::Connection& connection, const RowDecoder& decoder,
+                                 std::uint64_t after, std::uint64_t last) {
+  sqlite::Query rows =
+      connection.query("SELECT * FROM linked_entries WHERE sequence > ? ORDER BY sequence", after);
+  return decoder.decodePage(rows, after, last);
 }
-
-class SqliteBatch final : public LogBatch {
- public:
-  SqliteBatch(sqlite::Connection& connection, const RowDecoder& decoder,
-              std::unique_lock<std::mutex> lock = {})
-      : lock_(std::move(lock)), connection_(connection), decoder_(decoder) {}
-
-  ~SqliteBatch() override {
-    // After some errors SQLite has rolled back already.
-    if (connection_.isInTransaction()) {
-      connection_.execute("ROLLBACK").IgnoreError();
-    }
-  }
-
-  absl::Status begin() {
-    if (absl::Status status = connection_.execute("BEGIN IMMEDIATE"); !status.ok()) {
-      return status;
-    }
-    const absl::StatusOr<StoreState> state = readState(connection_, decoder_);
-    state_ = state.value_or(StoreState{});
-    return state.status();
-  }
-
-  StoreState state() const override { return state_; }
-
-  absl::StatusOr<SharedEntry> find(const std::string& author,
-                                   const std::string& requestId) override {
-    // The last condition lets SQLite use the partial index.
-    sqlite::Query match = connection_.query(
-        "SELECT * FROM linked_entries WHERE author = ? AND request_id = ? AND request_id != ''",
-        author, requestId);
-    if (match.next()) {
-      return decoder_.decodeEntry(match);
-    }
-    return match.status().ok() ? absl::StatusOr<SharedEntry>(nullptr) : match.status();
-  }
-
-  absl::Status append(const SharedEntry& entry) override {
-    return write(kInsert, encodeRow(*entry));
-  }
-
-  /// Takes the room of the largest edit. It is random, since SQLite skips unchanged pages.
-  absl::Status probe() override {
-    return connection_.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(65536))");
-  }
-
-  absl::Status commit() override { return connection_.execute("COMMIT"); }
-
-  /// Gives how many entries lost the name.
-  absl::StatusOr<std::uint64_t> erase(const std::string& author) {
-    std::uint64_t count = 0;
-    for (std::uint64_t after = 0; after < state_.head.sequence; after += kSequencesPerSearch) {
-      sqlite::Query candidates = connection_.query(
-          "SELECT * FROM linked_entries WHERE sequence > ?1 AND sequence <= ?2 "
-          "AND (author = ?3 OR instr(content, CAST(?3 AS BLOB))) ORDER BY sequence",
-          after, after + kSequencesPerSearch, author);
-      const absl::StatusOr<std::vector<Row>> rows = decoder_.erase(candidates, author);
-      if (!rows.ok()) {
-        return rows.status();
-      }
-      for (const Row& row : *rows) {
-        absl::Status status = write(kReplace, row);
-        if (status.ok()) {
-          status = connection_.execute("INSERT INTO erasures (sequence) VALUES (?)", row.sequence);
-        }
-        if (!status.ok()) {
-          return status;
-        }
-      }
-      count += rows->size();
-    }
-    return count;
-  }
-
- private:
-  static constexpr const char* kInsert = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-  static constexpr const char* kReplace = "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-
-  absl::Status write(const char* sql, const Row& row) {
-    return connection_.execute(sql, row.sequence, row.timeMicroseconds, row.chain, row.author,
-                               row.requestId, row.metadata, row.textCheck,
-                               sqlite::Blob{row.content});
-  }
-
-  const std::unique_lock<std::mutex> lock_;
-  sqlite::Connection& connection_;
-  const RowDecoder decoder_;
-  StoreState state_;
-};
 
 /// Leaves only live data in the file, and nothing in its write-ahead log. `secure_delete` would be
 /// quicker, but it misses the copies that rows leave behind when they move between pages.
@@ -133,18 +39,6 @@ class SqliteStore final : public LogStore {
         writer_(std::move(writer)),
         reader_(std::move(reader)) {}
 
-  /// Adds the reader to a connection that is open already.
-  static absl::StatusOr<std::unique_ptr<LogStore>> open(const std::filesystem::path& file,
-                                                        const core::WorldIdentity& identity,
-                                                        sqlite::Connection writer) {
-    absl::StatusOr<sqlite::Connection> reader =
-        sqlite::Connection::open(file, sqlite::Access::read);
-    if (!reader.ok()) {
-      return reader.status();
-    }
-    return std::make_unique<SqliteStore>(identity, std::move(writer), *std::move(reader));
-  }
-
   core::WorldIdentity identity() const override { return identity_; }
 
   absl::StatusOr<StoreState> state() override {
@@ -154,9 +48,7 @@ class SqliteStore final : public LogStore {
 
   absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) override {
     const std::lock_guard lock(readerMutex_);
-    sqlite::Query rows =
-        reader_.query("SELECT * FROM linked_entries WHERE sequence > ? ORDER BY sequence", after);
-    return decoder_.decodePage(rows, after, last);
+    return readPage(reader_, decoder_, after, last);
   }
 
   absl::StatusOr<LogPage> readErased(std::uint64_t after, std::uint64_t last) override {
@@ -166,7 +58,7 @@ class SqliteStore final : public LogStore {
   }
 
   absl::StatusOr<std::uint64_t> forget(const std::string& author) override {
-    SqliteBatch batch(writer_, decoder_, std::unique_lock(writerMutex_));
+    sqlite::Batch batch(writer_, decoder_, std::unique_lock(writerMutex_));
     absl::Status status = batch.begin();
     absl::StatusOr<std::uint64_t> count = status.ok() ? batch.erase(author) : status;
     status = count.ok() ? batch.commit() : count.status();
@@ -179,7 +71,7 @@ class SqliteStore final : public LogStore {
 
  private:
   absl::StatusOr<std::unique_ptr<LogBatch>> begin(std::span<const RequestKey>) override {
-    auto batch = std::make_unique<SqliteBatch>(writer_, decoder_, std::unique_lock(writerMutex_));
+    auto batch = std::make_unique<sqlite::Batch>(writer_, decoder_, std::unique_lock(writerMutex_));
     if (absl::Status status = batch->begin(); !status.ok()) {
       return status;
     }
@@ -204,22 +96,30 @@ absl::StatusOr<std::unique_ptr<LogStore>> openSqliteStore(
   const absl::StatusOr<core::WorldIdentity> identity =
       writer.ok() ? prepareWorld(*writer, StoredWorld::from(snapshot, newWorldId))
                   : writer.status();
-  if (!identity.ok()) {
-    return identity.status();
+  absl::StatusOr<sqlite::Connection> reader =
+      identity.ok() ? sqlite::Connection::open(file, sqlite::Access::read) : identity.status();
+  if (!reader.ok()) {
+    return reader.status();
   }
-  return SqliteStore::open(file, *identity, *std::move(writer));
+  return std::make_unique<SqliteStore>(*identity, *std::move(writer), *std::move(reader));
 }
 
 absl::StatusOr<StoreSource> readSqliteStore(const std::filesystem::path& file) {
-  absl::StatusOr<sqlite::Connection> first = sqlite::Connection::open(file, sqlite::Access::read);
-  absl::StatusOr<StoredWorld> world = first.ok() ? readWorld(*first) : first.status();
-  absl::StatusOr<std::unique_ptr<LogStore>> store =
-      world.ok() ? SqliteStore::open(file, world->identity, *std::move(first)) : world.status();
-  const absl::StatusOr<StoreState> state = store.ok() ? (*store)->state() : store.status();
+  absl::StatusOr<sqlite::Connection> opened = sqlite::Connection::open(file, sqlite::Access::read);
+  const absl::StatusOr<StoredWorld> world = opened.ok() ? readWorld(*opened) : opened.status();
+  if (!world.ok()) {
+    return world.status();
+  }
+  const RowDecoder decoder(world->identity);
+  const absl::StatusOr<StoreState> state = readState(*opened, decoder);
   if (!state.ok()) {
     return state.status();
   }
-  return StoreSource{*std::move(world), state->head, *std::move(store)};
+  const auto connection = std::make_shared<sqlite::Connection>(*std::move(opened));
+  return StoreSource{*world, state->head,
+                     [connection, decoder](std::uint64_t after, std::uint64_t last) {
+                       return readPage(*connection, decoder, after, last);
+                     }};
 }
 
 absl::Status writeSqliteStore(const std::filesystem::path& file, const StoredWorld& world,
@@ -233,7 +133,7 @@ absl::Status writeSqliteStore(const std::filesystem::path& file, const StoredWor
   if (!status.ok()) {
     return status;
   }
-  SqliteBatch batch(*connection, RowDecoder(world.identity));
+  sqlite::Batch batch(*connection, RowDecoder(world.identity));
   status = batch.begin();
   if (status.ok()) {
     status = fill(batch);

@@ -41,7 +41,7 @@ absl::Status createStoreFile(const fs::path& file, const fs::path& unfinished,
   if (std::error_code error; fs::exists(fs::symlink_status(file, error))) {
     return existsError();
   }
-  // SQLite would not say why it cannot make the file.
+  // SQLite tries again read-only, and would give that try's cause.
   const fs::path directory = fs::absolute(file).parent_path();
   if (::access(directory.c_str(), W_OK) != 0) {
     return lastSystemError();

@@ -14,9 +14,9 @@ absl::Status checkSchemaVersion(std::uint64_t version) {
   if (version == kSchemaVersion) {
     return absl::OkStatus();
   }
-  return absl::FailedPreconditionError(absl::StrCat("its tables are version ", version,
-                                                    ", and this release reads only version ",
-                                                    kSchemaVersion));
+  return absl::FailedPreconditionError(absl::StrCat(
+      "its tables are version ", version, ", and this release reads only version ", kSchemaVersion,
+      version > kSchemaVersion ? "; use the newer release that wrote them" : ""));
 }
 
 absl::Status checkTerrain(const core::WorldIdentity& stored, std::uint64_t fingerprint) {

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <string>
 
 #include "VoxelForgeCore/snapshot.h"
@@ -13,7 +12,8 @@
 
 namespace voxelforge::server {
 
-/// Of the tables and of the bytes in a row, in SQLite and PostgreSQL alike.
+/// Of the tables and of the bytes in a row, in SQLite and PostgreSQL alike. docs/formats.md says
+/// when it must rise.
 inline constexpr std::uint64_t kSchemaVersion = 1;
 
 struct StoredWorld {
@@ -29,8 +29,8 @@ struct StoreSource {
   StoredWorld world;
   /// On opening. A standby may not have it yet, which a copy need not wait for.
   core::LogCursor head;
-  /// Only to read.
-  std::unique_ptr<LogStore> log;
+  /// As `LogStore::read`, but for one thread at a time.
+  std::function<absl::StatusOr<LogPage>(std::uint64_t after, std::uint64_t last)> read;
 };
 
 /// Appends the first entries of a new store. The store commits them, and appears only then: if

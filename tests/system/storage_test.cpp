@@ -2,7 +2,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "server/log/sqlite.h"
+#include "server/log/sqlite/connection.h"
 #include "tests/server/support/postgres_server.h"
 #include "tests/system/node.h"
 

@@ -1,7 +1,6 @@
 #include "server/log/postgres/connection.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
@@ -17,6 +16,8 @@ using std::chrono::milliseconds;
 
 constexpr int kBinaryFormat = 1;
 constexpr int kKeepaliveCount = 3;
+constexpr std::string_view kDataCorrupted = "XX001";
+constexpr std::string_view kIndexCorrupted = "XX002";
 
 /// As one line, since libpq writes several for each host that it tried.
 absl::Status failure(const char* message) {
@@ -25,10 +26,27 @@ absl::Status failure(const char* message) {
   return absl::UnavailableError("PostgreSQL: " + absl::StrJoin(words, " "));
 }
 
+std::string_view fieldOf(const PGresult* result, int field) {
+  const char* text = PQresultErrorField(result, field);
+  return text != nullptr ? text : "";
+}
+
 /// Leaves out the detail, which may quote users' names.
 absl::Status failure(const PGresult* result) {
   const char* primary = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-  return failure(primary != nullptr ? primary : PQresultErrorMessage(result));
+  const absl::Status status = failure(primary != nullptr ? primary : PQresultErrorMessage(result));
+  const std::string_view state = fieldOf(result, PG_DIAG_SQLSTATE);
+  const bool isDamage = state == kDataCorrupted || state == kIndexCorrupted;
+  return {isDamage ? absl::StatusCode::kDataLoss : status.code(), status.message()};
+}
+
+/// A commit whose wait for a standby is cancelled still succeeds. Only a warning tells of it, in
+/// the server's language and with no code of its own, so every warning counts as a failure.
+void noteWarning(void* warning, const PGresult* notice) {
+  const std::string_view severity = fieldOf(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
+  if (severity != "DEBUG" && severity != "LOG" && severity != "INFO" && severity != "NOTICE") {
+    static_cast<absl::Status*>(warning)->Update(failure(notice));
+  }
 }
 
 absl::Status checkSchemaName(const std::string& name) {
@@ -75,7 +93,9 @@ PGconn* connect(const Database& database) {
       {"keepalives_idle", seconds(database.timeout / 2)},
       {"keepalives_interval", "1"},
       {"keepalives_count", std::to_string(kKeepaliveCount)},
-      {"dbname", database.url}};
+      {"dbname", database.url},
+      // Of messages, which go into logs and statuses. Users' texts travel as bytes.
+      {"client_encoding", "UTF8"}};
   std::vector<const char*> keys;
   std::vector<const char*> values;
   for (const auto& [key, value] : parameters) {
@@ -128,14 +148,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::open(const Database& dat
       PQenterPipelineMode(connection) != 1) {
     return self->lastError();
   }
-  // A commit whose wait for a standby is cancelled still succeeds. Only a warning tells of it, in
-  // the server's language and with no code of its own, so every warning counts as a failure.
-  PQsetNoticeReceiver(
-      connection,
-      [](void* warning, const PGresult* notice) {
-        static_cast<absl::Status*>(warning)->Update(failure(notice));
-      },
-      &self->warning_);
+  PQsetNoticeReceiver(connection, noteWarning, &self->warning_);
   if (status = self->run(settings(database)).status(); !status.ok()) {
     return status;
   }

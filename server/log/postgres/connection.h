@@ -28,8 +28,8 @@ class Connection {
   /// Runs the statements in one round trip, and gives a result for each. Outside BEGIN they form a
   /// transaction. If a commit among them succeeds, every synchronous standby has it.
   ///
-  /// A failure is UNAVAILABLE. It closes the connection, which drops any open transaction, and
-  /// leaves unknown whether a commit took effect.
+  /// A failure is UNAVAILABLE, or DATA_LOSS for a damaged table or index. It closes the connection,
+  /// which drops any open transaction, and leaves unknown whether a commit took effect.
   absl::StatusOr<std::vector<Result>> run(const std::vector<Statement>& statements);
 
   /// Waits at most that long for notifications, and gives the payloads of all that have come.

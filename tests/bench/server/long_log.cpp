@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "server/authority/boxes.h"
-#include "server/log/backup.h"
+#include "server/log/store_location.h"
 #include "server/stopwatch.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/server/player.h"

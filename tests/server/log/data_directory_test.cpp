@@ -5,7 +5,7 @@
 #include <csignal>
 #include <fstream>
 
-#include "server/log/sqlite.h"
+#include "server/log/sqlite/connection.h"
 #include "tests/server/support/rig.h"
 #include "tests/support/temp_dir.h"
 
@@ -55,6 +55,22 @@ TEST_F(DataDirectoryTest, HasOneUserAtATime) {
 
 TEST_F(DataDirectoryTest, RefusesAPathThatIsAFile) {
   EXPECT_TRUE(failed(DataDirectory::lock(scratch.write("plain", "")), Code::kUnavailable, "plain"));
+}
+
+TEST_F(DataDirectoryTest, SaysWhyItsFileCannotBeOpened) {
+  std::filesystem::create_directory(file);
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kUnavailable, "Is a directory"));
+}
+
+TEST_F(DataDirectoryTest, AWriteAheadLogThatHasGrownShrinksAgain) {
+  constexpr std::uintmax_t kLimitBytes = 16 << 20;
+  const std::unique_ptr<LogStore> store = open();
+  append(*store, {dig("a")});
+  runSql("INSERT INTO probe VALUES (zeroblob(20000000))");
+  ASSERT_GT(std::filesystem::file_size(file + "-wal"), kLimitBytes);
+  append(*store, {dig("b")});
+  append(*store, {dig("c")});
+  EXPECT_LE(std::filesystem::file_size(file + "-wal"), kLimitBytes);
 }
 
 TEST_F(DataDirectoryTest, RefusesOtherTerrainAndChangesNothing) {

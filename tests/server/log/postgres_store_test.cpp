@@ -2,6 +2,7 @@
 #include "server/log/postgres_store.h"
 
 #include "server/log/backup.h"
+#include "server/log/postgres/connection.h"
 #include "tests/server/support/postgres_server.h"
 #include "tests/server/support/rig.h"
 
@@ -67,6 +68,7 @@ TEST_F(PostgresStore, ARoleNeedsOnlyItsOwnSchemaWhateverItsDefaults) {
   server.sql(
       "CREATE ROLE game LOGIN PASSWORD 'p@ss'; CREATE SCHEMA voxelforge AUTHORIZATION game;"
       "ALTER ROLE game SET default_transaction_isolation = serializable;"
+      "ALTER ROLE game SET log_statement = 'all'; ALTER ROLE game SET client_min_messages = log;"
       "ALTER ROLE game SET search_path = public");
   database.url = "postgresql://game:p%40ss@" + server.address() + "/postgres";
   append(*open(), {dig("a")});
@@ -121,6 +123,35 @@ TEST_F(PostgresStore, NamesTheSequenceOfDamage) {
   server.sql("DELETE FROM voxelforge.entries WHERE sequence = 2");
   EXPECT_TRUE(failed(store->read(0, 3), Code::kDataLoss, "at sequence 2"));
   EXPECT_TRUE(failed(store->read(2, 3), Code::kDataLoss, "at sequence 2"));
+}
+
+TEST_F(PostgresStore, TellsDamageFromOtherErrorsAndGivesBothInUtf8) {
+  server.sql("CREATE DATABASE western ENCODING 'LATIN1' TEMPLATE template0");
+  database.url += "?dbname=western";
+  const auto errorOf = [&](const std::string& condition) {
+    const std::string sql =
+        "DO $$ BEGIN RAISE " + condition + " USING MESSAGE = 'caf' || chr(233); END $$";
+    return postgres::Connection::open(database).value()->run({{sql}}).status();
+  };
+  EXPECT_TRUE(failed(errorOf("data_corrupted"), Code::kDataLoss, "caf\xC3\xA9"));
+  EXPECT_TRUE(failed(errorOf("index_corrupted"), Code::kDataLoss));
+  EXPECT_TRUE(failed(errorOf("disk_full"), Code::kUnavailable));
+}
+
+TEST_F(PostgresStore, ABackupCanComeFromAStandbyAndTellsHowFarItIs) {
+  const PostgresServer standby(&server);
+  append(*open(), {dig("a"), dig("b")});
+  standby.await("SELECT count(*) FROM pg_tables WHERE schemaname = 'voxelforge'", "5");
+  standby.await("SELECT sequence FROM voxelforge.head", "2");
+  const test::TempDir files;
+  std::string told;
+  const absl::StatusOr<StoreCopy> copy =
+      backUp(Database{standby.url() + "?target_session_attrs=any"}, files.file("backup"),
+             [&](std::uint64_t copied, std::uint64_t total) {
+               told = std::to_string(copied) + "/" + std::to_string(total);
+             });
+  EXPECT_EQ(copy.value().head.sequence, 2U);
+  EXPECT_EQ(told, "2/2");
 }
 
 TEST_F(PostgresStore, ANodeThatStallsWithTheLockLosesIt) {
@@ -203,7 +234,7 @@ TEST_F(StandbyDown, ABackupWaitsForNothingAndNeedsOnlyToRead) {
       "pg_read_all_data");
   const test::TempDir files;
   const Database asKeeper{"postgresql://keeper:x@" + server.address() + "/postgres"};
-  const absl::StatusOr<StoreCopy> copy = backUp(asKeeper, files.file("backup"), [](std::size_t) {});
+  const absl::StatusOr<StoreCopy> copy = backUp(asKeeper, files.file("backup"), [](auto...) {});
   server.crash();
   EXPECT_EQ(copy.value().head.sequence, 1U);
 }

@@ -3,13 +3,15 @@
 
 #include <absl/status/statusor.h>
 
-#include "server/log/sqlite.h"
+#include "server/log/sqlite/connection.h"
 #include "server/log/stored_world.h"
 
 namespace voxelforge::server::sqlite {
 
 /// NOT_FOUND for an empty file. Refuses one that is not a store, or is from a newer release.
 absl::StatusOr<StoredWorld> readWorld(Connection& connection);
+
+absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& decoder);
 
 /// Makes the tables in an empty file.
 absl::Status createWorld(Connection& connection, const StoredWorld& world);

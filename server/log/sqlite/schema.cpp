@@ -1,4 +1,4 @@
-#include "server/log/sqlite_schema.h"
+#include "server/log/sqlite/schema.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -47,6 +47,12 @@ absl::Status checkFormat(Connection& connection) {
   return checkSchemaVersion(format.integer(1));
 }
 
+absl::Status useWriteAheadLog(Connection& connection) {
+  // A long read, such as another program's, makes the log grow. Without a limit it never shrinks.
+  return connection.executeScript(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216");
+}
+
 }  // namespace
 
 absl::StatusOr<StoredWorld> readWorld(Connection& connection) {
@@ -58,6 +64,19 @@ absl::StatusOr<StoredWorld> readWorld(Connection& connection) {
     return world.status().ok() ? absl::DataLossError("its world table is empty") : world.status();
   }
   return StoredWorld{{world.integer(0), world.integer(1)}, world.bytes(2)};
+}
+
+absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& decoder) {
+  Query last = connection.query(
+      "SELECT sequence, chain, (SELECT coalesce(max(number), 0) FROM erasures) "
+      "FROM entries ORDER BY sequence DESC LIMIT 1");
+  if (last.next()) {
+    return StoreState{{last.integer(0), last.integer(1)}, last.integer(2)};
+  }
+  if (!last.status().ok()) {
+    return last.status();
+  }
+  return StoreState{decoder.start()};
 }
 
 absl::Status createWorld(Connection& connection, const StoredWorld& world) {
@@ -78,7 +97,7 @@ absl::StatusOr<core::WorldIdentity> prepareWorld(Connection& connection, const S
                         : isNew     ? createWorld(connection, world)
                                     : stored.status();
   if (status.ok()) {
-    status = connection.executeScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    status = useWriteAheadLog(connection);
   }
   if (status.ok()) {
     // Names, colours and streaming settings follow the world file.

@@ -1,7 +1,9 @@
-#include "server/log/sqlite.h"
+#include "server/log/sqlite/connection.h"
 
 #include <absl/strings/str_cat.h>
 #include <sqlite3.h>
+
+#include <system_error>
 
 namespace voxelforge::server::sqlite {
 namespace {
@@ -12,8 +14,13 @@ constexpr int kBusyTimeoutMilliseconds = 2000;
 absl::Status lastError(sqlite3* database) {
   const int code = sqlite3_errcode(database);
   const bool isDamage = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
-  return {isDamage ? absl::StatusCode::kDataLoss : absl::StatusCode::kUnavailable,
-          absl::StrCat("SQLite: ", sqlite3_errmsg(database))};
+  std::string message = absl::StrCat("SQLite: ", sqlite3_errmsg(database));
+  // SQLite's own words for these two name no cause.
+  if (const int cause = sqlite3_system_errno(database);
+      cause != 0 && (code == SQLITE_CANTOPEN || code == SQLITE_IOERR)) {
+    absl::StrAppend(&message, ": ", std::generic_category().message(cause));
+  }
+  return {isDamage ? absl::StatusCode::kDataLoss : absl::StatusCode::kUnavailable, message};
 }
 
 }  // namespace

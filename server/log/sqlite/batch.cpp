@@ -1,0 +1,78 @@
+#include "server/log/sqlite/batch.h"
+
+#include "server/log/sqlite/schema.h"
+
+namespace voxelforge::server::sqlite {
+
+Batch::Batch(Connection& connection, const RowDecoder& decoder, std::unique_lock<std::mutex> lock)
+    : lock_(std::move(lock)), connection_(connection), decoder_(decoder) {}
+
+Batch::~Batch() {
+  // After some errors SQLite has rolled back already.
+  if (connection_.isInTransaction()) {
+    connection_.execute("ROLLBACK").IgnoreError();
+  }
+}
+
+absl::Status Batch::begin() {
+  if (absl::Status status = connection_.execute("BEGIN IMMEDIATE"); !status.ok()) {
+    return status;
+  }
+  const absl::StatusOr<StoreState> state = readState(connection_, decoder_);
+  state_ = state.value_or(StoreState{});
+  return state.status();
+}
+
+absl::StatusOr<SharedEntry> Batch::find(const std::string& author, const std::string& requestId) {
+  // The last condition lets SQLite use the partial index.
+  Query match = connection_.query(
+      "SELECT * FROM linked_entries WHERE author = ? AND request_id = ? AND request_id != ''",
+      author, requestId);
+  if (match.next()) {
+    return decoder_.decodeEntry(match);
+  }
+  return match.status().ok() ? absl::StatusOr<SharedEntry>(nullptr) : match.status();
+}
+
+absl::Status Batch::append(const SharedEntry& entry) {
+  return write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", encodeRow(*entry));
+}
+
+absl::Status Batch::probe() {
+  // Takes the room of the largest edit. It is random, since SQLite skips unchanged pages.
+  return connection_.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(65536))");
+}
+
+absl::Status Batch::commit() { return connection_.execute("COMMIT"); }
+
+absl::StatusOr<std::uint64_t> Batch::erase(const std::string& author) {
+  std::uint64_t count = 0;
+  for (std::uint64_t after = 0; after < state_.head.sequence; after += kSequencesPerSearch) {
+    Query candidates = connection_.query(
+        "SELECT * FROM linked_entries WHERE sequence > ?1 AND sequence <= ?2 "
+        "AND (author = ?3 OR instr(content, CAST(?3 AS BLOB))) ORDER BY sequence",
+        after, after + kSequencesPerSearch, author);
+    const absl::StatusOr<std::vector<Row>> rows = decoder_.erase(candidates, author);
+    if (!rows.ok()) {
+      return rows.status();
+    }
+    for (const Row& row : *rows) {
+      absl::Status status = write("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row);
+      if (status.ok()) {
+        status = connection_.execute("INSERT INTO erasures (sequence) VALUES (?)", row.sequence);
+      }
+      if (!status.ok()) {
+        return status;
+      }
+    }
+    count += rows->size();
+  }
+  return count;
+}
+
+absl::Status Batch::write(const char* sql, const Row& row) {
+  return connection_.execute(sql, row.sequence, row.timeMicroseconds, row.chain, row.author,
+                             row.requestId, row.metadata, row.textCheck, Blob{row.content});
+}
+
+}  // namespace voxelforge::server::sqlite
