@@ -24,8 +24,10 @@ Command backupCommand() {
                               .help = "The backup, which must not exist yet",
                               .required = true}},
           .notes =
-              "Give one of --data and --database. The file appears only once it is complete.\n\n"
-              "Example:\n  voxelforge backup --data data --out monday.sqlite",
+              "Give one of --data and --database. The file appears only once it is complete.\n"
+              "`restore` puts it into either kind of store. PGPASSWORD gives a password.\n\n"
+              "Examples:\n  voxelforge backup --data data --out monday.sqlite\n"
+              "  voxelforge backup --database postgresql://game@db1/worlds --out monday.sqlite",
           .run = backUp};
 }
 

@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include "cli/commands/commands.h"
 #include "cli/io.h"
 #include "cli/server_connection.h"
@@ -5,14 +7,20 @@
 namespace voxelforge::cli {
 namespace {
 
+/// The store is searched and may be rewritten, which on a long log outlasts any other call.
+constexpr std::chrono::hours kForgetTimeout{1};
+
 int forget(const Arguments& arguments) {
   const ServerConnection server(arguments);
+  client::ConnectionOptions patient = server.options();
+  patient.callTimeout = kForgetTimeout;
+  printNote("searching " + std::to_string(server.world().head.sequence) +
+            " entries; edits wait until this is done");
   const std::uint64_t count =
-      server.valueOf(server.calls().forgetAuthor(*arguments.text("AUTHOR")));
+      server.valueOf(client::connect(patient)->forgetAuthor(*arguments.text("AUTHOR")));
   print("{\"entries\":" + std::to_string(count) + "}\n");
-  if (count == 0) {
-    printNote("the log does not hold that name");
-  }
+  printNote(count == 0 ? "the log does not hold that name"
+                       : "the name is erased, and any ban on it is lifted");
   return kExitSuccess;
 }
 

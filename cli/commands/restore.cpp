@@ -18,8 +18,10 @@ Command restoreCommand() {
                              {"--data", "DIR", "Make the store in this directory"}} +
                      databaseOptions("Make the store in this PostgreSQL database"),
           .notes =
-              "Give one of --data and --database. A place that holds a world is refused.\n\n"
-              "Example:\n  voxelforge restore monday.sqlite --data restored",
+              "Give one of --data and --database. A place that holds a world is refused.\n"
+              "The world keeps its id, so stop its old servers before you serve it.\n\n"
+              "Examples:\n  voxelforge restore monday.sqlite --data restored\n"
+              "  voxelforge restore monday.sqlite --database postgresql://game@db1/worlds",
           .run = restore};
 }
 

@@ -69,11 +69,12 @@ Command rollbackCommand() {
                          {"--dry-run", "", "Print the rollback for `edit`, and change nothing"}} +
                  actionOptions(),
       .notes = R"(An entry must match every filter that is given, and at least one is needed.
-To undo a rollback, give its sequence.
+`log` takes the same filters, and shows the entries themselves.
 
-Example:
+Examples, of a preview, of applying it, and of undoing the rollback that got sequence 42:
   voxelforge rollback --server 127.0.0.1:50051 --author mallory --since 2h --dry-run > plan.jsonl
-  voxelforge edit --server 127.0.0.1:50051 plan.jsonl)",
+  voxelforge edit --server 127.0.0.1:50051 plan.jsonl
+  voxelforge rollback --server 127.0.0.1:50051 --sequence 42)",
       .run = rollBack};
 }
 

@@ -153,6 +153,10 @@ std::string PostgresServer::sql(const std::string& statements) const {
   return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
 }
 
+void PostgresServer::load(const std::string& file) const {
+  outputOf({program("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=" + file, url()});
+}
+
 void PostgresServer::await(const std::string& query, const std::string& value) const {
   waitFor(query + " to give " + value, [&] { return sql(query) == value; });
 }

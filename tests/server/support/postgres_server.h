@@ -29,6 +29,8 @@ class PostgresServer {
 
   /// Runs statements as the superuser, and gives the first value of the last one's rows, if any.
   std::string sql(const std::string& statements) const;
+  /// Runs a file through `psql`, which must meet no error.
+  void load(const std::string& file) const;
   /// Waits until a query gives this value.
   void await(const std::string& query, const std::string& value) const;
 
