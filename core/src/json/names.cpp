@@ -10,7 +10,11 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-constexpr std::size_t kLongestQuote = 60;
+bool isNameSeparator(char letter) { return letter == '_' || letter == '-'; }
+
+char foldLetter(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 
 std::size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -31,15 +35,27 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 std::string foldName(std::string_view name) {
   std::string folded;
   for (const char letter : name) {
-    if (letter != '_' && letter != '-') {
-      folded += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    if (!isNameSeparator(letter)) {
+      folded += foldLetter(letter);
     }
   }
   return folded;
 }
 
 bool sameName(std::string_view a, std::string_view b) {
-  return a == b || foldName(a) == foldName(b);
+  // Every key of every log line comes through here, so it builds no strings.
+  auto left = a.begin();
+  auto right = b.begin();
+  while (true) {
+    left = std::find_if_not(left, a.end(), isNameSeparator);
+    right = std::find_if_not(right, b.end(), isNameSeparator);
+    if (left == a.end() || right == b.end()) {
+      return left == a.end() && right == b.end();
+    }
+    if (foldLetter(*left++) != foldLetter(*right++)) {
+      return false;
+    }
+  }
 }
 
 std::string suggestName(std::string_view wrong, const Names& valid) {

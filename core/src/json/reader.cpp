@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <set>
 
 #include <nlohmann/json.hpp>
+
+#include "json/syntax.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -14,88 +15,6 @@ using nlohmann::json;
 
 /// Doubles hold every integer up to this.
 constexpr double kLargestExactInteger = 9007199254740992.0;
-
-std::string memberPath(const std::string& parent, const std::string& key) {
-  const std::string quoted = quote(key);
-  const std::string shown = quoted.size() == key.size() + 2 && !key.empty() ? key : quoted;
-  return parent.empty() ? shown : parent + "." + shown;
-}
-
-/// A first pass that builds nothing. It finds what the document itself would hide (repeated keys)
-/// and what should never be built (deep nesting).
-class StructureCheck final : public json::json_sax_t {
- public:
-  explicit StructureCheck(std::string rootPath) : rootPath_(std::move(rootPath)) {}
-
-  bool null() override { return value(); }
-  bool boolean(bool) override { return value(); }
-  bool number_integer(number_integer_t) override { return value(); }
-  bool number_unsigned(number_unsigned_t) override { return value(); }
-  bool number_float(number_float_t, const string_t&) override { return value(); }
-  bool string(string_t&) override { return value(); }
-  bool binary(binary_t&) override { return value(); }
-  bool start_object(std::size_t) override { return open(); }
-  bool start_array(std::size_t) override { return open(); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
-
-  bool key(string_t& name) override {
-    levels_.back().key = name;
-    if (!levels_.back().keys.insert(name).second) {
-      throw InputError(path(), "this key is repeated");
-    }
-    return true;
-  }
-
-  bool parse_error(std::size_t, const std::string&, const json::exception& failure) override {
-    // The library's text starts with its own error code and may end with much of the input.
-    std::string_view text = failure.what();
-    text.remove_prefix(text.find("] ") + 2);
-    throw InputError(
-        rootPath_,
-        "not valid JSON: " + std::string(text.substr(0, text.find("; last read")).substr(0, 240)));
-  }
-
- private:
-  struct Level {
-    std::set<std::string> keys;
-    std::string key;
-    std::size_t values = 0;
-  };
-
-  bool value() {
-    if (!levels_.empty()) {
-      ++levels_.back().values;
-    }
-    return true;
-  }
-
-  bool open() {
-    value();
-    if (levels_.size() == JsonValue::kMaxDepth) {
-      throw InputError(path(), "nested more than " + formatNumber(JsonValue::kMaxDepth) + " deep");
-    }
-    levels_.emplace_back();
-    return true;
-  }
-
-  bool close() {
-    levels_.pop_back();
-    return true;
-  }
-
-  std::string path() const {
-    std::string text = rootPath_;
-    for (const Level& level : levels_) {
-      text = level.keys.empty() ? text + "[" + std::to_string(level.values - 1) + "]"
-                                : memberPath(text, level.key);
-    }
-    return text;
-  }
-
-  std::string rootPath_;
-  std::vector<Level> levels_;
-};
 
 template <typename Integer>
 bool readDigits(std::string_view text, int base, Integer& result) {
@@ -119,9 +38,8 @@ std::optional<std::int64_t> exactInteger(const json& value) {
 }  // namespace
 
 std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 60;
   const std::string shown =
-      std::string(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : "");
+      std::string(text.substr(0, kLongestQuote)) + (text.size() > kLongestQuote ? "..." : "");
   return json(shown).dump(-1, ' ', true, json::error_handler_t::replace);
 }
 
@@ -132,14 +50,7 @@ JsonValue JsonValue::parse(std::string_view text, std::size_t maxBytes, std::str
   if (text.size() > maxBytes) {
     throw InputError(rootPath, "longer than the limit of " + std::to_string(maxBytes) + " bytes");
   }
-  // The parser takes a zero byte for the end of the text, and would drop whatever follows.
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError(rootPath,
-                     "not UTF-8 text: it holds zero bytes, as UTF-16 does; save it as UTF-8");
-  }
-  StructureCheck check(rootPath);
-  json::sax_parse(text, &check, json::input_format_t::json, /*strict=*/true,
-                  /*ignore_comments=*/true);
+  checkSyntax(text, rootPath);
   return {std::make_shared<const json>(json::parse(text, nullptr, true, /*ignore_comments=*/true)),
           std::move(rootPath)};
 }
@@ -154,6 +65,12 @@ void JsonValue::failExpecting(const std::string& expected) const {
   fail("expected " + expected + ", found " + found);
 }
 
+void JsonValue::failExpectingLiteral(const std::string& expected) const {
+  const auto* text = value_->get_ptr<const std::string*>();
+  const bool onlyQuoted = text != nullptr && text->size() <= kLongestQuote && json::accept(*text);
+  failExpecting(expected + (onlyQuoted ? ", without quotes" : ""));
+}
+
 bool JsonValue::isNull() const { return value_->is_null(); }
 bool JsonValue::isString() const { return value_->is_string(); }
 bool JsonValue::isArray() const { return value_->is_array(); }
@@ -161,14 +78,14 @@ bool JsonValue::isObject() const { return value_->is_object(); }
 
 bool JsonValue::boolean() const {
   if (!value_->is_boolean()) {
-    failExpecting("true or false");
+    failExpectingLiteral("true or false");
   }
   return value_->get<bool>();
 }
 
 double JsonValue::number(double lowest, double highest) const {
   if (!value_->is_number() || value_->get<double>() < lowest || value_->get<double>() > highest) {
-    failExpecting("a number from " + formatNumber(lowest) + " to " + formatNumber(highest));
+    failExpectingLiteral("a number from " + formatNumber(lowest) + " to " + formatNumber(highest));
   }
   return value_->get<double>() + 0.0;  // Turns -0 into 0.
 }
@@ -176,9 +93,9 @@ double JsonValue::number(double lowest, double highest) const {
 std::int64_t JsonValue::integer(std::int64_t lowest, std::int64_t highest) const {
   const std::optional<std::int64_t> whole = exactInteger(*value_);
   if (!whole || *whole < lowest || *whole > highest) {
-    failExpecting(lowest == highest ? std::to_string(lowest)
-                                    : "a whole number from " + std::to_string(lowest) + " to " +
-                                          std::to_string(highest));
+    failExpectingLiteral(lowest == highest ? std::to_string(lowest)
+                                           : "a whole number from " + std::to_string(lowest) +
+                                                 " to " + std::to_string(highest));
   }
   return *whole;
 }

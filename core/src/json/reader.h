@@ -49,6 +49,9 @@ bool sameName(std::string_view a, std::string_view b);
 /// The end of a message about a wrong name: the nearest valid one, then all of them.
 std::string suggestName(std::string_view wrong, const Names& valid);
 
+/// The most bytes of one text that a message repeats.
+inline constexpr std::size_t kLongestQuote = 60;
+
 /// Text from the input, shortened and escaped so that a message stays one plain line.
 std::string quote(std::string_view text);
 
@@ -59,10 +62,7 @@ std::string formatNumber(double number);
 /// value is not what the method expects.
 class JsonValue {
  public:
-  static constexpr int kMaxDepth = 48;
-
-  /// Also refuses text over `maxBytes`, nesting over kMaxDepth and repeated keys. Paths start
-  /// with `rootPath`.
+  /// Refuses text over `maxBytes`, and what `checkSyntax` does. Paths start with `rootPath`.
   static JsonValue parse(std::string_view text, std::size_t maxBytes, std::string rootPath = "");
 
   const std::string& path() const { return path_; }
@@ -104,6 +104,8 @@ class JsonValue {
   JsonValue member(const std::string& key, const nlohmann::json& value) const;
   const nlohmann::json& object() const;
   [[noreturn]] void failExpecting(const std::string& expected) const;
+  /// The same for a number or a flag, which people often put in quotes.
+  [[noreturn]] void failExpectingLiteral(const std::string& expected) const;
 
   std::shared_ptr<const nlohmann::json> value_;
   std::string path_;

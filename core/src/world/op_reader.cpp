@@ -13,6 +13,26 @@ using Kind = Parameter::Kind;
 
 std::vector<OpSpec> readList(const JsonValue& list, Kind kind, int depth, const Palette& palette);
 
+/// Calls `visit(op, depth)` for each op, nested ones too.
+template <typename Visit>
+void forEachOp(std::vector<OpSpec>& ops, const Visit& visit, int depth = 0) {
+  for (OpSpec& op : ops) {
+    visit(op, depth);
+    forEachOp(op.ops, visit, depth + 1);
+  }
+}
+
+/// Called as a list grows, so that a file with far too many ops is not read to its end.
+void checkOpCount(std::vector<OpSpec>& ops) {
+  int count = 0;
+  forEachOp(ops, [&](const OpSpec& op, int) {
+    if (++count > kMaxOpsPerStratum) {
+      op.fail("is one too many: a stratum holds at most " + std::to_string(kMaxOpsPerStratum) +
+              " ops, nested ones included");
+    }
+  });
+}
+
 void readValue(const JsonValue& value, const Parameter& parameter, int depth,
                const Palette& palette, OpSpec& spec) {
   OpSpec::Value& result = spec.value(parameter.name);
@@ -112,17 +132,9 @@ std::vector<OpSpec> readList(const JsonValue& list, Kind kind, int depth, const 
   std::vector<OpSpec> ops;
   for (const JsonValue& element : list.elements(depth == 0 ? 0 : 1, kMaxOpsPerStratum)) {
     ops.push_back(readOp(element, kind, depth, palette));
+    checkOpCount(ops);
   }
   return ops;
-}
-
-/// Calls `visit(op, depth)` for each op, nested ones too.
-template <typename Visit>
-void forEachOp(std::vector<OpSpec>& ops, const Visit& visit, int depth = 0) {
-  for (OpSpec& op : ops) {
-    visit(op, depth);
-    forEachOp(op.ops, visit, depth + 1);
-  }
 }
 
 struct Match {
@@ -203,18 +215,17 @@ void overrideOps(const JsonValue& params, std::span<std::vector<OpSpec>* const> 
       value.fail("this op is named twice");
     }
     readParameters(value, {}, target.depth, palette, *target.op);
+    for (std::vector<OpSpec>* list : lists) {
+      checkOpCount(*list);
+    }
   }
 }
 
 void finishOps(std::vector<OpSpec>& ops) {
   dropDisabled(ops);
-  int count = 0;
+  checkOpCount(ops);
   std::set<std::string> ids;
   forEachOp(ops, [&](const OpSpec& op, int) {
-    if (++count > kMaxOpsPerStratum) {
-      op.fail("is one too many: a stratum holds at most " + std::to_string(kMaxOpsPerStratum) +
-              " ops, nested ones included");
-    }
     if (!sameName(op.id, op.type->name) && !ids.insert(foldName(op.id)).second) {
       op.fail("has the id " + quote(op.id) + ", which another op in the stratum has too");
     }
