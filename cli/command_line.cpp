@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <new>
 
 #include <CLI/CLI.hpp>
 
@@ -58,9 +59,12 @@ int dispatch(const std::vector<Command>& commands, int argc, const char* const* 
   }
   program.footer(
       "`voxelforge COMMAND --help` lists a command's options.\n"
+      "Positions and lengths are in voxels of 25 cm, with z up.\n"
       "Exit codes: 0 success, 1 a refused input or failed check, 2 a wrong call.");
 
-  const std::string_view word = argc > 1 ? argv[1] : "";
+  const bool wantsHelp = argc > 1 && std::string_view(argv[1]) == "help";
+  const int position = wantsHelp ? 2 : 1;
+  const std::string_view word = argc > position ? argv[position] : "";
   const auto command = std::ranges::find(commands, word, &Command::name);
   if (command != commands.end()) {
     caller += " " + command->name;
@@ -68,12 +72,18 @@ int dispatch(const std::vector<Command>& commands, int argc, const char* const* 
     throw UsageError("there is no command \"" + std::string(word) + "\"");
   }
 
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::CallForHelp&) {
+  const auto printHelp = [&] {
     const bool ofCommand = command != commands.end();
     print(ofCommand ? program.get_subcommand(command->name)->help("voxelforge") : program.help());
     return kExitSuccess;
+  };
+  if (wantsHelp) {
+    return printHelp();
+  }
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return printHelp();
   } catch (const CLI::CallForVersion& version) {
     print(version.what() + std::string("\n"));
     return kExitSuccess;
@@ -99,6 +109,9 @@ int runCommandLine(const std::vector<Command>& commands, int argc, const char* c
     printNote(caller + ": " + mistake.what());
     printNote("See `" + caller + " --help`.");
     return kExitUsage;
+  } catch (const std::bad_alloc&) {
+    printNote(caller + ": out of memory");
+    return kExitFailure;
   } catch (const std::exception& failure) {
     std::fflush(stdout);
     printNote(caller + ": " + failure.what());

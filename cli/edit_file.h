@@ -1,43 +1,38 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "VoxelForgeCore/edit_log.h"
-#include "cli/io.h"
+#include "cli/entry_splitter.h"
 
 namespace voxelforge::cli {
 
-/// Reads an edit file or an exported log, or stdin for the path `-`, one entry at a time. An entry
-/// starts on a line of its own, and may run over several. For one thread at a time.
+/// Reads an edit file or an exported log, or stdin for the path `-`, one entry at a time. For one
+/// thread at a time.
 class EditFile {
  public:
   /// With a palette, a brush may give its material by name.
   explicit EditFile(const std::string& path, VoxelForgeCore::Palette palette = {})
-      : file_(path), palette_(std::move(palette)) {}
+      : entries_(path), palette_(std::move(palette)) {}
 
   /// The next entry, as soon as it is whole. Throws Failure, with `place()`, for a malformed one;
   /// reading may go on after that.
   std::optional<VoxelForgeCore::LogLine> next();
 
   /// `file:line`, where the entry last read starts.
-  std::string place() const;
+  std::string place() const { return entries_.place(); }
   /// The entry last read, as it was written.
   const std::string& text() const { return text_; }
   /// Throws Failure about the entry last read.
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  std::optional<std::string> nextText();
   void checkMaterials(const VoxelForgeCore::EditRequest& request) const;
 
-  InputFile file_;
+  EntrySplitter entries_;
   VoxelForgeCore::Palette palette_;
-  /// The line last read, if it starts the next entry.
-  std::optional<std::string> heldLine_;
-  std::size_t startLine_ = 0;
   std::string text_;
 };
 

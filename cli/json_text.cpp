@@ -11,6 +11,11 @@ std::string quoteJson(const std::string& text) {
 }
 
 std::string stringField(const std::string& json, const char* name) {
+  // The text is one that the core has refused, perhaps as too large to build.
+  constexpr std::size_t kLongestText = 262'144;
+  if (json.size() > kLongestText) {
+    return "";
+  }
   const auto object = Json::parse(json, nullptr, /*allow_exceptions=*/false,
                                   /*ignore_comments=*/true);
   const auto field = object.find(name);

@@ -51,7 +51,7 @@ class OfflineSource final : public Source {
 
   std::vector<RouteAudit> auditRoutes() override {
     std::vector<RouteAudit> audits(routes_.routes().size());
-    parallelFor(audits.size(), threads_, [&](std::size_t index) {
+    parallelFor("routes", audits.size(), threads_, [&](std::size_t index) {
       audits[index] = auditRoute(*routes_.routes()[index], view_);
     });
     return audits;

@@ -4,7 +4,10 @@
 #include <atomic>
 #include <cstddef>
 #include <future>
+#include <mutex>
 #include <vector>
+
+#include "cli/progress.h"
 
 namespace voxelforge::cli {
 
@@ -26,6 +29,18 @@ void parallelFor(std::size_t count, int threads, const Work& work) {
   for (std::future<void>& other : others) {
     other.get();
   }
+}
+
+/// The same, with its progress shown under `label`.
+template <typename Work>
+void parallelFor(const char* label, std::size_t count, int threads, const Work& work) {
+  Progress progress(label, count);
+  std::mutex mutex;
+  parallelFor(count, threads, [&](std::size_t index) {
+    work(index);
+    const std::lock_guard lock(mutex);
+    progress.advance();
+  });
 }
 
 }  // namespace voxelforge::cli

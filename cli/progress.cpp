@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kFirstDraw{300};
 constexpr std::chrono::milliseconds kRedraw{100};
+constexpr std::chrono::milliseconds kBetweenLines{10'000};
 constexpr std::size_t kBarWidth = 30;
 constexpr const char* kEraseLine = "\r\033[K";
 
@@ -20,9 +21,9 @@ constexpr const char* kEraseLine = "\r\033[K";
 Progress::Progress(std::string label, std::size_t total)
     : label_(std::move(label)),
       total_(total),
-      enabled_(isatty(STDERR_FILENO) != 0),
+      onTerminal_(isatty(STDERR_FILENO) != 0),
       sharesTerminalWithStdout_(isatty(STDOUT_FILENO) != 0),
-      nextDraw_(std::chrono::steady_clock::now() + kFirstDraw) {}
+      nextDraw_(std::chrono::steady_clock::now() + (onTerminal_ ? kFirstDraw : kBetweenLines)) {}
 
 Progress::~Progress() {
   if (visible_) {
@@ -32,17 +33,19 @@ Progress::~Progress() {
 
 void Progress::advance(std::size_t steps) {
   done_ += steps;
-  if (!enabled_ || std::chrono::steady_clock::now() < nextDraw_) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < nextDraw_) {
     return;
   }
-  nextDraw_ = std::chrono::steady_clock::now() + kRedraw;
-  std::string line = fmt::format("{}{} {}", kEraseLine, label_, done_);
+  nextDraw_ = now + (onTerminal_ ? kRedraw : kBetweenLines);
+  std::string line = fmt::format("{} {}", label_, done_);
   if (total_ > 0) {
     const std::string filled(kBarWidth * std::min(done_, total_) / total_, '#');
     line += fmt::format("/{} [{:<{}}]", total_, filled, kBarWidth);
   }
-  std::fputs(line.c_str(), stderr);
-  visible_ = true;
+  // The cursor goes back, so that a message is written over the bar and not after it.
+  std::fputs((onTerminal_ ? kEraseLine + line + "\r" : line + "\n").c_str(), stderr);
+  visible_ = onTerminal_;
 }
 
 void Progress::hide() {

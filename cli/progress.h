@@ -6,8 +6,9 @@
 
 namespace voxelforge::cli {
 
-/// A progress bar on stderr. It shows only on a terminal, once the job has run long enough to need
-/// one, and it is erased when the job ends. For one thread at a time.
+/// A job's progress on stderr, once it has run long enough to need it. A terminal gets a bar, which
+/// is erased when the job ends. Anything else gets a line every ten seconds. For one thread at a
+/// time.
 class Progress {
  public:
   /// With a `total` of 0, for a job of unknown length, it shows only the count.
@@ -24,7 +25,7 @@ class Progress {
   std::string label_;
   std::size_t total_;
   std::size_t done_ = 0;
-  bool enabled_;
+  bool onTerminal_;
   bool sharesTerminalWithStdout_;
   bool visible_ = false;
   std::chrono::steady_clock::time_point nextDraw_;

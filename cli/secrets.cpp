@@ -3,7 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
-#include "cli/io.h"
+#include "cli/input_file.h"
 #include "server/access/tokens.h"
 
 namespace voxelforge::cli {

@@ -20,12 +20,17 @@ Options sourceOptions() {
   return Options{{"--world", "FILE", "Read this world file"},
                  {"--edits", "FILE", "Apply this edit file or exported log to it (- for stdin)"},
                  seedOption(),
-                 {"--at", "SEQUENCE", "Read the world as it was after this edit (0 for none)"}} +
+                 {"--at", "SEQUENCE",
+                  "Read the world as it was after this edit; 0 is unedited (default: the last)"}} +
          connectionOptions(false);
 }
 
+Option threadsOption() {
+  return {"--threads", "N", "Work on this many threads (default: one for each core)"};
+}
+
 Options meshingOptions() {
-  return {{"--threads", "N", "Work on this many threads (default: one for each core)"},
+  return {threadsOption(),
           {"--mode", "streamed|local",
            "With --server: mesh there (the default), or here from its log"}};
 }
@@ -43,9 +48,10 @@ int threadCount(const Arguments& arguments) {
 }
 
 Options areaOptions() {
-  return {{"--camera", "X,Y,Z", "The tiles that a client at this position displays"},
-          {"--box", "X0,Y0,Z0,X1,Y1,Z1", "The tiles that meet this half-open box"},
-          {"--lod", "N", "The level of detail for --box (default: 0)"}};
+  return {
+      {"--camera", "X,Y,Z", "The tiles that a client at this position displays"},
+      {"--box", "X0,Y0,Z0,X1,Y1,Z1", "The tiles that meet this half-open box"},
+      {"--lod", "N", "The level of detail for --box; each one doubles a tile's side (default: 0)"}};
 }
 
 Area readArea(const Arguments& arguments, Source& source) {

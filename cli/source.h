@@ -64,6 +64,7 @@ Options sourceOptions();
 Options meshingOptions();
 std::unique_ptr<Source> openSource(const Arguments& arguments);
 
+Option threadsOption();
 /// `--threads`, or one for each core.
 int threadCount(const Arguments& arguments);
 

@@ -10,6 +10,7 @@
 #include "cli/edit_queue.h"
 #include "cli/io.h"
 #include "cli/json_text.h"
+#include "cli/progress.h"
 #include "cli/retry.h"
 #include "cli/times.h"
 
@@ -80,7 +81,9 @@ class Courier {
         if (answer->receipt.ok() && answer->receipt->cursor.sequence > newest_.sequence) {
           newest_ = answer->receipt->cursor;
         }
+        progress_.hide();
         queue_.answer(answer->receipt);
+        progress_.advance();
       }
     } catch (...) {
       cancel.request_stop();
@@ -107,6 +110,7 @@ class Courier {
   const Clock::duration patience_;
   const std::uint64_t worldId_;
   LogCursor newest_;
+  Progress progress_{"edits", 0};
   /// Empty while the server makes progress.
   std::optional<Clock::time_point> failingSince_;
 };

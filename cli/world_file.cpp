@@ -1,6 +1,6 @@
 #include "cli/world_file.h"
 
-#include "cli/io.h"
+#include "cli/input_file.h"
 
 namespace voxelforge::cli {
 

@@ -37,14 +37,15 @@ int audit(const Arguments& arguments) {
 }  // namespace
 
 Command auditCommand() {
-  return {.name = "audit",
-          .summary = "Run every audit that applies to a world, and exit with 1 if one fails",
-          .options = sourceOptions() + Options{minimumDepthOption()},
-          .notes =
-              "The routes of the world file and the log are swept through the terrain as "
-              "edited.\n\nExample:\n"
-              "  voxelforge audit --world worlds/island_cluster.json",
-          .run = audit};
+  return {
+      .name = "audit",
+      .summary = "Run every audit that applies to a world, and exit with 1 if one fails",
+      .options = sourceOptions() + Options{threadsOption(), minimumDepthOption()},
+      .notes =
+          "Give --world or --server. The routes of the world file and the log are swept through\n"
+          "the terrain as edited. It prints a `pass` or `FAIL` line for each audit.\n\nExample:\n"
+          "  voxelforge audit --world worlds/island_cluster.json",
+      .run = audit};
 }
 
 }  // namespace voxelforge::cli

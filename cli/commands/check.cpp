@@ -57,13 +57,17 @@ int check(const Arguments& arguments) {
 }  // namespace
 
 Command checkCommand() {
-  return {.name = "check",
-          .summary = "Validate a world file and print its summary",
-          .options = {{.name = "FILE", .help = "The world file (- for stdin)", .required = true},
-                      {"--resolved", "", "Print the world with every op and parameter spelt out"},
-                      seedOption()},
-          .notes = "Example:\n  voxelforge check worlds/demo.json",
-          .run = check};
+  return {
+      .name = "check",
+      .summary = "Validate a world file and print its summary",
+      .options = {{.name = "FILE", .help = "The world file (- for stdin)", .required = true},
+                  {"--resolved", "", "Print the world with every op and parameter spelt out"},
+                  seedOption()},
+      .notes =
+          "The summary gives the fingerprint, and each stratum's heights and landmark in voxels.\n"
+          "A landmark is a place on a floor: aim `render --camera` or a first edit "
+          "there.\n\nExample:\n  voxelforge check worlds/demo.json",
+      .run = check};
 }
 
 }  // namespace voxelforge::cli

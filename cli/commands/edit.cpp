@@ -13,6 +13,11 @@ Command editCommand() {
 or an "error". The exit code is 1 if any was refused. An edit with a request_id is applied only
 once, however often it is sent.
 
+A brush is in voxels of 25 cm, with z up:
+  shape      sphere (centre a), capsule (from a to b) or rounded_box (centre a, half-extents b)
+  radius     of the sphere, the capsule or the box's corners
+  operation  carve, add_rock, paint (with a material) or density_offset (with a strength)
+
 Example:
   echo '{"brushes": [{"shape": "sphere", "operation": "carve", "a": [0, 0, -40], "radius": 6}]}' |
     voxelforge edit --server 127.0.0.1:50051 -)",

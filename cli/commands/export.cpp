@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/export/formats.h"
 #include "cli/io.h"
+#include "cli/output_file.h"
 
 namespace voxelforge::cli {
 namespace {
@@ -13,6 +14,7 @@ int exportModel(const Arguments& arguments) {
   if (extension != ".glb" && extension != ".obj") {
     arguments.refuse("--out", "a name that ends in .glb or .obj");
   }
+  const OutputFile out(path);
   const std::unique_ptr<Source> source = openSource(arguments);
   const std::vector<DisplayedTile> tiles = displayedTiles(*source, readArea(arguments, *source));
   if (tiles.empty()) {
@@ -20,7 +22,8 @@ int exportModel(const Arguments& arguments) {
         "the area is all rock or all air, so there is nothing to export; `voxelforge check` "
         "prints a landmark in each stratum");
   }
-  writeFile(path, extension == ".glb" ? encodeGlb(tiles) : encodeObj(tiles));
+  const auto writeModel = extension == ".glb" ? writeGlb : writeObj;
+  out.write([&](std::ostream& stream) { writeModel(tiles, stream); });
   std::size_t triangles = 0;
   for (const DisplayedTile& tile : tiles) {
     triangles += tile.indices.size() / 3;
@@ -37,6 +40,7 @@ Command exportCommand() {
           .options = sourceOptions() + areaOptions() + meshingOptions() +
                      Options{{"--out", "FILE", "The .glb or .obj file to write", true}},
           .notes =
+              "Give --world or --server, and --camera or --box, in voxels of 25 cm.\n"
               "glTF is in metres with Y up; OBJ is in exact world voxels with Z up.\n\nExample:\n"
               "  voxelforge export --world worlds/demo.json --box -64,-64,-256,64,64,0 "
               "--out terrain.glb",

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/filter.h"
 #include "cli/io.h"
+#include "cli/progress.h"
 #include "cli/retry.h"
 #include "cli/server_connection.h"
 
@@ -96,6 +97,14 @@ class LogPrinter {
   }
 
  private:
+  void printEntry(const LogEntry& entry) {
+    progress_.hide();
+    print(formatLogLine(entry, identity_) + "\n");
+    if (!selection_.follow) {
+      progress_.advance();
+    }
+  }
+
   void passEntry(const LogEntry& entry) {
     std::string error;
     if (const auto* previous = std::get_if<LogCursor>(&position_);
@@ -104,7 +113,7 @@ class LogPrinter {
     }
     position_ = LogCursor{entry.sequence, entry.chain};
     if (selection_.isUnbroken() && entry.sequence >= selection_.from) {
-      print(formatLogLine(entry, identity_) + "\n");
+      printEntry(entry);
     }
   }
 
@@ -125,7 +134,7 @@ class LogPrinter {
         if (entry.sequence < selection_.from) {
           return absl::OkStatus();
         }
-        print(formatLogLine(entry, identity_) + "\n");
+        printEntry(entry);
         listedUpTo_ = entry.sequence;
       }
       printedCount_ += page->entries.size();
@@ -142,6 +151,7 @@ class LogPrinter {
   std::uint64_t printedCount_ = 0;
   client::LogStart position_;
   bool isWaiting_ = false;
+  Progress progress_{"entries", 0};
 };
 
 int printLog(const Arguments& arguments) {
@@ -173,7 +183,10 @@ Command logCommand() {
                              {"--newest-first", "", "Print the entries backwards"},
                              {"--limit", "N", "Stop after this many entries"}} +
                      filterOptions() + connectionOptions(true),
-          .notes = "Example:\n  voxelforge log --server 127.0.0.1:50051 > edits.jsonl",
+          .notes =
+              "An entry must match every filter that is given. A TIME is a date, a date and time\n"
+              "(in UTC unless it has an offset), or a duration before now. A box is in "
+              "voxels.\n\nExample:\n  voxelforge log --server 127.0.0.1:50051 > edits.jsonl",
           .run = printLog};
 }
 

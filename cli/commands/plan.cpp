@@ -1,6 +1,8 @@
 #include "cli/audit_report.h"
 #include "cli/commands/commands.h"
+#include "cli/input_file.h"
 #include "cli/io.h"
+#include "cli/output_file.h"
 
 namespace voxelforge::cli {
 namespace {
@@ -31,6 +33,10 @@ std::string planCluster(const std::string& json, const std::string& name, AuditR
 
 int plan(const Arguments& arguments) {
   AuditReport report(arguments, printNote);
+  std::optional<OutputFile> out;
+  if (const std::optional<std::string> path = arguments.text("--out")) {
+    out.emplace(*path);
+  }
   InputFile file(*arguments.text("FILE"));
   const std::string json = file.readAll(kMaxManifestBytes);
   std::string error;
@@ -38,8 +44,8 @@ int plan(const Arguments& arguments) {
   const auto planFamily = family == PlanFamily::worldAssembly ? planAssembly : planCluster;
   const std::string manifest = planFamily(json, file.name(), report) + "\n";
   report.requirePassed();
-  if (const std::optional<std::string> path = arguments.text("--out")) {
-    writeFile(*path, manifest);
+  if (out) {
+    out->write([&](std::ostream& stream) { stream << manifest; });
   } else {
     print(manifest);
   }

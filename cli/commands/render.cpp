@@ -5,6 +5,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/io.h"
+#include "cli/output_file.h"
 #include "cli/render/scout.h"
 #include "cli/render/views.h"
 
@@ -122,8 +123,10 @@ int render(const Arguments& arguments) {
   }
   const ImageSize size =
       readSize(arguments, checkCombination(arguments) ? kSheetSize : kPictureSize);
+  const OutputFile out(path);
   const std::unique_ptr<Source> source = openSource(arguments);
-  writeFile(path, encodePng(draw(arguments, {*source, size, threadCount(arguments)})));
+  const std::string png = encodePng(draw(arguments, {*source, size, threadCount(arguments)}));
+  out.write([&](std::ostream& stream) { stream << png; });
   return kExitSuccess;
 }
 
@@ -132,7 +135,8 @@ int render(const Arguments& arguments) {
 Command renderCommand() {
   const Options options = {
       {"--out", "FILE", "The .png file to write", true},
-      {"--size", "WxH", "In pixels (default: 1280x720, and 1600x1350 for the sheet)"},
+      {"--size", "WxH",
+       "In pixels, up to 4096 a side (default: 1280x720, and 1600x1350 for the sheet)"},
       {"--stratum", "N", "The stratum of the sheet or section, from 0 at the top (default: 0)"},
       {"--camera", "X,Y,Z", "Draw what a client at this position sees"},
       {"--look-at", "X,Y,Z", "Aim the camera here (default: where it sees the most)"},
@@ -144,15 +148,17 @@ Command renderCommand() {
       {"--section", "AXIS=N", "Draw a cross-section in a plane, such as y=0 or z=-40"},
       {"--center", "X,Y,Z", "The section's centre (default: mid-stratum, at its landmark)"},
       {"--extent", "VOXELS", "The section's width (default: 512)"}};
-  return {.name = "render",
-          .summary = "Draw shaded views and cross-sections as a PNG, with no GPU",
-          .options = sourceOptions() + meshingOptions() + options,
-          .notes =
-              "With none of --camera, --box and --section, draws a sheet of six views of a "
-              "stratum.\n\nExamples:\n"
-              "  voxelforge render --world worlds/demo.json --stratum 1 --out sheet.png\n"
-              "  voxelforge render --world worlds/demo.json --section y=0 --out slice.png",
-          .run = render};
+  return {
+      .name = "render",
+      .summary = "Draw shaded views and cross-sections as a PNG, with no GPU",
+      .options = sourceOptions() + meshingOptions() + options,
+      .notes =
+          "Give --world or --server. Positions are in voxels of 25 cm, with z up. With none of\n"
+          "--camera, --box and --section, it draws a sheet of six views of a "
+          "stratum.\n\nExamples:\n"
+          "  voxelforge render --world worlds/demo.json --stratum 1 --out sheet.png\n"
+          "  voxelforge render --world worlds/demo.json --section y=0 --out slice.png",
+      .run = render};
 }
 
 }  // namespace voxelforge::cli

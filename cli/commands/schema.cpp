@@ -9,7 +9,9 @@ Command schemaCommand() {
       .name = "schema",
       .summary = "Print the JSON Schema of a world file",
       .options = {{"--markdown", "", "Print the reference of presets, materials and ops instead"}},
-      .notes = "Example:\n  voxelforge schema > world.schema.json",
+      .notes =
+          "An editor completes a world file whose \"$schema\" names the schema.\n\nExample:\n  "
+          "voxelforge schema > world.schema.json",
       .run = [](const Arguments& arguments) {
         print(arguments.has("--markdown") ? VoxelForgeCore::opReference()
                                           : VoxelForgeCore::worldSchema());

@@ -35,7 +35,9 @@ Command tilesCommand() {
           .summary = "Print each tile's triangle count and hash, as JSON lines",
           .options = sourceOptions() + areaOptions() + meshingOptions() +
                      Options{{"--reference", "", "Turn off all culling, caching and grid noise"}},
-          .notes = "Example:\n  voxelforge tiles --world worlds/demo.json --camera 0,0,-40",
+          .notes =
+              "Give --world or --server, and --camera or --box, in voxels of 25 cm.\n\nExample:\n  "
+              "voxelforge tiles --world worlds/demo.json --camera 0,0,-40",
           .run = tiles};
 }
 

@@ -62,25 +62,25 @@ int token(const Arguments& arguments) {
 }  // namespace
 
 Command tokenCommand() {
-  return {
-      .name = "token",
-      .summary = "Issue a token, or make a secret to sign them with",
-      .options = Options{{"--new-secret", "", "Print a new random secret"},
-                         {"--author", "NAME", "Issue a token to this author"},
-                         {"--world-id", "ID", "The world_id that `serve` prints"},
-                         {"--role", "ROLE", "viewer, player, automation or admin"},
-                         {.name = "--scope",
-                          .value = "A,B",
-                          .help = "Scopes on top of the role's, such as undo",
-                          .repeatable = true},
-                         {"--ttl", "TIME", "How long it lasts, such as 15m or 30d (default 1h)"}} +
-                 secretOptions(),
-      .notes =
-          "The first secret signs the token.\n\n"
-          "Examples:\n  voxelforge token --new-secret > secret\n"
-          "  voxelforge token --secret-file secret --world-id e778fae433e73aec \\\n"
-          "      --author ada --role player --scope undo",
-      .run = token};
+  return {.name = "token",
+          .summary = "Issue a token, or make a secret to sign them with",
+          .options = Options{{"--new-secret", "", "Print a new random secret"},
+                             {"--author", "NAME", "Issue a token to this author"},
+                             {"--world-id", "ID", "The world_id that `serve` prints"},
+                             {"--role", "ROLE", "viewer, player, automation or admin"},
+                             {.name = "--scope",
+                              .value = "A,B",
+                              .help = "Scopes on top of the role's, such as undo",
+                              .repeatable = true},
+                             {"--ttl", "DURATION",
+                              "How long it lasts, such as 15m or 30d (default: 1h)"}} +
+                     secretOptions(),
+          .notes =
+              "The first secret signs the token.\n\n"
+              "Examples:\n  voxelforge token --new-secret > secret\n"
+              "  voxelforge token --secret-file secret --world-id e778fae433e73aec \\\n"
+              "      --author ada --role player --scope undo",
+          .run = token};
 }
 
 }  // namespace voxelforge::cli

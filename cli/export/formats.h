@@ -1,6 +1,7 @@
-// Displayed tiles as the bytes of a model file. Both expect at least one tile.
+// Displayed tiles as a model file. Both expect at least one tile.
 #pragma once
 
+#include <ostream>
 #include <span>
 #include <string>
 
@@ -9,10 +10,10 @@
 namespace voxelforge::cli {
 
 /// Binary glTF in metres with Y up: a node for each tile, with normals, UVs and colours.
-std::string encodeGlb(std::span<const DisplayedTile> tiles);
+void writeGlb(std::span<const DisplayedTile> tiles, std::ostream& stream);
 
 /// Wavefront OBJ in exact world voxels with Z up: an object for each tile, with normals.
-std::string encodeObj(std::span<const DisplayedTile> tiles);
+void writeObj(std::span<const DisplayedTile> tiles, std::ostream& stream);
 
 /// What both formats call a tile's part of the model.
 std::string tileName(const VoxelForgeCore::TileKey& key);

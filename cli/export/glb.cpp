@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <sstream>
+#include <cstdint>
 
 #include <tiny_gltf.h>
 
@@ -99,16 +99,33 @@ void addTile(tinygltf::Model& model, const DisplayedTile& tile) {
   node.name = tileName(tile.key);
   node.translation.assign(translation.begin(), translation.end());
   node.mesh = static_cast<int>(model.meshes.size());
-  model.meshes.emplace_back().primitives.push_back(addTriangles(model, tile));
+  tinygltf::Mesh& mesh = model.meshes.emplace_back();
+  mesh.name = node.name;
+  mesh.primitives.push_back(addTriangles(model, tile));
+}
+
+/// The size of the model's buffer. A GLB gives its length in 32 bits, which tinygltf does not
+/// check.
+std::size_t checkedBufferBytes(std::span<const DisplayedTile> tiles) {
+  constexpr std::size_t kVertexBytes = (3 + 3 + 2) * sizeof(float) + 4 * sizeof(std::uint16_t);
+  constexpr std::size_t kMostJsonBytesPerTile = 2048;
+  std::size_t bytes = 0;
+  for (const DisplayedTile& tile : tiles) {
+    bytes += tile.vertices.size() * kVertexBytes + tile.indices.size() * sizeof(std::uint32_t);
+  }
+  if (bytes + tiles.size() * kMostJsonBytesPerTile > UINT32_MAX) {
+    throw Failure("a .glb file holds at most 4 GiB; give a smaller box or a higher --lod");
+  }
+  return bytes;
 }
 
 }  // namespace
 
-std::string encodeGlb(std::span<const DisplayedTile> tiles) {
+void writeGlb(std::span<const DisplayedTile> tiles, std::ostream& stream) {
   tinygltf::Model model;
   model.asset.version = "2.0";
   model.asset.generator = "VoxelForge " VOXELFORGE_VERSION;
-  model.buffers.emplace_back();
+  model.buffers.emplace_back().data.reserve(checkedBufferBytes(tiles));
   model.scenes.emplace_back();
   model.defaultScene = 0;
   tinygltf::Material& rock = model.materials.emplace_back();
@@ -117,12 +134,10 @@ std::string encodeGlb(std::span<const DisplayedTile> tiles) {
   for (const DisplayedTile& tile : tiles) {
     addTile(model, tile);
   }
-  std::ostringstream bytes;
-  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, bytes, /*prettyPrint=*/false,
+  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, /*prettyPrint=*/false,
                                                    /*writeBinary=*/true)) {
     throw Failure("cannot encode the model as glTF");
   }
-  return std::move(bytes).str();
 }
 
 }  // namespace voxelforge::cli

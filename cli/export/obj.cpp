@@ -13,8 +13,9 @@ std::string tileName(const TileKey& key) {
                      key.coordinate.z);
 }
 
-std::string encodeObj(std::span<const DisplayedTile> tiles) {
-  std::string text = "# VoxelForge terrain in voxels of 25 cm, Z up\n";
+void writeObj(std::span<const DisplayedTile> tiles, std::ostream& stream) {
+  stream << "# VoxelForge terrain in voxels of 25 cm, Z up\n";
+  std::string text;
   const auto out = std::back_inserter(text);
   std::size_t firstVertex = 1;
   for (const DisplayedTile& tile : tiles) {
@@ -31,8 +32,9 @@ std::string encodeObj(std::span<const DisplayedTile> tiles) {
                      firstVertex + tile.indices[first + 1], firstVertex + tile.indices[first + 2]);
     }
     firstVertex += tile.vertices.size();
+    stream << text;
+    text.clear();
   }
-  return text;
 }
 
 }  // namespace voxelforge::cli

@@ -33,11 +33,12 @@ class SectionPainter {
     }
     const int columns = (job.size.width + kPatchPixels - 1) / kPatchPixels;
     const int rows = (job.size.height + kPatchPixels - 1) / kPatchPixels;
-    parallelFor(static_cast<std::size_t>(columns) * rows, job.threads, [&](std::size_t patch) {
+    const std::size_t patches = static_cast<std::size_t>(columns) * rows;
+    parallelFor("sampling", patches, job.threads, [&](std::size_t patch) {
       samplePatch(static_cast<int>(patch) % columns * kPatchPixels,
                   static_cast<int>(patch) / columns * kPatchPixels);
     });
-    parallelFor(coarseMaterials_.height(), job.threads, [&](std::size_t row) {
+    parallelFor("materials", coarseMaterials_.height(), job.threads, [&](std::size_t row) {
       const int y = static_cast<int>(row);
       for (int x = 0; x < coarseMaterials_.width(); ++x) {
         coarseMaterials_.at(x, y) =
@@ -110,7 +111,7 @@ class SectionPainter {
 Image renderSection(const RenderJob& job, const Section& section) {
   const SectionPainter painter(job, section);
   Image image(job.size);
-  parallelFor(image.height(), job.threads, [&](std::size_t row) {
+  parallelFor("painting", image.height(), job.threads, [&](std::size_t row) {
     for (int x = 0; x < image.width(); ++x) {
       image.at(x, static_cast<int>(row)) = painter.paint(x, static_cast<int>(row));
     }

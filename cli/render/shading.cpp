@@ -168,7 +168,7 @@ std::optional<double> waterDepthAt(std::span<const StratumInfo> strata, double z
 Image shade(const Scene& scene, const Camera& camera, int threads) {
   const Shader shader(scene, camera.enlarged(2));
   Image image(camera.size());
-  parallelFor(image.height(), threads, [&](std::size_t row) {
+  parallelFor("shading", image.height(), threads, [&](std::size_t row) {
     const int y = static_cast<int>(row);
     for (int x = 0; x < image.width(); ++x) {
       image.at(x, y) =

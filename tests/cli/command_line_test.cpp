@@ -1,3 +1,6 @@
+#include <filesystem>
+#include <iterator>
+
 #include "tests/cli/cli_fixture.h"
 
 namespace voxelforge::test {
@@ -12,6 +15,22 @@ TEST_F(CommandLine, HelpAndVersionGoToStdout) {
   EXPECT_THAT(outputOf(runVoxelforge({"--version"})), testing::StartsWith("voxelforge "));
   EXPECT_THAT(outputOf(runVoxelforge({"--help"})), HasSubstr("density"));
   EXPECT_THAT(outputOf(runVoxelforge({"render", "--help"})), HasSubstr("--look-at X,Y,Z"));
+}
+
+TEST_F(CommandLine, EveryCommandHasHelpWithAnExampleAndIsInTheManual) {
+  const std::string help = outputOf(runVoxelforge({"help"}));
+  const std::string manual = readFile("docs/commands.md");
+  int commands = 0;
+  for (const std::string& line : splitLines(help.substr(help.find("Commands:")))) {
+    if (line.starts_with("  ") && line[2] != ' ') {
+      const std::string name = line.substr(2, line.find(' ', 2) - 2);
+      const std::string text = outputOf(runVoxelforge({"help", name}));
+      EXPECT_THAT(text, testing::ContainsRegex("Examples?:\n.*voxelforge " + name));
+      EXPECT_THAT(manual, HasSubstr("| [`" + name + "`]"));
+      ++commands;
+    }
+  }
+  EXPECT_GE(commands, 20);
 }
 
 TEST_F(CommandLine, WrongCallsExitWithTwo) {
@@ -51,6 +70,66 @@ TEST_F(CommandLine, AFailedWriteIsAnError) {
   EXPECT_THAT(runOnWorld("export", {"--box=0,0,-64,32,32,9", "--out", directory.file("no/a.obj")}),
               ExitsWith(1, "no/a.obj: No such file"));
 }
+
+TEST_F(CommandLine, AFileIsReplacedOnlyByAWholeOne) {
+  const TempDir models;
+  const std::string path = models.write("old.obj", "old");
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  std::filesystem::create_symlink(path, directory.file("link.obj"));
+  const Words command = voxelforgeCommand({"export", "--world", worldPath, "--box=0,0,-64,32,32,9",
+                                           "--out", directory.file("link.obj")});
+  EXPECT_THAT(run(Words{"sh", "-c", R"(trap '' XFSZ; ulimit -f 8; exec "$@")", "sh"} + command),
+              ExitsWith(1, "link.obj: File too large"));
+  EXPECT_EQ(readFile(path), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(models.path()), {}), 1);
+
+  outputOf(run(command));
+  EXPECT_TRUE(readFile(path).starts_with("# VoxelForge"));
+  EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms::owner_all);
+}
+
+// A sanitizer reserves far more memory than the cap.
+#ifndef VOXELFORGE_SANITIZED
+TEST_F(CommandLine, OversizedInputIsRefusedInLittleMemory) {
+  const auto many = [](const std::string& item, int count) {
+    std::string text;
+    for (int index = 0; index < count; ++index) {
+      text += item;
+    }
+    return text;
+  };
+  const auto capped = [](const Words& arguments, const std::string& input) {
+    return run(
+        Words{"sh", "-c", R"(ulimit -d 196608; exec "$@")", "sh"} + voxelforgeCommand(arguments),
+        input);
+  };
+  std::string keys = "{";
+  for (int index = 0; index < 600'000; ++index) {
+    keys += '"' + std::to_string(index) + "\":0,";
+  }
+  const Words edits = {"audit", "--world", worldPath, "--edits=-"};
+  const std::vector<std::pair<std::string, std::string>> refusals = {
+      {R"({"brushes": [)" + many("{},", 2'700'000) + "{}]}", "limit of 524288 values"},
+      {R"({"brushes": [)" + many("{},", 500'000) + "{}]}", "1 to 1024 items"},
+      {keys, "limit of 524288 values"},
+      {R"({"metadata": )" + many("[", 8'000'000), "nested more than 48"},
+      {"{" + many(many("\t", 999) + "\n", 8000) + "?", "tabs and line ends"},
+      {"{" + many(many("\t", 999) + "\n", 1000) + "?", "double quotes"},
+      {"{" + many(many(" ", 999) + "\n", 9000), "not closed within the limit"}};
+  for (const auto& [input, cause] : refusals) {
+    EXPECT_THAT(capped(edits, input), ExitsWith(1, cause));
+  }
+
+  const std::string leaf = R"({"op":"slab_void"})";
+  const auto group = [&](const std::string& op, int count) {
+    return R"({"op":"mask","ops":[)" + many(op + ",", count - 1) + op + "]}";
+  };
+  const std::string ops = group(group(group(leaf, 96), 96), 11);
+  EXPECT_THAT(
+      capped({"check", "-"}, R"({"schema_version":1,"seed":1,"strata":[{"ops":[)" + ops + "]}]}"),
+      ExitsWith(1, "at most 96 ops"));
+}
+#endif
 
 TEST_F(Check, SummarisesAWorld) {
   const std::string summary = outputOf(runVoxelforge({"check", worldPath}));

@@ -28,13 +28,18 @@ TEST_F(Density, PrintsExactlyWhatTheCoreGives) {
 }
 
 TEST_F(Density, ReadsLinesAsPeopleTypeThem) {
-  EXPECT_EQ(outputOf(runOnWorld("density", {}, "\xEF\xBB\xBF# x y z\r\n+1,\t2, -1e0\r\n\n 4\t5 6")),
-            outputOf(runOnWorld("density", {}, "1 2 -1\n4 5 6\n")));
+  EXPECT_EQ(
+      outputOf(runOnWorld("density", {}, "\xEF\xBB\xBF# x y z\r\n+1,\t2, -1e0\r\n\n 4\t5 6 // a")),
+      outputOf(runOnWorld("density", {}, "1 2 -1\n4 5 6\n")));
   for (const std::string wrong : {"1 2", "1 2 3 4", "1,5 2", "1-2-3", "1 2 inf", "1 2 9e9"}) {
     const Outcome outcome = runOnWorld("density", {}, "0 0 50\n" + wrong + "\n");
     EXPECT_THAT(outcome, ExitsWith(1, "stdin:2: expected `x y z`")) << wrong;
     EXPECT_EQ(outcome.out, "8\n");
   }
+}
+
+TEST_F(Density, ShowsWhatOnlyLooksLikeASpace) {
+  EXPECT_THAT(runOnWorld("density", {}, "1 2\xC2\xA0 3\n"), ExitsWith(1, R"("1 2\xc2\xa0 3")"));
 }
 
 TEST_F(Density, AnswersBeforeItsInputEnds) {
@@ -112,6 +117,19 @@ TEST_F(EditFiles, MayHaveCommentsAndWrappedEntries) {
   EXPECT_EQ(outputOf(probe("\xEF\xBB\xBF# {\r\n" + build() + "\n/* a\n b */\n" + wrapped)), "4\n");
 }
 
+TEST_F(EditFiles, MayBeAListOrShareALine) {
+  const auto unended = [](const std::string& line) { return line.substr(0, line.size() - 1); };
+  for (const std::string& edits :
+       {"[\n  " + unended(build()) + ",\n  " + dig() + "]\n",
+        "[" + unended(build()) + "," + unended(dig()) + "]", "[" + build() + "][]\n[" + dig() + "]",
+        unended(build()) + "\xEF\xBB\xBF" + dig()}) {
+    EXPECT_EQ(outputOf(probe(edits)), "4\n") << edits;
+  }
+  // The part before a stray brace is not an entry.
+  EXPECT_THAT(probe(unended(build()) + R"(, "author": "me"})"),
+              ExitsWith(1, "unexpected ','; expected end of input"));
+}
+
 TEST_F(EditFiles, AResentRequestAppliesOnce) {
   const std::string id = R"("request_id":"a",)";
   EXPECT_EQ(outputOf(probe(build(id) + dig() + build(id))), "4\n");
@@ -125,7 +143,11 @@ TEST_F(EditFiles, ErrorsGiveTheLine) {
               ExitsWith(1, "edits.jsonl:3: brushes[0].radius"));
   EXPECT_THAT(probe(build() + "{\"brushes\": [\n" + dig()),
               ExitsWith(1, "edits.jsonl:2: not valid JSON"));
-  EXPECT_THAT(probe("[" + build() + "]"), ExitsWith(1, "edits.jsonl:1: expected one JSON object"));
+  EXPECT_THAT(probe("\n[" + build()), ExitsWith(1, "edits.jsonl:2: this list is never closed"));
+  EXPECT_THAT(probe(build() + "/*\n" + dig()), ExitsWith(1, "jsonl:2: this comment is never"));
+  EXPECT_THAT(probe("\n{\"brushes\": [\n1,]}"),
+              ExitsWith(1, "edits.jsonl:2: not valid JSON at line 2, column 3"));
+  EXPECT_THAT(probe(std::string("\xFF\xFE{\0}\0", 6)), ExitsWith(1, "edits.jsonl:1: not UTF-8"));
   EXPECT_THAT(runOnWorld("density", {"--edits=/dev/zero"}),
               ExitsWith(1, "/dev/zero:1: the line is longer"));
 }

@@ -89,7 +89,6 @@ bool check(std::string_view input) {
   for (const std::string& text : linesOf(input)) {
     std::string error;
     const auto line = explained(parseLogLine(text, error, builtInPalette()), error);
-    require(!line || !isBlankLine(text), "a blank line holds no entry");
     if (!line) {
       return false;
     }

@@ -139,9 +139,6 @@ struct LogLine {
   std::optional<WorldIdentity> identity;
 };
 
-/// Whether the line holds nothing but white space, a comment or a byte order mark.
-bool isBlankLine(std::string_view line);
-
 /// Refuses what it does not understand, with the JSON path and the cause. Given a palette, it also
 /// takes a material by its name.
 std::optional<LogLine> parseLogLine(std::string_view line, std::string& error,

@@ -220,23 +220,6 @@ void addRequest(std::string& object, const EditRequest& request, const Yields& y
 
 }  // namespace
 
-bool isBlankLine(std::string_view line) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (line.starts_with(kByteOrderMark)) {
-    line.remove_prefix(kByteOrderMark.size());
-  }
-  while (true) {
-    line.remove_prefix(std::min(line.find_first_not_of(" \t\r\n"), line.size()));
-    if (line.starts_with("//") || line.starts_with('#')) {
-      line.remove_prefix(std::min(line.find_first_of("\r\n"), line.size()));
-    } else if (line.starts_with("/*") && line.find("*/", 2) != std::string_view::npos) {
-      line.remove_prefix(line.find("*/", 2) + 2);
-    } else {
-      return line.empty();
-    }
-  }
-}
-
 std::optional<LogLine> parseLogLine(std::string_view line, std::string& error,
                                     const Palette& palette) {
   return detail::reportErrors(

@@ -108,12 +108,6 @@ TEST(EditLog, ReadsLinesAsPeopleTypeThem) {
       R"("operation": "CARVE", "a": [0.0, -0.0, -4e1], "radius": 6.0001}]} // done)"
       "\r";
   EXPECT_EQ(parse(typed).request, parse(lineWith(R"("request_id":"x",)")).request);
-  for (const char* blank : {"", " \t\r", "\xEF\xBB\xBF", "// note", " # note", "/* a */ /* b */"}) {
-    EXPECT_TRUE(isBlankLine(blank)) << blank;
-  }
-  for (const char* full : {"{}", "/* a */ {}", "/* open", "/*/", "// note\r{}"}) {
-    EXPECT_FALSE(isBlankLine(full)) << full;
-  }
 }
 
 TEST(EditLog, MetadataKeepsItsForm) {
