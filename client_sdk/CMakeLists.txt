@@ -1,10 +1,9 @@
-find_package(Threads REQUIRED)
-
 # All that a client does, with no gRPC or protobuf, so that it can run under ThreadSanitizer.
 file(GLOB logic_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(voxelforge_client_logic STATIC ${logic_sources})
 add_library(VoxelForge::client_logic ALIAS voxelforge_client_logic)
-target_include_directories(voxelforge_client_logic PUBLIC include PRIVATE src)
+target_include_directories(voxelforge_client_logic
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(
   voxelforge_client_logic
   PUBLIC VoxelForge::core absl::status absl::statusor Threads::Threads
@@ -13,6 +12,8 @@ target_link_libraries(
 voxelforge_sources(transport_sources src/grpc)
 add_library(voxelforge_client STATIC ${transport_sources})
 add_library(VoxelForge::client ALIAS voxelforge_client)
+# The plain name is the C library's.
+set_target_properties(voxelforge_client PROPERTIES OUTPUT_NAME voxelforge_client_cpp)
 target_include_directories(voxelforge_client PRIVATE src)
 target_link_libraries(voxelforge_client PUBLIC VoxelForge::client_logic
                       PRIVATE VoxelForge::proto absl::strings)

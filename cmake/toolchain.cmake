@@ -1,13 +1,15 @@
-# Compiler settings that every target shares.
+# Compiler settings that every target shares. They reach no directory of a project that includes
+# this one, and they come after its own, which they override.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_UNITY_BUILD OFF)  # Some files cannot be joined. unity.cmake knows which.
 
 if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
@@ -32,6 +34,10 @@ if(MSVC)
   elseif(MSVC_VERSION LESS 1930)
     message(FATAL_ERROR "Visual Studio 2022 or later is needed: older ones may change the terrain")
   endif()
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  # Games often set the opposite of each. Link-time optimisation could move the core's arithmetic
+  # into a function that is compiled by the game's rules.
+  add_compile_options(-w -fexceptions -frtti -fno-lto -fno-fast-math -ffp-contract=off)
 else()
   # Designated initialisers leave fields at their defaults on purpose. g++ 12 reports overlaps that
   # cannot happen inside std::string's operator+ (GCC bug 105651).

@@ -1,11 +1,3 @@
-# Debian's Protobuf ships no CMake package, so CMake's own module is the second choice.
-find_package(Protobuf CONFIG QUIET GLOBAL)
-if(NOT Protobuf_FOUND)
-  find_package(Protobuf MODULE REQUIRED GLOBAL)
-endif()
-find_package(absl REQUIRED GLOBAL)
-find_package(gRPC REQUIRED GLOBAL)
-
 add_custom_target(voxelforge_generated)
 
 # voxelforge_proto_library(NAME ROOT directory PROTOS ... [SERVICES ...])
@@ -35,7 +27,7 @@ function(voxelforge_proto_library name)
 
   add_library(${name} STATIC ${generated})
   add_dependencies(${name} ${name}_sources)
-  target_include_directories(${name} SYSTEM PUBLIC ${directory})
+  target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${directory}>)
   target_link_libraries(${name} PUBLIC gRPC::grpc++ protobuf::libprotobuf)
   target_compile_options(${name} PRIVATE -w)
 endfunction()
@@ -50,6 +42,6 @@ voxelforge_proto_library(
 voxelforge_sources(sources src)
 add_library(voxelforge_proto STATIC ${sources})
 add_library(VoxelForge::proto ALIAS voxelforge_proto)
-target_include_directories(voxelforge_proto PUBLIC include)
+target_include_directories(voxelforge_proto PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(voxelforge_proto PUBLIC voxelforge_messages VoxelForge::core absl::status
                                               absl::statusor absl::strings)

@@ -16,10 +16,14 @@ build_packages=(
   libcli11-dev libfmt-dev libglm-dev libtinygltf-dev libstb-dev
 )
 python_packages=(python3-grpcio python3-protobuf mypy-protobuf)
+# CPack finds a package's dependencies with these.
+deb_packages=(dpkg-dev file)
 test_packages=(
   libgtest-dev libgmock-dev jq openssl postgresql libbullet-dev "${python_packages[@]}"
-  curl prometheus systemd
+  curl prometheus systemd git "${deb_packages[@]}"
 )
+# shellcheck disable=SC2034
+lint_packages=(clang-format-19 clang-tidy-22 clang-tools-22 shellcheck flake8 mypy git)
 # LLVM has the program that puts names in a sanitizer's stack traces.
 # shellcheck disable=SC2034
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
@@ -48,17 +52,19 @@ install_packages() {
 # Installs buf and the validators that package-lock.json pins.
 install_node_tools() {
   command -v npm >/dev/null || install_packages nodejs npm
+  [[ $(node --version) != v1?.* ]] ||
+    echo "The console's tests and linters need Node.js 20 or later, and this is $(node --version)" >&2
   flock package.json bash -c '[[ node_modules/.package-lock.json -nt package-lock.json ]] ||
     npm ci --ignore-scripts --no-audit --no-fund' >&2
 }
 
-# Configures the release preset without tests, and builds the one binary.
-build_binary() {
+# Configures the release preset without tests, and builds all that can be installed.
+build_product() {
   install_packages "${build_packages[@]}"
   command -v npm >/dev/null || install_packages nodejs npm ||
     echo "Building without the console, which takes Node.js and npm" >&2
   cmake --preset release -DVOXELFORGE_BUILD_TESTS=OFF >/dev/null
-  cmake --build --preset release --target voxelforge >&2
+  cmake --build --preset release >&2
 }
 
 # Configures the named preset with its tests, and installs what they need.

@@ -1,13 +1,14 @@
 # libvoxelforge_client: the SDK behind a C API, for engines.
-include(GNUInstallDirs)
 set(VOXELFORGE_PIC_ARCHIVES "" CACHE PATH "From scripts/pic-archives, for a self-contained library")
 
 function(voxelforge_c_library name directory)
   add_library(${name} SHARED ${ARGN})
   # The C API only ever grows, so the 1 stays.
-  set_target_properties(
-    ${name} PROPERTIES OUTPUT_NAME voxelforge_client SOVERSION 1 LINKER_LANGUAGE CXX
-                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME voxelforge_client LINKER_LANGUAGE CXX
+                                           SOVERSION 1 VERSION 1.${PROJECT_VERSION})
+  if(PROJECT_IS_TOP_LEVEL)
+    set_property(TARGET ${name} PROPERTY LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${directory})
+  endif()
   if(LINUX)
     # gRPC leaves threads running, and protobuf cannot register a message twice, so `dlclose` must
     # not unload the library.
@@ -20,7 +21,7 @@ endfunction()
 voxelforge_sources(sources src)
 voxelforge_c_library(voxelforge_c lib ${sources})
 add_library(VoxelForge::c ALIAS voxelforge_c)
-target_include_directories(voxelforge_c PUBLIC include)
+target_include_directories(voxelforge_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(voxelforge_c PRIVATE VF_BUILDING_LIBRARY
                                                 VOXELFORGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxelforge_c PRIVATE VoxelForge::client absl::strings)
@@ -44,5 +45,10 @@ if(VOXELFORGE_PIC_ARCHIVES)
                       LINKER:-z,defs,--gc-sections,--allow-multiple-definition)
 endif()
 
-install(TARGETS ${installed} COMPONENT c_api)
-install(DIRECTORY include/ TYPE INCLUDE COMPONENT c_api)
+# Only what an engine's plugin carries. cmake/install.cmake has the rules of a whole installation.
+if(VOXELFORGE_INSTALL)
+  set(when_named COMPONENT c_api EXCLUDE_FROM_ALL)
+  install(TARGETS ${installed} ${when_named})
+  install(DIRECTORY include/ TYPE INCLUDE ${when_named})
+  install(FILES ${PROJECT_SOURCE_DIR}/THIRD_PARTY_NOTICES.txt DESTINATION . ${when_named})
+endif()

@@ -1,6 +1,7 @@
 # Lets scripts/determinism cross-compile the core with no library built for the target. Highway with
 # one fixed target, nlohmann/json and xxHash need only the host's headers. zstd needs more, so a
 # program built this way cannot call encodeTile or decodeTile.
+set(VOXELFORGE_INSTALL OFF)
 set(host_headers ${PROJECT_BINARY_DIR}/host_headers)
 file(MAKE_DIRECTORY ${host_headers})
 foreach(name hwy nlohmann xxhash.h zstd.h zstd_errors.h)
