@@ -2,18 +2,14 @@
 FROM debian:12-slim AS build
 WORKDIR /source
 COPY . .
-RUN bash -euo pipefail -c 'source scripts/setup.sh && build_binary' \
-    && scripts/runtime-packages build/bin/voxelforge > build/runtime-packages
+RUN scripts/package
 
 FROM debian:12-slim
-COPY --from=build /source/build/runtime-packages /usr/share/voxelforge/
-RUN apt-get update \
-    && xargs -a /usr/share/voxelforge/runtime-packages \
-         apt-get install -y --no-install-recommends ca-certificates \
+RUN --mount=from=build,source=/source/build/packages,target=/packages \
+    apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates /packages/voxelforge_*.deb \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-log-init --home-dir /var/lib/voxelforge --create-home voxelforge
-COPY --from=build /source/build/bin/voxelforge /usr/local/bin/
-COPY worlds /usr/share/voxelforge/worlds
 
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001

@@ -72,7 +72,7 @@ TEST_F(Deployment, KubernetesBuildsAndAServerWithItsSettingsAnswersItsProbes) {
 TEST_F(Deployment, SystemdTakesTheUnitAndAServerItsSettings) {
   const std::string unit =
       absl::StrReplaceAll(readFile("deploy/systemd/voxelforge.service"),
-                          {{"/usr/local/bin/voxelforge", voxelforgeCommand({}).front()}});
+                          {{"ExecStart=voxelforge", "ExecStart=" + voxelforgeCommand({}).front()}});
   const auto complaints = [&](const std::string& text) {
     const std::string path = files.write("voxelforge.service", text);
     return matchesIn(run({"systemd-analyze", "verify", path}).err, R"((voxelforge\.service.*))");
@@ -105,13 +105,7 @@ TEST(Compose, IsValidMountsWhatExistsAndHasNoDefaultPassword) {
       HasSubstr("set it in .env"));
 }
 
-TEST(Image, GetsTheLibrariesOfTheBinaryAndSetsOnlyItsSettings) {
-  expectKnownVariables(readFile("deploy/Dockerfile"));
-  const Words packages =
-      splitLines(succeed({"scripts/runtime-packages", voxelforgeCommand({}).front()}));
-  EXPECT_THAT(packages, IsSupersetOf({"libc6", "libpq5", "libsqlite3-0"}));
-  EXPECT_THAT(packages, ::testing::Not(Contains(::testing::EndsWith("-dev"))));
-}
+TEST(Image, SetsOnlyTheServersSettings) { expectKnownVariables(readFile("deploy/Dockerfile")); }
 
 }  // namespace
 }  // namespace voxelforge::test
