@@ -35,6 +35,15 @@ const second = await ConsolePage.open(context, server.url + overFloor);
 const unedited = await second.terrain("Live · 0 edits");
 let dug = "";
 
+const grpcWeb = "application/grpc-web+proto";
+const infoPath = "voxelforge.v1.WorldService/GetWorldInfo";
+const emptyFrame = Buffer.alloc(5);
+const uneditedInfo = await fetch(server.url + infoPath, {
+  method: "POST",
+  headers: { "Content-Type": grpcWeb },
+  body: emptyFrame,
+}).then(async (response) => Buffer.from(await response.arrayBuffer()));
+
 after(async () => {
   await browser.close();
   await server.stop();
@@ -56,6 +65,25 @@ test("the time slider shows the past, which cannot be edited", async () => {
   assert.ok(await second.button(/^Dig/).isDisabled());
   await second.button("Back to live").click();
   assert.equal(await second.terrain("Live · 1 edit"), dug);
+});
+
+test("a node that lags behind the console is not taken for a restore", async () => {
+  await second.page.getByRole("slider", { name: "Time" }).fill("0");
+  await second.shows("#time-label", "0 of 1");
+  let refusals = 0;
+  await second.page.route(`**/${infoPath}`, async (route) => {
+    const hasCursor = route.request().postDataBuffer()?.length !== emptyFrame.length;
+    refusals += hasCursor ? 1 : 0;
+    await route.fulfill({
+      contentType: grpcWeb,
+      body: hasCursor ? Buffer.from("\x80\0\0\0\x10grpc-status:14\r\n", "latin1") : uneditedInfo,
+    });
+  });
+  for (let calls = 0; calls < 5; calls++) {
+    await second.page.waitForResponse(`**/${infoPath}`);
+  }
+  assert.ok(refusals > 0);
+  assert.equal(await second.page.locator("#time-label").textContent(), "0 of 1");
   assert.deepEqual(second.faults, []);
   await second.page.close();
 });

@@ -17,7 +17,7 @@ export async function submit(session: Session, content: EditContent): Promise<vo
   for (let attempt = 1; ; attempt++) {
     try {
       const { receipt } = await api.edits.submitEdit(request);
-      session.witness(receipt?.sequence ?? 0n);
+      session.witness(receipt);
       return;
     } catch (error) {
       if (attempt === attemptCount || !isTransient(error)) {

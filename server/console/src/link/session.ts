@@ -1,6 +1,7 @@
 import { equals } from "@bufbuild/protobuf";
 import { Code } from "@connectrpc/connect";
 import { batch, signal } from "@preact/signals-core";
+import type { Cursor } from "#v1/types";
 import {
   type GetWorldInfoResponse,
   GetWorldInfoResponseSchema,
@@ -29,6 +30,8 @@ export interface Link {
   state: "connecting" | "online" | "offline" | "locked";
   reason?: string;
 }
+
+type LogPlace = Pick<Cursor, "sequence" | "chain">;
 
 function toWorld({ identity, configuration, access }: GetWorldInfoResponse): World {
   return {
@@ -62,6 +65,8 @@ export class Session {
   timeMicroseconds = 0n;
 
   private lastInfo?: GetWorldInfoResponse;
+  /** At `head`. */
+  private cursor?: LogPlace;
 
   constructor() {
     token.subscribe(poll(() => this.refresh(), 1000));
@@ -72,21 +77,18 @@ export class Session {
   }
 
   /** Notes an entry that a view or a receipt has told of. */
-  witness(sequence: bigint): void {
-    if (sequence > this.head.peek()) {
-      this.head.value = sequence;
+  witness(place: LogPlace | undefined): void {
+    if (place && (!this.cursor || place.sequence > this.cursor.sequence)) {
+      this.cursor = { sequence: place.sequence, chain: place.chain };
+      this.head.value = place.sequence;
     }
   }
 
   private async refresh(): Promise<void> {
-    const knownHead = this.head.value;
-    const onHeader = (headers: Headers): void => {
-      this.worldError.value = decodeURIComponent(headers.get("Voxelforge-World-Error") ?? "");
-    };
     try {
-      const info = await api.world.getWorldInfo({}, { onHeader, timeoutMs: 20_000 });
+      const { info, isRestored } = await this.ask();
       batch(() => {
-        this.take(info, knownHead);
+        this.take(info, isRestored);
       });
     } catch (error) {
       const isRefused = [Code.Unauthenticated, Code.PermissionDenied].includes(codeOf(error));
@@ -94,15 +96,31 @@ export class Session {
     }
   }
 
-  private take(info: GetWorldInfoResponse, knownHead: bigint): void {
-    const head = info.head?.sequence ?? 0n;
-    // A log that has shrunk was restored from a backup.
-    const isOtherLog = info.identity?.worldId !== this.world.value?.id || head < knownHead;
+  /** A shorter log proves nothing: only the server can tell a restore from lagging its store. */
+  private async ask(): Promise<{ info: GetWorldInfoResponse; isRestored: boolean }> {
+    const onHeader = (headers: Headers): void => {
+      this.worldError.value = decodeURIComponent(headers.get("Voxelforge-World-Error") ?? "");
+    };
+    const infoFor = (cursor?: LogPlace): Promise<GetWorldInfoResponse> =>
+      api.world.getWorldInfo({ cursor }, { onHeader, timeoutMs: 20_000 });
+    try {
+      return { info: await infoFor(this.cursor), isRestored: false };
+    } catch (error) {
+      const isRestored = codeOf(error) === Code.FailedPrecondition;
+      if (!isRestored && codeOf(error) !== Code.Unavailable) {
+        throw error;
+      }
+      return { info: await infoFor(), isRestored };
+    }
+  }
+
+  private take(info: GetWorldInfoResponse, isRestored: boolean): void {
+    const isOtherLog = isRestored || info.identity?.worldId !== this.world.value?.id;
     if (isOtherLog) {
-      this.head.value = head;
+      this.cursor = undefined;
       this.past.value = undefined;
     }
-    this.witness(head);
+    this.witness(info.head);
     this.timeMicroseconds = info.timeMicroseconds;
     // What is left changes only with the world or the token.
     info.head = undefined;

@@ -149,7 +149,7 @@ export class ViewStream {
     }
     if (complete?.cursor && complete.requestNumber === this.requestNumber) {
       this.completeAt.value = complete.cursor.sequence;
-      this.session.witness(complete.cursor.sequence);
+      this.session.witness(complete.cursor);
     }
   }
 }
