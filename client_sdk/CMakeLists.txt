@@ -8,6 +8,8 @@ target_link_libraries(
   voxelforge_client_logic
   PUBLIC VoxelForge::core absl::status absl::statusor Threads::Threads
   PRIVATE absl::strings)
+# For address.h, which needs nothing else of that library.
+target_include_directories(voxelforge_client_logic PRIVATE ${PROJECT_SOURCE_DIR}/proto/include)
 
 voxelforge_sources(transport_sources src/grpc)
 add_library(voxelforge_client STATIC ${transport_sources})

@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
-#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
@@ -10,6 +9,8 @@
 #include <fstream>
 #include <sstream>
 #include <utility>
+
+#include "voxelforge/proto/address.h"
 
 namespace voxelforge::client {
 namespace {
@@ -33,23 +34,9 @@ absl::Status checkDuration(const char* name, std::chrono::milliseconds duration)
   return checkRange(name, duration.count(), 1, kLongestWait.count());
 }
 
-std::string hostOf(const std::string& address) { return address.substr(0, address.rfind(':')); }
-
-bool isNumberUpTo(absl::string_view text, int highest) {
-  int number = 0;
-  return std::ranges::all_of(text, absl::ascii_isdigit) && absl::SimpleAtoi(text, &number) &&
-         number <= highest;
-}
-
-/// gRPC would take more: it tries port 443 if there is none, and reads a URL's scheme.
 absl::Status checkAddress(const std::string& address) {
-  const std::string host = hostOf(address);
-  const bool isIpv6 = host.starts_with('[') && host.ends_with(']');
-  const auto isHostLetter = [&](char letter) {
-    return absl::ascii_isalnum(letter) || absl::StrContains(isIpv6 ? "[]:." : ".-_", letter);
-  };
-  if (!host.empty() && host != address && std::ranges::all_of(host, isHostLetter) &&
-      isNumberUpTo(address.substr(host.size() + 1), UINT16_MAX)) {
+  // In gRPC's targets, the `%` of an IPv6 zone would start an escape.
+  if (proto::splitAddress(address) && !absl::StrContains(address, '%')) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
@@ -137,14 +124,8 @@ std::vector<std::string> addressesOf(const ConnectionOptions& options) {
 }
 
 bool isLoopback(const std::string& address) {
-  const std::string host = absl::AsciiStrToLower(hostOf(address));
-  const std::vector<std::string> octets = absl::StrSplit(host, '.');
-  // With a leading zero it is no IPv4 address, and would be looked up as a name.
-  const auto isOctet = [](const std::string& text) {
-    return isNumberUpTo(text, UINT8_MAX) && (text == "0" || !text.starts_with('0'));
-  };
-  return host == "localhost" || host == "[::1]" ||
-         (octets.size() == 4 && octets[0] == "127" && std::ranges::all_of(octets, isOctet));
+  const std::optional<proto::HostAndPort> parts = proto::splitAddress(address);
+  return parts && proto::isLoopbackHost(parts->host);
 }
 
 bool usesTls(const ConnectionOptions& options) { return options.tls || !options.caFile.empty(); }

@@ -7,6 +7,7 @@
 
 #include "checks.h"
 #include "client_state.h"
+#include "connector.h"
 #include "link.h"
 
 namespace voxelforge::client {
@@ -115,16 +116,17 @@ class ThreadedClient final : public Client {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Client>> Client::create(const ClientOptions& options,
-                                                       Connector connector) {
+absl::StatusOr<std::unique_ptr<Client>> createClient(const ClientOptions& options,
+                                                     Connector connector) {
   if (const absl::Status status = checkOptions(options); !status.ok()) {
     return status;
   }
   return std::make_unique<ThreadedClient>(options, std::move(connector));
 }
 
-absl::StatusOr<std::string> Client::undo(std::uint64_t sequence) {
-  return submit({.action = Rollback{.entries = {{sequence, sequence}}}});
+absl::StatusOr<std::string> Client::undo(std::uint64_t sequence, std::string requestId) {
+  return submit(
+      {.requestId = std::move(requestId), .action = Rollback{.entries = {{sequence, sequence}}}});
 }
 
 }  // namespace voxelforge::client

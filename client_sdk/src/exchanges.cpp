@@ -17,8 +17,7 @@ constexpr std::size_t kQueriesInFlight = 8;
 QueryFinished ask(const PendingQueries::Query& query, Connection& connection,
                   const ReadOptions& read, const std::stop_token& stop) {
   if (const auto* ray = std::get_if<RayQuery>(&query.question)) {
-    const absl::StatusOr<RayAnswer> answer =
-        connection.castRay(ray->origin, ray->direction, ray->maxDistanceVoxels, read, stop);
+    const absl::StatusOr<RayAnswer> answer = connection.castRay(*ray, read, stop);
     const auto [hit, sequence] = answer.value_or(RayAnswer{});
     return {query.number, answer.status(), hit, {}, sequence};
   }

@@ -82,7 +82,7 @@ class Link {
  public:
   explicit Link(ClientState& state) : state_(state) {}
 
-  void run(const Client::Connector& connector, const std::stop_token& stop) {
+  void run(const Connector& connector, const std::stop_token& stop) {
     Attempts attempts(state_.options);
     ConnectionOptions options = state_.options.connection;
     while (!stop.stop_requested()) {
@@ -242,8 +242,7 @@ class Link {
 
 }  // namespace
 
-void keepLinked(ClientState& state, const Client::Connector& connector,
-                const std::stop_token& stop) {
+void keepLinked(ClientState& state, const Connector& connector, const std::stop_token& stop) {
   Link(state).run(connector, stop);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <limits>
 
+#include "refusals.h"
 #include "voxelforge/proto/convert.h"
 
 namespace voxelforge::proto {
@@ -56,21 +57,6 @@ absl::Status fromWire(const EnumTable<Core, Wire, count>& table, Wire value, con
     return absl::InvalidArgumentError(absl::StrCat(field, ": is required"));
   }
   return absl::UnimplementedError(absl::StrCat(field, ": unknown value ", value));
-}
-
-template <typename... Pieces>
-absl::Status prefixed(const absl::Status& status, const Pieces&... pieces) {
-  return {status.code(), absl::StrCat(pieces..., status.message())};
-}
-
-/// Ignoring a field of an entry's content would build another world than the sender meant.
-template <typename Message>
-absl::Status refuseUnknownFields(const Message& message) {
-  const auto& unknown = Message::GetReflection()->GetUnknownFields(message);
-  if (unknown.empty()) {
-    return absl::OkStatus();
-  }
-  return absl::UnimplementedError(absl::StrCat("field ", unknown.field(0).number(), ": unknown"));
 }
 
 /// A value too large for a float stays too large for a brush.

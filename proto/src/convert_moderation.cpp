@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "refusals.h"
 #include "voxelforge/proto/convert.h"
 
 namespace voxelforge::proto {
@@ -89,6 +90,9 @@ v1::EditFilter toProto(const core::EditFilter& filter) {
 }
 
 absl::StatusOr<core::EditFilter> fromProto(const v1::EditFilter& message) {
+  if (const absl::Status status = refuseUnknownFields(message); !status.ok()) {
+    return prefixed(status, "filter.");
+  }
   absl::StatusOr<core::SequenceSet> sequences = fromProto(message.sequences());
   if (!sequences.ok()) {
     return sequences.status();

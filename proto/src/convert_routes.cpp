@@ -1,6 +1,4 @@
 // Conversions for routes and spawns.
-#include <absl/strings/str_cat.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -80,18 +78,16 @@ v1::AuditedRoute toProto(const core::AuditedRoute& audited) {
   return message;
 }
 
-absl::StatusOr<core::AuditedRoute> fromProto(const v1::AuditedRoute& message) {
+core::AuditedRoute fromProto(const v1::AuditedRoute& message) {
   core::AuditedRoute audited{std::make_shared<const core::Route>(fromProto(message.route())),
                              {message.route().id()}};
   if (message.has_failure()) {
     const v1::RouteFailure& failure = message.failure();
-    const auto* const fault = std::ranges::find(kFaults, failure.fault());
-    if (fault == kFaults.end()) {
-      return absl::UnimplementedError(
-          absl::StrCat("failure.fault: unknown value ", failure.fault()));
-    }
-    audited.audit.failure = {static_cast<core::RouteFault>(fault - kFaults.begin()),
-                             failure.segment(), fromProto(failure.position())};
+    const auto* const known = std::ranges::find(kFaults, failure.fault());
+    const core::RouteFault fault = known == kFaults.end()
+                                       ? core::RouteFault::blocked
+                                       : static_cast<core::RouteFault>(known - kFaults.begin());
+    audited.audit.failure = {fault, failure.segment(), fromProto(failure.position())};
   }
   return audited;
 }

@@ -153,7 +153,6 @@ v1::WorldConfiguration toProto(const core::WorldConfiguration& configuration) {
   v1::StreamingSettings& streaming = *message.mutable_streaming();
   streaming.set_lod_count(configuration.streaming.lodCount);
   streaming.set_radius(configuration.streaming.radius);
-  streaming.set_full_resolution_lod_count(configuration.streaming.fullResolutionLodCount);
   for (const core::Material& material : configuration.palette) {
     *message.add_palette() = materialToProto(material);
   }
@@ -165,11 +164,11 @@ v1::WorldConfiguration toProto(const core::WorldConfiguration& configuration) {
 
 absl::StatusOr<core::WorldConfiguration> fromProto(const v1::WorldConfiguration& message) {
   const v1::StreamingSettings& streaming = message.streaming();
-  core::WorldConfiguration configuration{.name = message.name(),
-                                         .seed = message.seed(),
-                                         .baseDensity = message.base_density(),
-                                         .streaming = {streaming.lod_count(), streaming.radius(),
-                                                       streaming.full_resolution_lod_count()}};
+  core::WorldConfiguration configuration{
+      .name = message.name(),
+      .seed = message.seed(),
+      .baseDensity = message.base_density(),
+      .streaming = {.lodCount = streaming.lod_count(), .radius = streaming.radius()}};
   for (const v1::Material& material : message.palette()) {
     if (material.id() > UINT8_MAX) {
       return absl::InvalidArgumentError(absl::StrCat("palette[", configuration.palette.size(),

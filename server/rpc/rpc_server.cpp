@@ -10,6 +10,7 @@
 
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/services.h"
+#include "voxelforge/proto/protocol.h"
 
 namespace voxelforge::server {
 namespace {
@@ -19,6 +20,9 @@ constexpr int kMaxReflectionThreads = 8;
 /// Pings find the clients that vanished without closing their streams.
 constexpr int kPingIntervalMilliseconds = 30'000;
 constexpr int kShortestClientPingMilliseconds = 5'000;
+/// Bounds the calls that the gate has yet to see, such as those whose request never comes. A client
+/// holds back further ones, and a proxy opens another connection.
+constexpr int kMaxCallsPerConnection = 4096;
 constexpr std::chrono::milliseconds kStopGrace{250};
 
 void enableHealthAndReflection() {
@@ -61,6 +65,10 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& addre
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address.text(), credentials(tls), &rpc->address_.port);
   builder.SetMaxReceiveMessageSize(static_cast<int>(backend.gate.limits().messageBytes));
+  // gRPC inflates a whole message before it checks the size.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxReflectionThreads));
   // By default two servers could bind one port, and share its clients between two worlds.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -70,6 +78,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& addre
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMilliseconds);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kShortestClientPingMilliseconds);
   for (const std::unique_ptr<grpc::Service>& service : rpc->services_) {
@@ -83,7 +92,9 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& addre
 }
 
 std::shared_ptr<grpc::Channel> RpcServer::inProcessChannel() {
-  return server_->InProcessChannel({});
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(proto::kMaxResponseBytes);
+  return server_->InProcessChannel(arguments);
 }
 
 RpcServer::~RpcServer() {

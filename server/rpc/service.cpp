@@ -1,4 +1,6 @@
-// Registers methods with the same calls as gRPC's generated code.
+// Registers methods with the same `grpc::internal` calls as gRPC's generated code. Its public ways
+// to get raw bytes do not serve: reflection would not list a generic service, and a generated base
+// class would let a method skip the gate.
 #include "server/rpc/service.h"
 
 #include <grpcpp/impl/codegen/server_callback_handlers.h>

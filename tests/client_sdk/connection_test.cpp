@@ -51,7 +51,7 @@ TEST_F(Connections, QueriesAndTilesAgreeWithTheCoreAtEachSequence) {
     EXPECT_EQ(connection->densitiesAt(positions, read).value(), world.densitiesAt(positions));
     const std::optional<Vec3d> solid = world.firstSolidAlongSegment(above, below, 0.25);
     EXPECT_EQ(connection->firstSolidAlongSegment(above, below, 0.25, read).value(), solid);
-    EXPECT_NEAR(connection->castRay(above, {0, 0, -1}, 40, read).value().hit.value().position.z,
+    EXPECT_NEAR(connection->castRay({above, {0, 0, -1}, 40}, read).value().hit.value().position.z,
                 solid.value().z, 0.26);
 
     const TileMesh mesh = world.generateTile(key, {}, error).value();
@@ -59,7 +59,7 @@ TEST_F(Connections, QueriesAndTilesAgreeWithTheCoreAtEachSequence) {
     EXPECT_TRUE(connection->tile(key, palette, read).value().vertices == mesh.vertices);
     EXPECT_EQ(connection->tileHash(key, read).value().hash, mesh.hash);
   }
-  EXPECT_FALSE(connection->castRay(above, {0, 0, 1}, 40).value().hit.has_value());
+  EXPECT_FALSE(connection->castRay({above, {0, 0, 1}, 40}).value().hit.has_value());
   EXPECT_EQ(connection->classifyBox({0, 0, -900}, 1, 32).value(), BoxClassification::allSolid);
   EXPECT_EQ(connection->tileHash(key, {.atSequence = 2}).status().code(), Code::kOutOfRange);
 }
@@ -130,9 +130,15 @@ TEST_F(Connections, AWatchEndsForAForeignCursorOrAStop) {
   EXPECT_EQ(watch->finish().code(), Code::kCancelled);
 }
 
-TEST_F(Connections, AStoppedServerIsUnavailable) {
+TEST_F(Connections, AStoppedServerIsUnavailableUntilItIsBack) {
   server.stop();
   EXPECT_EQ(connection->worldInfo().status().code(), Code::kUnavailable);
+  server.start();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  while (!connection->worldInfo().ok()) {
+    ASSERT_LT(std::chrono::steady_clock::now(), deadline);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
 }
 
 }  // namespace

@@ -102,6 +102,28 @@ TEST_F(Tampering, AServerWithoutCompactTilesSendsPlainOnes) {
   EXPECT_EQ(game.awaitView(0), hashesOf(worldWithPits({}), kCamera));
 }
 
+TEST_F(Tampering, AnAnswerPastFourMebibytesIsTaken) {
+  Game& game = join<v1::GetWorldInfoResponse>(Mode::streamed, [](auto& world) {
+    world.add_features(std::string(5 << 20, 'x'));
+    return true;
+  });
+  EXPECT_EQ(game.await<Joined>().world.features.back().size(), 5U << 20);
+}
+
+TEST_F(Tampering, AMessageThatCannotBeParsedEndsItsStream) {
+  const TamperingProxy proxy(server.address(),
+                             TamperingProxy::only<v1::WatchEditsResponse>([&](auto& response) {
+                               if (++count == 1) {
+                                 response.add_entries()->set_author("\xff");
+                               }
+                               return true;
+                             }));
+  const auto watch = connect({proxy.address()})->watchEdits(std::uint64_t{0});
+  EXPECT_FALSE(watch->read().has_value());
+  Game(server.clientOptions()).dig(pit(0));
+  EXPECT_THAT(watch->finish(), IsError(Code::kDataLoss, "malformed"));
+}
+
 TEST_F(Tampering, AnUnknownProtocolVersionStopsTheClient) {
   Game& game = join<v1::GetWorldInfoResponse>(Mode::streamed, [](auto& world) {
     world.set_protocol_version(99);

@@ -71,7 +71,10 @@ TEST(Convert, RoutesAndSpawnsComeBackEqual) {
   for (const RouteFault fault : {tooSteep, blocked, unsupported}) {
     const AuditedRoute sent{std::make_shared<Route>(route),
                             {"mine", RouteFailure{fault, 3, {4, 5, 6}}}};
-    EXPECT_EQ(fromProto(toProto(sent)).value().audit, sent.audit);
+    EXPECT_EQ(fromProto(toProto(sent)).audit, sent.audit);
+    v1::AuditedRoute newer = toProto(sent);
+    newer.mutable_failure()->set_fault(v1::RouteFault{9});
+    EXPECT_EQ(fromProto(newer).audit.failure.value().fault, blocked);
   }
   const Spawn spawn{{1, 2, 3}, {4, 5, 6}, true};
   EXPECT_EQ(fromProto(toProto(spawn)), spawn);
@@ -101,12 +104,31 @@ TEST(Convert, ARouteEntryIsRefusedUnlessWhollyUnderstood) {
   EXPECT_TRUE(absl::IsUnimplemented(fromProto(newer).status()));
 }
 
+TEST(Convert, AFilterIsRefusedUnlessWhollyUnderstood) {
+  v1::EditFilter filter;
+  filter.add_authors("vandal");
+  EXPECT_TRUE(fromProto(filter).ok());
+  addUnknownField(filter);
+  EXPECT_EQ(fromProto(filter).status(), absl::UnimplementedError("filter.field 99: unknown"));
+}
+
+TEST(Convert, ALongStatusIsCutBetweenCharacters) {
+  std::string text = "a";
+  while (text.size() < 9000) {
+    text += "é";
+  }
+  EXPECT_EQ(toGrpc(absl::NotFoundError(text)).error_message(),
+            text.substr(0, kMaxStatusBytes - 1) + "...");
+  text.resize(kMaxStatusBytes);
+  EXPECT_EQ(toGrpc(absl::NotFoundError(text)).error_message(), text);
+}
+
 TEST(Convert, TheConfigurationComesBackEqual) {
   const WorldConfiguration sent{
       "Hollow",
       INT64_MIN,
       6.5,
-      {3, 4, 1},
+      {3, 4},
       {{200, "gold", {255, 128, 1, 200}, false, true}},
       {{"lake", "underwater", 0, -256, true, -40.5, {}, {1, 2, 3}}, {.name = "dry"}}};
   v1::WorldConfiguration message = toProto(sent);

@@ -153,10 +153,8 @@ VfStatus vfSubmit(VfClient* client, const VfEdit* edit, VfRequestId* requestId) 
 }
 
 VfStatus vfUndo(VfClient* client, uint64_t sequence, const char* chosenId, VfRequestId* requestId) {
-  return withClient(client, [&](Client& sdk) {
-    const Rollback rollback{.entries = {{sequence, sequence}}};
-    give(requestId, sdk.submit({.requestId = readText(chosenId), .action = rollback}));
-  });
+  return withClient(client,
+                    [&](Client& sdk) { give(requestId, sdk.undo(sequence, readText(chosenId))); });
 }
 
 VfStatus vfSubmitJson(VfClient* client, const char* line, VfRequestId* requestId) {

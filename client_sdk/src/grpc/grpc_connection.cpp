@@ -6,10 +6,12 @@
 #include <deque>
 
 #include "checks.h"
+#include "connector.h"
 #include "grpc/grpc_stream.h"
 #include "grpc/messages.h"
 #include "grpc/view_decoder.h"
 #include "latest.h"
+#include "voxelforge/proto/protocol.h"
 #include "voxelforge/v1/edits.grpc.pb.h"
 #include "voxelforge/v1/moderation.grpc.pb.h"
 #include "voxelforge/v1/queries.grpc.pb.h"
@@ -31,6 +33,8 @@ using ModerationStub = v1::ModerationService::Stub;
 
 /// A silent server is pinged after this long, and given up on after as long again.
 constexpr int kKeepaliveMilliseconds = 15'000;
+/// Between its attempts to connect, gRPC fails calls at once, by default for up to two minutes.
+constexpr int kLongestBackoffMilliseconds = 1000;
 
 constexpr auto kDecode = [](const auto& message) { return decode(message); };
 
@@ -53,6 +57,8 @@ std::shared_ptr<grpc::Channel> openChannel(
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMilliseconds);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveMilliseconds);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  arguments.SetMaxReceiveMessageSize(proto::kMaxResponseBytes);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, kLongestBackoffMilliseconds);
   // Despite its name, this is the time that one attempt to connect may take.
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, static_cast<int>(std::clamp<std::int64_t>(
                                                           connectTimeout.count(), 100, INT_MAX)));
@@ -141,13 +147,12 @@ class GrpcConnection final : public Connection {
     return ask(server().queries, &QueryStub::QuerySegment, request);
   }
 
-  absl::StatusOr<RayAnswer> castRay(const Vec3d& origin, const Vec3d& direction,
-                                    double maxDistanceVoxels, const ReadOptions& read,
+  absl::StatusOr<RayAnswer> castRay(const RayQuery& ray, const ReadOptions& read,
                                     std::stop_token stop) override {
     auto request = reading<v1::QueryRayRequest>(read);
-    *request.mutable_origin() = toProto(origin);
-    *request.mutable_direction() = toProto(direction);
-    request.set_max_distance(maxDistanceVoxels);
+    *request.mutable_origin() = toProto(ray.origin);
+    *request.mutable_direction() = toProto(ray.direction);
+    request.set_max_distance(ray.maxDistanceVoxels);
     return ask(server().queries, &QueryStub::QueryRay, request, stop);
   }
 
@@ -333,7 +338,7 @@ std::unique_ptr<Connection> connect(const ConnectionOptions& options) {
 }
 
 absl::StatusOr<std::unique_ptr<Client>> Client::create(const ClientOptions& options) {
-  return create(options, connect);
+  return createClient(options, connect);
 }
 
 }  // namespace voxelforge::client

@@ -61,13 +61,13 @@ class GrpcReader : public Interface {
   std::optional<Response> read() override {
     google::protobuf::Arena arena;
     Message* message = google::protobuf::Arena::CreateMessage<Message>(&arena);
-    if (!undecodable_.ok() || !call_->Read(message)) {
+    hasEnded_ = hasEnded_ || !call_->Read(message);
+    if (hasEnded_) {
       return std::nullopt;
     }
     absl::StatusOr<Response> response = decode_(*message);
     if (!response.ok()) {
-      undecodable_ = response.status();
-      context_.TryCancel();
+      giveUp(response.status());
       return std::nullopt;
     }
     return *std::move(response);
@@ -77,6 +77,10 @@ class GrpcReader : public Interface {
     isFinished_ = true;
     // gRPC gives the status only after the last message.
     for (Message unread; call_->Read(&unread);) {
+      // gRPC reports a message that it cannot parse as the end, and then goes on with the call.
+      if (hasEnded_) {
+        giveUp(absl::DataLossError("the server sent a malformed " + unread.GetTypeName()));
+      }
     }
     const absl::Status status = context_.outcome(call_->Finish());
     return undecodable_.ok() ? status : undecodable_;
@@ -86,10 +90,18 @@ class GrpcReader : public Interface {
   Call& call() { return *call_; }
 
  private:
+  /// The first reason counts.
+  void giveUp(const absl::Status& reason) {
+    undecodable_.Update(reason);
+    hasEnded_ = true;
+    context_.TryCancel();
+  }
+
   CallContext context_;
   std::unique_ptr<Call> call_;
   Decode decode_;
   absl::Status undecodable_;
+  bool hasEnded_ = false;
   bool isFinished_ = false;
 };
 

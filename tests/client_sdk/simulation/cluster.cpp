@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "client_sdk/src/connector.h"
+
 namespace voxelforge::test {
 
 using namespace VoxelForgeCore;
@@ -33,7 +35,7 @@ Game Cluster::join(ClientOptions options, int firstNode) {
   const auto connector = [this, host](const ConnectionOptions& chosen) {
     return connectInProcess(routeTo(std::stoi(chosen.address.substr(host.size()))));
   };
-  return Game(Client::create(options, connector).value());
+  return Game(createClient(options, connector).value());
 }
 
 void Cluster::cut(int node) {

@@ -269,8 +269,7 @@ class InProcessConnection final : public Connection {
                                                               const ReadOptions&) override {
     return absent_;
   }
-  absl::StatusOr<RayAnswer> castRay(const Vec3d&, const Vec3d&, double, const ReadOptions&,
-                                    std::stop_token) override {
+  absl::StatusOr<RayAnswer> castRay(const RayQuery&, const ReadOptions&, std::stop_token) override {
     return absent_;
   }
   absl::StatusOr<BoxClassification> classifyBox(const Vec3i&, int, int,

@@ -213,7 +213,7 @@ TEST_F(Access, OnlyTheSnapshotScopeSeesInsideTheRock) {
   const std::string probe = "positions {} include_materials: true";
 
   become("ada", "player");
-  EXPECT_EQ(worldInfo().value().configuration().seed(), 0);
+  EXPECT_FALSE(worldInfo().value().configuration().has_seed());
   EXPECT_EQ(materialFrom("-5000"), 3U);
   EXPECT_EQ(materialFrom("-5007"), 0U);
   EXPECT_TRUE(

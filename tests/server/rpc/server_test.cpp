@@ -1,4 +1,8 @@
 // The server as a whole: its addresses, probes and stop.
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
 #include "server/address.h"
@@ -21,6 +25,31 @@ TEST_F(LiveServer, RefusesAMessageOverTheLimit) {
   RawStream stream = open("EditService/SubmitEdit");
   stream.writeBytes(std::string(5 << 20, 'x'));
   EXPECT_TRUE(failed(stream.finish(), Code::kResourceExhausted));
+}
+
+TEST_F(LiveServer, RefusesACompressedRequest) {
+  grpc::ChannelArguments gzip;
+  gzip.SetCompressionAlgorithm(GRPC_COMPRESS_GZIP);
+  RawStream stream(
+      grpc::CreateCustomChannel(server->grpcAddress(), grpc::InsecureChannelCredentials(), gzip),
+      "/voxelforge.v1.EditService/SubmitEdit");
+  stream.writeBytes(std::string(1000, 'x'));
+  EXPECT_TRUE(failed(stream.finish(), Code::kUnimplemented, "gzip"));
+}
+
+TEST_F(LiveServer, TellsEachConnectionHowManyCallsItMayCarry) {
+  const auto port = static_cast<std::uint16_t>(Address::parse(server->grpcAddress()).value().port);
+  const sockaddr_in address{
+      .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  const int connection = socket(AF_INET, SOCK_STREAM, 0);
+  ASSERT_EQ(connect(connection, reinterpret_cast<const sockaddr*>(&address), sizeof(address)), 0);
+  const std::string preface = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
+  EXPECT_EQ(send(connection, preface.data(), preface.size(), 0), std::ssize(preface));
+  std::string settings(256, '\0');
+  EXPECT_GT(recv(connection, settings.data(), settings.size(), 0), 0);
+  close(connection);
+  // HTTP/2's setting 3, MAX_CONCURRENT_STREAMS, with the value 4,096.
+  EXPECT_THAT(settings, testing::HasSubstr(std::string{0, 3, 0, 0, 0x10, 0}));
 }
 
 TEST_F(LiveServer, AnswersHealthChecks) {
@@ -100,7 +129,8 @@ TEST(Address, ReadsHostsAndPorts) {
     EXPECT_EQ(Address::parse(text).value().text(), text);
     EXPECT_TRUE(Address::parse(text).value().isLoopback());
   }
-  for (const std::string text : {"0.0.0.0:1", "[::]:1", "127.example:1"}) {
+  for (const std::string text :
+       {"0.0.0.0:1", "[::]:1", "127.example:1", "127.0.0.256:1", "127.0.0.1.2:1"}) {
     EXPECT_FALSE(Address::parse(text).value().isLoopback()) << text;
   }
   for (const std::string text : {"", "80", ":80", "host", "a:65536", "a:-1", "::1:80", "a\"b:1"}) {

@@ -6,7 +6,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -66,18 +65,12 @@ struct ClientOptions {
 };
 
 /// Connects, reconnects, resumes and resends on threads of its own, and reports only through
-/// `poll`. Thread-safe. No method waits for the network.
+/// `poll`. Thread-safe. No method waits for the network. Later versions add methods, so do not
+/// derive from it.
 class Client {
  public:
-  /// Makes a fresh connection for each attempt, given one address and the newest token. It is
-  /// called on one of the client's threads.
-  using Connector = std::function<std::unique_ptr<Connection>(const ConnectionOptions&)>;
-
   /// Fails only for options that are out of range: the server need not be up yet.
   static absl::StatusOr<std::unique_ptr<Client>> create(const ClientOptions& options);
-  /// The same over another transport, such as one that injects faults.
-  static absl::StatusOr<std::unique_ptr<Client>> create(const ClientOptions& options,
-                                                        Connector connector);
 
   /// Destroying a client drops its pending edits, each of which may or may not be applied.
   virtual ~Client() = default;
@@ -105,7 +98,7 @@ class Client {
   virtual absl::StatusOr<std::string> submit(VoxelForgeCore::EditRequest edit) = 0;
 
   /// Submits a rollback of one entry, which the `undo` scope allows for the caller's own edits.
-  absl::StatusOr<std::string> undo(std::uint64_t sequence);
+  absl::StatusOr<std::string> undo(std::uint64_t sequence, std::string requestId = "");
 
   /// Shows brushes that somebody else, such as the game's server, will submit, and sends nothing.
   /// Gives the request id, which is generated if there is none. Call it before passing the edit on:

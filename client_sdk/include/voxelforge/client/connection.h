@@ -112,6 +112,7 @@ using ViewStream = Stream<NumberedView, ViewBatch>;
 
 /// Thread-safe. A `stop` token cancels its call. Streams may outlive their connection. The status
 /// codes are those of docs/protocol.md, and DATA_LOSS for an answer that cannot be decoded.
+/// Later versions add methods, so do not derive from it.
 class Connection {
  public:
   using Vec3d = VoxelForgeCore::Vec3d;
@@ -137,8 +138,7 @@ class Connection {
                                                          const ReadOptions& read = {}) = 0;
   virtual absl::StatusOr<std::optional<Vec3d>> firstSolidAlongSegment(
       const Vec3d& start, const Vec3d& end, double spacing, const ReadOptions& read = {}) = 0;
-  virtual absl::StatusOr<RayAnswer> castRay(const Vec3d& origin, const Vec3d& direction,
-                                            double maxDistanceVoxels, const ReadOptions& read = {},
+  virtual absl::StatusOr<RayAnswer> castRay(const RayQuery& ray, const ReadOptions& read = {},
                                             std::stop_token stop = {}) = 0;
   virtual absl::StatusOr<VoxelForgeCore::BoxClassification> classifyBox(
       const VoxelForgeCore::Vec3i& origin, int step, int cells, const ReadOptions& read = {}) = 0;

@@ -1,4 +1,5 @@
-// What `Client::poll` tells the game. Later versions add kinds of event, so ignore unknown ones.
+// What `Client::poll` tells the game. Later versions add kinds of event, so give any `std::visit` a
+// case that ignores the rest.
 #pragma once
 
 #include <absl/status/status.h>

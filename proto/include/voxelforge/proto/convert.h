@@ -43,7 +43,7 @@ VoxelForgeCore::LogCursor fromProto(const v1::Cursor& message);
 v1::WorldIdentity toProto(const VoxelForgeCore::WorldIdentity& identity);
 VoxelForgeCore::WorldIdentity fromProto(const v1::WorldIdentity& message);
 
-/// Leaves out each stratum's ops, which belong to the snapshot.
+/// Leaves out what only the core needs: each stratum's ops, and `fullResolutionLodCount`.
 v1::WorldConfiguration toProto(const VoxelForgeCore::WorldConfiguration& configuration);
 absl::StatusOr<VoxelForgeCore::WorldConfiguration> fromProto(const v1::WorldConfiguration& message);
 
@@ -52,7 +52,8 @@ v1::Route toProto(const VoxelForgeCore::Route& route);
 VoxelForgeCore::Route fromProto(const v1::Route& message);
 
 v1::AuditedRoute toProto(const VoxelForgeCore::AuditedRoute& audited);
-absl::StatusOr<VoxelForgeCore::AuditedRoute> fromProto(const v1::AuditedRoute& message);
+/// A fault that only a newer server knows becomes `blocked`.
+VoxelForgeCore::AuditedRoute fromProto(const v1::AuditedRoute& message);
 
 /// Leaves `read` unset.
 v1::QuerySpawnsRequest toProto(const VoxelForgeCore::SpawnQuery& query);

@@ -11,4 +11,7 @@ inline constexpr std::array kFeatures = {"entry.brushes", "entry.route", "entry.
                                          "entry.claim",   "entry.ban",   "tile.plain",
                                          "tile.compact"};
 
+/// What a client takes. gRPC's default of 4 MiB is less than the largest possible PLAIN tile.
+inline constexpr int kMaxResponseBytes = 16 << 20;
+
 }  // namespace voxelforge::proto

@@ -37,7 +37,8 @@
 //   asks for a field's default, which is also what fields that are added later get.
 // - Structs that the library fills are reached through pointers, and lists of them are lists of
 //   pointers, unless they are the fixed ones of types.h.
-// - Expect values of VfStatus, VfEventKind and VfRouteFault that you do not know.
+// - Expect values of VfStatus, VfEventKind and VfRouteFault that you do not know. VfEditOutcome and
+//   VfConnectionState will gain none.
 #ifndef VOXELFORGE_C_CLIENT_H
 #define VOXELFORGE_C_CLIENT_H
 
@@ -249,7 +250,7 @@ VF_API VfStatus vfSubmit(VfClient* client, const VfEdit* edit, VfRequestId* requ
 VF_API VfStatus vfUndo(VfClient* client, uint64_t sequence, const char* chosenId,
                        VfRequestId* requestId);
 
-/// Submits a line of an edit file (docs/formats.md), which can hold any kind of entry: brushes, a
+/// Submits a line of an edit file (docs/commands.md), which can hold any kind of entry: brushes, a
 /// route, a rollback, a claim or a ban. Materials may go by name after VF_EVENT_JOINED.
 VF_API VfStatus vfSubmitJson(VfClient* client, const char* line, VfRequestId* requestId);
 
