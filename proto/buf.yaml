@@ -6,6 +6,7 @@ lint:
     - COMMENT_MESSAGE
     - COMMENT_RPC
     - COMMENT_SERVICE
+# Against baseline.binpb, the last release. FILE keeps generated code compiling too.
 breaking:
   use:
     - FILE
