@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "cli/command.h"
 #include "cli/io.h"
 #include "cli/json_text.h"

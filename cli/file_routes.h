@@ -1,6 +1,6 @@
 #pragma once
 
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/internal/route_set.h"
 #include "cli/edit_file.h"
 
 namespace voxelforge::cli {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/internal/route_set.h"
 #include "VoxelForgeCore/world.h"
 #include "cli/edit_file.h"
 #include "cli/renumbering.h"

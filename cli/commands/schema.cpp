@@ -1,4 +1,4 @@
-#include "VoxelForgeCore/reference.h"
+#include "VoxelForgeCore/internal/reference.h"
 #include "cli/commands/commands.h"
 #include "cli/io.h"
 

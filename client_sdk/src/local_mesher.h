@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "VoxelForgeCore/world.h"
 #include "client_state.h"
 

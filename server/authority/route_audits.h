@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/internal/route_set.h"
 #include "server/log/store.h"
 
 namespace voxelforge::server {

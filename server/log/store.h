@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/internal/log_upkeep.h"
 
 namespace voxelforge::server {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "server/work/job_queue.h"
 
 namespace voxelforge::server {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "VoxelForgeCore/edit_log.h"
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "server/tiles/tile_cache.h"
 
 namespace voxelforge::server {

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "VoxelForgeCore/tile_codec.h"
-#include "VoxelForgeCore/view_planner.h"
 #include "server/authority/timeline.h"
 
 namespace voxelforge::server {

@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "server/audience.h"
 #include "server/authority/timeline.h"
 #include "server/tiles/coarse_pacer.h"

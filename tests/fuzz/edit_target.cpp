@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "tests/core/golden/hashing.h"
 #include "tests/core/support/worlds.h"
 #include "tests/fuzz/target.h"

@@ -1,5 +1,16 @@
 // The whole public API of the deterministic core. It needs only the standard library, and the core
-// itself uses no threads, files, sockets or clock.
+// itself uses no threads, files, sockets or clock. These rules hold in every header:
+//
+// - A call that can fail takes `error` and gives an empty optional or false. It then has changed
+//   nothing, and `error` has the cause for a person to read; a success leaves `error` alone. Any
+//   other call trusts its arguments to meet its comment. None throws, unless memory runs out or the
+//   host's own callback does.
+// - Structs are plain values, and free functions may be called from any thread.
+// - Later versions stay compatible in source, not in binary. They may add enumerators, alternatives
+//   of Action, and fields at the end of a struct, with defaults that keep the old behaviour. So do
+//   not take structs apart with structured bindings. Those of geometry.h, Color, MeshVertex and
+//   SequenceRange never change.
+// - Nothing in `detail` or under internal/ is supported.
 #pragma once
 
 #include "VoxelForgeCore/assembly.h"
@@ -14,15 +25,12 @@
 #include "VoxelForgeCore/material.h"
 #include "VoxelForgeCore/moderation.h"
 #include "VoxelForgeCore/plan.h"
-#include "VoxelForgeCore/reference.h"
 #include "VoxelForgeCore/regions.h"
 #include "VoxelForgeCore/rollback.h"
 #include "VoxelForgeCore/route.h"
-#include "VoxelForgeCore/route_set.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "VoxelForgeCore/spawn.h"
 #include "VoxelForgeCore/tile.h"
 #include "VoxelForgeCore/tile_codec.h"
-#include "VoxelForgeCore/view_planner.h"
 #include "VoxelForgeCore/world.h"
 #include "VoxelForgeCore/yields.h"

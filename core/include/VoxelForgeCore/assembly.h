@@ -26,6 +26,7 @@ struct CapProfile {
   friend bool operator==(const CapProfile&, const CapProfile&) = default;
 };
 
+/// The ground of one biome.
 struct BiomeProfile {
   std::int32_t id{};
   /// The palette id of its topsoil.
@@ -50,6 +51,7 @@ struct BiomeProfile {
   friend bool operator==(const BiomeProfile&, const BiomeProfile&) = default;
 };
 
+/// The warped Voronoi cells that each hold one biome.
 struct BiomeMapSettings {
   std::int32_t cellSizeQ = 384 * 256;
   std::int32_t blendWidthQ = 96 * 256;
@@ -61,6 +63,7 @@ struct BiomeMapSettings {
   friend bool operator==(const BiomeMapSettings&, const BiomeMapSettings&) = default;
 };
 
+/// What all the strata share.
 struct AssemblyRecipe {
   std::int64_t seed{};
   BiomeMapSettings biomeMap;
@@ -70,6 +73,7 @@ struct AssemblyRecipe {
   friend bool operator==(const AssemblyRecipe&, const AssemblyRecipe&) = default;
 };
 
+/// A shape placed in a stratum by hand.
 struct AssemblyFeature {
   enum class Type : std::int32_t { cliff = 1, overhang = 2, cap = 3 };
 
@@ -85,6 +89,7 @@ struct AssemblyFeature {
   friend bool operator==(const AssemblyFeature&, const AssemblyFeature&) = default;
 };
 
+/// A stratum's Route, in integers.
 struct AssemblyRoute {
   std::int32_t corridorRadiusQ = 8 * 256;
   /// From evaluator 4. Earlier ones use the defaults.
@@ -132,6 +137,7 @@ struct WorldAssemblyManifest {
   bool validate(std::string& error) const;
   /// Recomputes the hashes, after a change.
   void rehash();
+  /// Writes the values and hashes as they are, valid or not.
   std::string toJson() const;
 
   friend bool operator==(const WorldAssemblyManifest&, const WorldAssemblyManifest&) = default;

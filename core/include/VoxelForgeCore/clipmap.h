@@ -17,6 +17,7 @@ namespace VoxelForgeCore {
 inline constexpr int kMinViewRadius = 2;
 inline constexpr int kMaxViewRadius = 8;
 
+/// The size of a view. `desiredTiles` takes a value that is out of range as the nearest in it.
 struct StreamingSettings {
   /// Levels in a view, from 1 to kMaxLod + 1.
   int lodCount = 5;
@@ -32,13 +33,16 @@ struct StreamingSettings {
 /// other function here expects valid keys.
 bool isValidTile(const TileKey& key);
 
-/// The tile that holds a position. Positions outside the world are moved to its edge.
+/// The tile that holds a position, at a LOD from 0 to kMaxLod. Positions outside the world are
+/// moved to its edge.
 TileKey tileAt(const Vec3d& positionVoxels, int lod);
 /// The tile's lowest corner, in voxels.
 Vec3i tileOrigin(const TileKey& key);
 /// The voxels along the tile's edge.
 int tileSpan(const TileKey& key);
+/// The tile one level coarser that holds it. That of a tile at kMaxLod is not valid.
 TileKey parentTile(const TileKey& key);
+/// The tiles one level finer inside one above level 0, sorted.
 std::array<TileKey, 8> childTiles(const TileKey& key);
 
 /// The leaves of the one tree that serves all the viewpoints, sorted. Each point in view lies in
@@ -60,5 +64,21 @@ using SeamMask = std::uint8_t;
 
 /// The patches that `key` needs: those whose neighbour is displayed one level coarser.
 SeamMask seamMask(const TileKey& key, const std::function<bool(const TileKey&)>& isDisplayed);
+
+/// A displayed tile and the patches that it draws.
+struct TileSeams {
+  TileKey key;
+  SeamMask seams{};
+
+  friend bool operator==(const TileSeams&, const TileSeams&) = default;
+};
+
+/// A tile that a display already has, with its `TileMesh::hash`.
+struct HeldTile {
+  TileKey key;
+  std::uint64_t hash{};
+
+  friend bool operator==(const HeldTile&, const HeldTile&) = default;
+};
 
 }  // namespace VoxelForgeCore

@@ -14,14 +14,16 @@ namespace VoxelForgeCore {
 
 /// The most that a brush may measure along any axis, its falloff included.
 inline constexpr int kMaxBrushExtentVoxels = 4096;
+/// Of either sign.
 inline constexpr int kMaxBrushStrength = 1024;
 inline constexpr std::size_t kMaxBrushesPerTransaction = 1024;
 
 /// Lengths are in voxels. Every value is rounded to 1/256 before it is digested, stored or applied.
 struct EditBrush {
-  enum class Shape { sphere, capsule, roundedBox };
+  // Digests cover the numbers of these enumerators.
+  enum class Shape { sphere = 0, capsule = 1, roundedBox = 2 };
   /// `paint` gives its material to the diggable rock inside the shape, and changes no density.
-  enum class Operation { carve, addRock, densityOffset, paint };
+  enum class Operation { carve = 0, addRock = 1, densityOffset = 2, paint = 3 };
 
   Shape shape = Shape::sphere;
   Operation operation = Operation::carve;
@@ -42,6 +44,7 @@ struct EditBrush {
   friend bool operator==(const EditBrush&, const EditBrush&) = default;
 };
 
+/// Brushes that enter the world together or not at all.
 struct EditTransaction {
   /// From 1, and rising. Gaps are allowed.
   std::uint64_t sequence{};
@@ -49,8 +52,10 @@ struct EditTransaction {
   std::vector<EditBrush> brushes;
 };
 
+/// What applying a transaction did.
 struct EditResult {
   std::uint64_t sequence{};
+  /// Its `transactionDigest`.
   std::uint64_t digest{};
   /// Element L holds the level-L tiles that may have changed, sorted. It has kMaxLod + 1 elements.
   std::vector<std::vector<TileKey>> affectedByLod;

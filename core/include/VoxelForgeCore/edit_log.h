@@ -20,12 +20,14 @@ namespace VoxelForgeCore {
 
 class World;
 
+/// Of an author or a request id.
 inline constexpr std::size_t kMaxNameBytes = 128;
 inline constexpr std::size_t kMaxMetadataBytes = 1024;
 /// Of a rollback or a ban. The chain covers a reason, so it can never be erased.
 inline constexpr std::size_t kMaxReasonBytes = 1024;
 inline constexpr std::size_t kMaxLogLineBytes = 8'388'608;
 
+/// A server refuses an automatic edit that would harm a route, and never a player's.
 enum class EditKind { player, automatic };
 
 /// Takes the place of any route with the same id.
@@ -64,13 +66,6 @@ const Kind* actionAs(const EditRequest& request) {
   return request.action ? std::get_if<Kind>(&*request.action) : nullptr;
 }
 
-/// The authors that a claim or ban names. They point into the request.
-std::vector<std::string_view> namedAuthors(const EditRequest& request);
-
-/// Takes a name out of a claim or ban, and takes the author, request id and metadata out of that
-/// author's own request. The digest stays the same. Returns whether anything changed.
-bool eraseAuthor(EditRequest& request, std::string_view author);
-
 /// The request with its numbers quantised, or an error that names the field at fault.
 std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error);
 
@@ -81,6 +76,7 @@ std::uint64_t entryDigest(std::uint64_t sequence, const EditRequest& request);
 struct WorldIdentity {
   /// Drawn at random when the store is made.
   std::uint64_t worldId{};
+  /// The snapshot's.
   std::uint64_t fingerprint{};
 
   friend bool operator==(const WorldIdentity&, const WorldIdentity&) = default;
@@ -94,10 +90,12 @@ struct LogCursor {
   friend bool operator==(const LogCursor&, const LogCursor&) = default;
 };
 
+/// A request that a log has admitted.
 struct LogEntry {
   std::uint64_t sequence{};
   /// Since the Unix epoch.
   std::int64_t timeMicroseconds{};
+  /// Its `entryDigest`.
   std::uint64_t digest{};
   /// Covers the log up to here, less authors, request ids and metadata, which must stay erasable.
   std::uint64_t chain{};
@@ -153,7 +151,8 @@ std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity);
 /// RFC 3339 in UTC, as in `2031-04-09T17:30:00.000250Z`, for the years 0 to 9999.
 std::string formatTime(std::int64_t timeMicroseconds);
 
-/// Reads RFC 3339 with any offset from UTC. Digits past the microsecond are dropped.
+/// Reads RFC 3339 with any offset from UTC, and gives nothing for any other text. Digits past the
+/// microsecond are dropped.
 std::optional<std::int64_t> parseTime(std::string_view text);
 
 }  // namespace VoxelForgeCore

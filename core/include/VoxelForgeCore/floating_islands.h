@@ -18,6 +18,7 @@ namespace detail {
 class IslandModel;
 }
 
+/// All that decides a cluster.
 struct FloatingIslandRecipeV1 {
   /// 1: one plain root. 2: lobed roots, oblique bands and arches. 3: as 2, with no lower seal.
   std::int32_t geometryVersion = 3;
@@ -72,6 +73,7 @@ struct FloatingIslandV1 {
   friend bool operator==(const FloatingIslandV1&, const FloatingIslandV1&) = default;
 };
 
+/// A walkway between two islands.
 struct FloatingIslandConnectorV1 {
   std::int32_t id{};
   /// The ids of the islands that it joins.
@@ -101,6 +103,7 @@ struct FloatingIslandManifestV1 {
   bool validate(std::string& error) const;
   /// Recomputes the hash, after a change.
   void rehash();
+  /// Writes the values and hashes as they are, valid or not.
   std::string toJson() const;
 
   friend bool operator==(const FloatingIslandManifestV1&,
@@ -122,6 +125,7 @@ class FloatingIslandFieldV1 {
   /// The manifest must be valid.
   explicit FloatingIslandFieldV1(const FloatingIslandManifestV1& manifest);
 
+  /// The field's own copy, which lasts as long as any copy of the field.
   const FloatingIslandManifestV1& manifest() const;
 
   /// Negative is solid. It saturates at kIslandDensityLimitSubvoxels.
@@ -130,10 +134,9 @@ class FloatingIslandFieldV1 {
   DensityInterval interval(std::int32_t minX, std::int32_t minY, std::int32_t minZ,
                            std::int32_t maxX, std::int32_t maxY, std::int32_t maxZ) const;
 
-  /// For the core's own use.
-  const detail::IslandModel& model() const { return *model_; }
-
  private:
+  friend class detail::IslandModel;
+
   std::shared_ptr<const detail::IslandModel> model_;
 };
 
@@ -146,6 +149,7 @@ BoundsAudit AuditFloatingIslandBounds(const FloatingIslandFieldV1& field, std::u
 ThicknessAudit AuditFloatingIslandThickness(const FloatingIslandFieldV1& field,
                                             double minimumDepthToDiameter);
 
+/// Sweeps the manifest's route through its own field.
 RouteAudit AuditFloatingIslandRoute(const FloatingIslandFieldV1& field);
 
 }  // namespace VoxelForgeCore

@@ -13,8 +13,11 @@ inline constexpr int kSubvoxelsPerVoxel = 256;
 inline constexpr int kCoordinateLimitVoxels = 4'000'000;
 /// Cells along a tile's edge, at every LOD.
 inline constexpr int kTileCells = 32;
+/// Level 0 is the finest, and each level doubles the size of a cell.
 inline constexpr int kMaxLod = 8;
 
+/// Axes 0, 1 and 2 are x, y and z. It has no arithmetic, so that a host's compiler flags cannot
+/// reach the core's.
 template <typename T>
 struct Vec3 {
   T x{};

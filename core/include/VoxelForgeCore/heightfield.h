@@ -16,6 +16,7 @@ namespace detail {
 class HeightfieldModel;
 }
 
+/// The field at one point, and the column that the point is in.
 struct HeightfieldSample {
   /// The z of the ground and of the cap's underside. With no cap, that is the stratum's top.
   std::int32_t groundQ{};
@@ -53,19 +54,20 @@ class Heightfield2D {
   /// The manifest must be valid, and have that stratum.
   explicit Heightfield2D(const WorldAssemblyManifest& manifest, std::size_t stratum = 0);
 
+  /// The field's own copy, which lasts as long as any copy of the field.
   const WorldAssemblyManifest& manifest() const;
   const AssemblyStratum& stratum() const;
   FieldContract contract() const;
 
+  /// A position outside the world is moved to its edge.
   HeightfieldSample point(std::int32_t xQ, std::int32_t yQ, std::int32_t zQ) const;
   /// For a closed box. Unknown if it is empty, leaves the world, or meets an overhang's box.
   DensityInterval interval(std::int32_t minXQ, std::int32_t minYQ, std::int32_t minZQ,
                            std::int32_t maxXQ, std::int32_t maxYQ, std::int32_t maxZQ) const;
 
-  /// For the core's own use.
-  const detail::HeightfieldModel& model() const { return *model_; }
-
  private:
+  friend class detail::HeightfieldModel;
+
   std::shared_ptr<const detail::HeightfieldModel> model_;
 };
 

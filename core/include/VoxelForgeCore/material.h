@@ -16,13 +16,16 @@ struct Color {
   friend bool operator==(const Color&, const Color&) = default;
 };
 
+/// One entry of a palette.
 struct Material {
   /// What tiles and edits store. Names and colours may change under a store; ids may not.
   std::uint8_t id{};
   std::string name;
   /// sRGB, with `id` in alpha, exactly as vertices carry it.
   Color color;
+  /// Without this, no brush removes or paints the rock that the world generated of it.
   bool diggable = true;
+  /// Without this, a server lets only privileged callers place it.
   bool placeable = true;
 
   friend bool operator==(const Material&, const Material&) = default;

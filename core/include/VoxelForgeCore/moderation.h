@@ -25,6 +25,7 @@ struct Claim {
   friend bool operator==(const Claim&, const Claim&) = default;
 };
 
+/// Refuses every edit of one author.
 struct Ban {
   /// Empty once the author has been forgotten, and the ban then holds for nobody.
   std::string author;

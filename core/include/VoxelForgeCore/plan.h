@@ -15,6 +15,7 @@ namespace VoxelForgeCore {
 
 inline constexpr std::size_t kMaxManifestBytes = 1'048'576;
 
+/// The kinds of manifest: WorldAssemblyManifest and FloatingIslandManifestV1.
 enum class PlanFamily { worldAssembly, floatingIslands };
 
 /// The `family` that a recipe or manifest names.
@@ -56,6 +57,7 @@ struct BoundsAudit {
   bool passed() const { return !escapeQ && controlRejected; }
 };
 
+/// A field's shelves or islands, each checked against a least thickness.
 struct ThicknessAudit {
   struct Feature {
     std::int32_t id{};

@@ -42,6 +42,7 @@ struct ShapeBuildRequest {
   std::optional<std::string> detailProfile;
 };
 
+/// The regions that a view holds.
 struct RegionCounts {
   /// Tiles that have a region.
   std::size_t tiles{};

@@ -13,7 +13,7 @@ inline constexpr std::size_t kMaxRollbackRanges = 131'072;
 /// How deep rollbacks of rollbacks may go, since a new one has to revisit all those under it.
 inline constexpr int kMaxRollbackDepth = 64;
 
-/// Both ends are included.
+/// Both ends are included, and `last` is not below `first`.
 struct SequenceRange {
   std::uint64_t first{};
   std::uint64_t last{};
@@ -24,10 +24,9 @@ struct SequenceRange {
 /// Sorted ranges that neither overlap nor touch.
 using SequenceSet = std::vector<SequenceRange>;
 
-/// Adds a sequence that is above all in the set.
-void appendSequence(SequenceSet& set, std::uint64_t sequence);
 /// The set that covers the same sequences as these ranges, which may overlap and be in any order.
 SequenceSet mergeRanges(std::vector<SequenceRange> ranges);
+/// How many sequences the set covers.
 std::uint64_t countSequences(const SequenceSet& set);
 
 /// An entry is active unless an active later rollback names it. The terrain is that of the active

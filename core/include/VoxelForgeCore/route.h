@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,10 +18,16 @@ namespace VoxelForgeCore {
 
 class WorldView;
 
+// For one route.
 inline constexpr std::size_t kMaxRouteIdBytes = 160;
 inline constexpr std::size_t kMaxRouteWaypoints = 1024;
 inline constexpr int kMaxRouteLengthVoxels = 8192;
 inline constexpr int kMaxCorridorRadiusVoxels = 64;
+
+// For all of a world's routes together. They bound the work of auditing them.
+inline constexpr std::size_t kMaxWorldRoutes = 256;
+inline constexpr std::size_t kMaxWorldWaypoints = 16'384;
+inline constexpr int kMaxWorldRouteVoxels = 32'768;
 
 /// The player that a route must carry. The defaults are a capsule of 0.34 m by 1.76 m.
 struct RouteConstraints {
@@ -37,7 +44,9 @@ struct RouteConstraints {
   friend bool operator==(const RouteConstraints&, const RouteConstraints&) = default;
 };
 
+/// A line that a player must be able to walk.
 struct Route {
+  /// Printable ASCII.
   std::string id;
   /// Centres of the capsule, in voxels, joined by straight lines. About 4.5 above the floor.
   std::vector<Vec3d> waypoints;
@@ -52,7 +61,14 @@ struct Route {
 /// in `waypoints[2]`. The functions below expect such routes, and quantised brushes.
 std::optional<Route> normalizeRoute(Route route, std::string& error);
 
-enum class RouteFault { tooSteep, blocked, unsupported };
+enum class RouteFault {
+  /// The segment passes `maxGradeQ`.
+  tooSteep,
+  /// The capsule meets rock.
+  blocked,
+  /// One of its feet finds no rock.
+  unsupported,
+};
 
 struct RouteFailure {
   RouteFault fault{};
@@ -64,6 +80,7 @@ struct RouteFailure {
   friend bool operator==(const RouteFailure&, const RouteFailure&) = default;
 };
 
+/// The outcome of a sweep.
 struct RouteAudit {
   std::string routeId;
   /// The first along the route.
@@ -73,23 +90,24 @@ struct RouteAudit {
   friend bool operator==(const RouteAudit&, const RouteAudit&) = default;
 };
 
+using SharedRoute = std::shared_ptr<const Route>;
+
+/// A route with its state in some view of the world.
+struct AuditedRoute {
+  /// Never null.
+  SharedRoute route;
+  RouteAudit audit;
+};
+
 /// One line that gives the route and, for a failure, the place and the reason.
 std::string describeAudit(const RouteAudit& audit);
 
-/// Gives a density for each position, in voxels. Only the signs are used.
+/// Must give one density for each position, in their order. Only the signs are used.
 using DensityFunction = std::function<std::vector<float>(std::span<const Vec3d>)>;
 
 /// Sweeps the capsule along the route, and stops at the first failure.
 RouteAudit auditRoute(const Route& route, const DensityFunction& densities);
 RouteAudit auditRoute(const Route& route, const WorldView& view);
-
-/// What `auditRoute` would give for a route that passed before `brushes` were applied to, or taken
-/// out of, the view. It sweeps only near them, so its cost does not grow with the route.
-RouteAudit reauditRoute(const Route& route, const WorldView& view,
-                        std::span<const EditBrush> brushes);
-
-/// Whether the brushes may change the route's audit. False is a proof that they do not.
-bool canAffectRoute(std::span<const EditBrush> brushes, const Route& route);
 
 /// A point of the route's line where a brush, with its falloff, enters the protected corridor.
 std::optional<Vec3d> findCorridorEntry(std::span<const EditBrush> brushes, const Route& route);

@@ -23,8 +23,10 @@ namespace detail {
 struct Terrain;
 }
 
+/// For a world file, and again for its resolved form.
 inline constexpr std::size_t kMaxWorldFileBytes = 2'097'152;
 
+/// One horizontal layer of the world.
 struct StratumInfo {
   std::string name;
   /// The preset that it started from, or empty.
@@ -32,6 +34,7 @@ struct StratumInfo {
   /// It spans bottomZ <= z < topZ, in voxels. Its bedrock gap lies below that.
   int topZ{};
   int bottomZ{};
+  /// It has no sky cap and no top seal.
   bool openSky{};
   /// Air in the stratum below this height is under water.
   std::optional<double> waterZ;
@@ -49,6 +52,7 @@ struct DetailNames {
   std::string detailProfile = "default";
 };
 
+/// A world file's settings, with its defaults filled in.
 struct WorldConfiguration {
   std::string name;
   std::int64_t seed{};
@@ -71,6 +75,7 @@ class ResolvedWorldSnapshot {
                                                        std::optional<std::int64_t> seed,
                                                        std::string& error);
 
+  /// Like every reference and pointer below, it lasts as long as any copy of this snapshot.
   const WorldConfiguration& configuration() const;
 
   /// A world file that spells out every op and parameter, and loads to an equal snapshot.
@@ -79,8 +84,7 @@ class ResolvedWorldSnapshot {
   /// Covers what decides density and material ids; not names, colours or streaming settings.
   std::uint64_t fingerprint() const;
 
-  /// The file's `world_assembly`, or null. Like the two lists below, it lives as long as any copy
-  /// of this snapshot.
+  /// The file's `world_assembly`, or null.
   const WorldAssemblyManifest* worldAssembly() const;
   /// The manifests of the `island_cluster` ops, from the top down, in their own coordinates.
   const std::vector<FloatingIslandManifestV1>& islandClusters() const;

@@ -21,6 +21,7 @@ struct SpawnQuery {
   std::optional<Vec3d> around;
   /// Keeps to this stratum, counted from 0 at the top.
   std::optional<std::size_t> stratum;
+  /// From 1 to kMaxSpawnCount. The two lengths are from 1 to kMaxSpawnRadiusVoxels.
   int count = 1;
   /// How far from the start a place may be.
   double radiusVoxels = 320;
@@ -30,6 +31,7 @@ struct SpawnQuery {
   bool dryOnly = false;
 };
 
+/// A place to stand, in voxels.
 struct Spawn {
   /// The centre of the default capsule of RouteConstraints, clear of rock and supported.
   Vec3d centre;

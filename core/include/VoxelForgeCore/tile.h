@@ -12,6 +12,7 @@
 
 namespace VoxelForgeCore {
 
+/// None of these changes the mesh.
 struct TileGenerationOptions {
   /// Fills the four diagnostic hashes of TileMesh.
   bool hashDensity = false;
@@ -69,12 +70,14 @@ struct MeshGroups {
   std::uint32_t skirtTriangleCount{};
   /// Seam patches reuse the surface's vertices, so this is all of them.
   std::uint32_t surfaceVertexCount{};
+  /// By axis.
   std::array<std::uint32_t, 3> groundSeamTriangleCounts{};
   std::array<std::uint32_t, 3> ceilingSeamTriangleCounts{};
 
   friend bool operator==(const MeshGroups&, const MeshGroups&) = default;
 };
 
+/// Owns its arrays, and refers to nothing in the world that it came from.
 struct TileMesh {
   TileKey key;
   std::vector<MeshVertex> vertices;
@@ -95,11 +98,11 @@ struct TileMesh {
   std::vector<float> densitySamples;
 };
 
-/// Triangulates a surface that came from the core.
+/// Triangulates a surface as `generateSurface` gave it.
 TileMesh buildMesh(const TileSurface& surface, const Palette& palette);
 
-/// The triangles to draw: the surface, and the patches in `seams`. With no seams these are the
-/// triangles to collide with, none of which has zero area.
+/// The triangles to draw of a mesh from the core: the surface, and the patches in `seams`. With no
+/// seams these are the triangles to collide with, none of which has zero area.
 std::vector<std::uint32_t> drawIndices(const TileMesh& mesh, SeamMask seams);
 
 /// A hash as every file and message shows it: 16 lowercase hexadecimal digits.

@@ -10,18 +10,20 @@
 
 namespace VoxelForgeCore {
 
+/// Payloads carry these numbers.
 enum class TileEncoding {
   /// Little-endian vertex and index arrays that any language can read.
-  plain,
+  plain = 0,
   /// The TileSurface under zstd, from which the core rebuilds the triangles.
-  compact,
+  compact = 1,
 };
 
-/// The payload names its own encoding, key and hash.
+/// Takes a surface as `generateSurface` gave it. The payload names its own encoding, key and hash.
 std::string encodeTile(const TileSurface& surface, TileEncoding encoding, const Palette& palette);
 
 /// Gives the mesh that `generateTile` would. Safe on any bytes: a payload that is cut short,
-/// padded, damaged or of an unknown version is refused.
+/// padded, damaged or of an unknown version is refused. A plain one keeps the colours that it was
+/// encoded with.
 std::optional<TileMesh> decodeTile(std::string_view payload, const Palette& palette,
                                    std::string& error);
 

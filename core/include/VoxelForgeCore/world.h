@@ -27,6 +27,7 @@ struct WorldWriter;
 struct RegionSet;
 }  // namespace detail
 
+/// See `WorldView::classifyBox`.
 enum class BoxClassification { allSolid, allAir, mixed };
 
 /// The world after one prefix of its log. It never changes and is cheap to copy. Any number of
@@ -35,13 +36,15 @@ enum class BoxClassification { allSolid, allAir, mixed };
 /// Positions are in voxels and are rounded to 1/256. One outside the world is moved to its edge.
 class WorldView {
  public:
+  /// The terrain before any edit.
   const ResolvedWorldSnapshot& snapshot() const;
   /// The view holds the transactions up to this one; 0 if it holds none.
   std::uint64_t sequence() const;
 
-  /// The same world as it was at an earlier sequence.
+  /// The same world as it was at a sequence, or at its own if that is earlier. Whatever
+  /// `withBrushes` put on top is left out.
   WorldView at(std::uint64_t sequence) const;
-  /// What this view would be with some quantised brushes on top, to try or predict an edit.
+  /// What this view would be with brushes from `quantizeBrushes` on top, to try or predict an edit.
   WorldView withBrushes(std::span<const EditBrush> brushes) const;
 
   /// What some quantised brushes would dig and add, one after another, on top of this view.
@@ -59,7 +62,7 @@ class WorldView {
   /// `sequence`, in no order. Edits elsewhere cost next to nothing.
   std::vector<VoxelBox> reachesChangedAfter(std::uint64_t sequence, const VoxelBox& box) const;
   /// What a rollback would change as this view's next entry. Refuses a set that names anything but
-  /// its transactions and rollbacks, or that goes deeper than kMaxRollbackDepth.
+  /// its transactions and rollbacks, runs backward, or goes deeper than kMaxRollbackDepth.
   std::optional<RollbackEffect> previewRollback(const SequenceSet& entries,
                                                 std::string& error) const;
 
@@ -67,6 +70,7 @@ class WorldView {
   float densityAt(const Vec3d& position) const;
   /// `densityAt` for many positions, which is much faster than asking for each.
   std::vector<float> densitiesAt(std::span<const Vec3d> positions) const;
+  /// Whether `densityAt` is negative.
   bool isSolidAt(const Vec3d& position) const;
   /// The id of what the rock at a position is, or would be, made of.
   std::uint8_t materialAt(const Vec3d& position) const;
@@ -136,22 +140,26 @@ class WorldView {
 /// overlap other calls on it; hand `view()` to workers instead, and edits never wait for them.
 class World : public WorldView {
  public:
+  /// Starts at sequence 0, with no regions.
   explicit World(ResolvedWorldSnapshot snapshot);
+  /// A World that was moved from may only be assigned to or destroyed.
   World(World&&) noexcept;
   World& operator=(World&&) noexcept;
   ~World();
 
+  /// The newest state, which later changes leave as it is.
   WorldView view() const;
 
   /// Applies a transaction whole, and reports which of `desired` it may have changed. Repeating a
-  /// transaction gives its first result again. An invalid brush, a sequence reused with other
-  /// values and a sequence below the newest are refused, and change nothing.
+  /// transaction gives its first result again, so the World keeps those keys. An invalid brush, a
+  /// sequence reused with other values and a sequence below the newest are refused.
   std::optional<EditResult> applyEditTransaction(const EditTransaction& transaction,
                                                  std::span<const TileKey> desired,
                                                  std::string& error);
 
   /// Applies a rollback at a sequence above the newest. Of the entries that it names, it passes
-  /// over those that are neither transactions nor rollbacks; one that is not earlier is refused.
+  /// over those that are neither transactions nor rollbacks; one that is not earlier is refused,
+  /// as is a range that runs backward.
   bool applyRollback(std::uint64_t sequence, const SequenceSet& entries, std::string& error);
 
   /// Moves on to a sequence that changes no terrain. It must be above the newest.
@@ -164,7 +172,7 @@ class World : public WorldView {
   bool compile(const ShapeBuildRequest& request, JobScheduler& scheduler, std::string& error);
   /// Gives a region to each of the keys that has none, and counts those in `coveredTiles`. An
   /// analytic region lists the features near its tile. With `analyticOnly` off it also has a packed
-  /// page, the tile's samples before edits, which takes up to 420 KiB.
+  /// page, the tile's samples before edits, which takes up to 335 KiB.
   bool compileTileRegion(std::span<const TileKey> keys, std::size_t workerLimit,
                          JobScheduler& scheduler, std::string& error,
                          std::size_t* coveredTiles = nullptr, bool analyticOnly = true);

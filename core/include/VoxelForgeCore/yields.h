@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 namespace VoxelForgeCore {
@@ -29,8 +28,5 @@ using Yields = std::vector<Yield>;
 
 /// Adds `more`, in any order, to `total`; or with a `sign` of -1 takes it away.
 void addYields(Yields& total, const Yields& more, int sign = 1);
-
-/// As in a log line: `[{"material":0,"dug":912,"added":0}]`.
-std::string formatYields(const Yields& yields);
 
 }  // namespace VoxelForgeCore

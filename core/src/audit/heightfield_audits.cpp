@@ -41,7 +41,7 @@ std::vector<BoxQ> auditedBoxes(const Heightfield2D& field, Random& random) {
     addColumn(std::ranges::max(
         places, {}, [&](const Vec3i& place) { return sampleAt(field, place).blendQ16; }));
   }
-  for (const PlacedFeature& feature : field.model().features()) {
+  for (const PlacedFeature& feature : HeightfieldModel::of(field).features()) {
     for (int index = 0; index < kBoxesPerFeature; ++index) {
       addColumn(randomPointIn(feature.box.grown(8 * kVoxelQ), random));
     }
@@ -126,13 +126,15 @@ BoundsAudit AuditHeightfieldBounds(const Heightfield2D& field, std::uint64_t see
 ThicknessAudit AuditHeightfieldShelfThickness(const Heightfield2D& field) {
   WorldAssemblyManifest tapered = field.manifest();
   tapered.evaluatorVersion = lesser(tapered.evaluatorVersion, kSupportEvaluator - 1);
-  const auto control = measureShelves(Heightfield2D(tapered, field.model().stratumIndex()));
+  const auto control =
+      measureShelves(Heightfield2D(tapered, HeightfieldModel::of(field).stratumIndex()));
   return {measureShelves(field), !std::ranges::all_of(control, &ThicknessAudit::Feature::passed)};
 }
 
 RouteAudit AuditHeightfieldRoute(const Heightfield2D& field) {
-  return auditRoute(routeOf(field.manifest(), field.stratum()),
-                    [&](auto positions) { return field.model().densitiesAt(positions); });
+  return auditRoute(routeOf(field.manifest(), field.stratum()), [&](auto positions) {
+    return HeightfieldModel::of(field).densitiesAt(positions);
+  });
 }
 
 RouteAudit AuditHeightfieldRoute(const Heightfield2D& field, const WorldView& composed) {

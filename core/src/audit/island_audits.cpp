@@ -47,7 +47,7 @@ bool holdsRoot(const FloatingIslandFieldV1& field, const FloatingIslandV1& islan
   while (column.back().z - 1 > toVoxels(island.bottomZ) + wear) {
     column.push_back(column.back() - Vec3d{0, 0, 1});
   }
-  return std::ranges::max(field.model().densitiesAt(column)) < 0;
+  return std::ranges::max(IslandModel::of(field).densitiesAt(column)) < 0;
 }
 
 std::vector<ThicknessAudit::Feature> measureIslands(const FloatingIslandFieldV1& field,
@@ -96,7 +96,7 @@ ThicknessAudit AuditFloatingIslandThickness(const FloatingIslandFieldV1& field,
 
 RouteAudit AuditFloatingIslandRoute(const FloatingIslandFieldV1& field) {
   return auditRoute(routeOf(field.manifest()),
-                    [&](auto positions) { return field.model().densitiesAt(positions); });
+                    [&](auto positions) { return IslandModel::of(field).densitiesAt(positions); });
 }
 
 }  // namespace VoxelForgeCore

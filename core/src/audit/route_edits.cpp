@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/internal/route_set.h"
 #include "VoxelForgeCore/world.h"
 #include "audit/route_rules.h"
 #include "json/reader.h"

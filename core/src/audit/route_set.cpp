@@ -1,4 +1,4 @@
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/internal/route_set.h"
 
 #include <algorithm>
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "VoxelForgeCore/internal/route_set.h"
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/world.h"
 #include "audit/route_rules.h"

@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "json/reader.h"
 
 namespace VoxelForgeCore::detail {

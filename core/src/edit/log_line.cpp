@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "VoxelForgeCore/tile.h"
 #include "edit/action.h"
 #include "json/reader.h"

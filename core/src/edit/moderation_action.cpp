@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "audit/route_rules.h"
 #include "edit/action.h"
 #include "json/writer.h"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "VoxelForgeCore/rollback.h"
 
 namespace VoxelForgeCore {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bitset>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "edit/line_parts.h"
 
 namespace VoxelForgeCore {

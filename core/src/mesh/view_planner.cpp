@@ -4,7 +4,7 @@
 // Two neighbours fit if they saw the same field on their shared face. Each tile records the faces
 // that edits have reached since it was meshed, and a group takes in every neighbour across a face
 // that is stale on both sides. All faces of a new tile count as stale.
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 
 #include <algorithm>
 #include <array>

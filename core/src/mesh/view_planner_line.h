@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "mesh/view_planner_tree.h"
 
 namespace VoxelForgeCore::detail {

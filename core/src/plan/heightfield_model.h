@@ -33,6 +33,8 @@ class HeightfieldModel {
   /// reset here, so that evaluation need not ask.
   HeightfieldModel(WorldAssemblyManifest manifest, std::size_t stratum);
 
+  static const HeightfieldModel& of(const Heightfield2D& field) { return *field.model_; }
+
   const WorldAssemblyManifest& manifest() const { return manifest_; }
   const AssemblyStratum& stratum() const { return manifest_.plan.strata[stratumIndex_]; }
   std::size_t stratumIndex() const { return stratumIndex_; }

@@ -15,6 +15,8 @@ class IslandModel {
  public:
   explicit IslandModel(FloatingIslandManifestV1 manifest);
 
+  static const IslandModel& of(const FloatingIslandFieldV1& field) { return *field.model_; }
+
   const FloatingIslandManifestV1& manifest() const { return manifest_; }
 
   struct Samples {

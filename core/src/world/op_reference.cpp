@@ -1,7 +1,7 @@
 // The reference page of the ops, as Markdown.
 #include <array>
 
-#include "VoxelForgeCore/reference.h"
+#include "VoxelForgeCore/internal/reference.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "field/op.h"
 #include "world/op_reader.h"

@@ -1,5 +1,5 @@
 // The JSON Schema of a world file.
-#include "VoxelForgeCore/reference.h"
+#include "VoxelForgeCore/internal/reference.h"
 #include "field/op.h"
 #include "json/writer.h"
 #include "world/op_reader.h"

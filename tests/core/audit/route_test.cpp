@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "VoxelForgeCore/internal/route_set.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {

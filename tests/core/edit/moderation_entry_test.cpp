@@ -4,6 +4,7 @@
 #include <set>
 
 #include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {

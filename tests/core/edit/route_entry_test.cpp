@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/internal/route_set.h"
 #include "tests/core/support/worlds.h"
 #include "tests/support/gallery.h"
 

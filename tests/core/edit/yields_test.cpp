@@ -5,6 +5,7 @@
 #include <numbers>
 #include <set>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {

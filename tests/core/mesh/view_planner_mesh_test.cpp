@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 #include "VoxelForgeCore/world.h"
 #include "math/fixed.h"
 #include "math/hash.h"

@@ -1,6 +1,6 @@
 // These tests stand a list of edits in for the terrain: a tile "holds" the edits that reached it
 // when it was meshed. view_planner_mesh_test.cpp does the same with real meshes.
-#include "VoxelForgeCore/view_planner.h"
+#include "VoxelForgeCore/internal/view_planner.h"
 
 #include <gtest/gtest.h>
 

@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "VoxelForgeCore/tile.h"
-#include "VoxelForgeCore/view_planner.h"
 #include "VoxelForgeCore/yields.h"
 #include "voxelforge/client/queries.h"
 #include "voxelforge/client/world_info.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "VoxelForgeCore/geometry.h"
-#include "VoxelForgeCore/route_set.h"
+#include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/spawn.h"
 
 namespace voxelforge::client {

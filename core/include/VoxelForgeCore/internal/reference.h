@@ -1,4 +1,5 @@
 // What a world file may hold, from the same tables that read one.
+// For VoxelForge's own server, SDK and commands. It is not part of the supported API.
 #pragma once
 
 #include <string>

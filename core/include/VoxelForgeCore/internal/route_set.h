@@ -1,8 +1,7 @@
 // The routes of a world as its log changes them, and what its edits do to them.
+// For VoxelForge's own server, SDK and commands. It is not part of the supported API.
 #pragma once
 
-#include <cstddef>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,19 +14,7 @@ namespace VoxelForgeCore {
 
 class ResolvedWorldSnapshot;
 
-// For all of a world's routes together. They bound the work of auditing them.
-inline constexpr std::size_t kMaxWorldRoutes = 256;
-inline constexpr std::size_t kMaxWorldWaypoints = 16'384;
-inline constexpr int kMaxWorldRouteVoxels = 32'768;
-
-using SharedRoute = std::shared_ptr<const Route>;
-
-struct AuditedRoute {
-  /// Never null.
-  SharedRoute route;
-  RouteAudit audit;
-};
-
+/// Whether it is an AddRoute or a RemoveRoute.
 bool changesRoutes(const Action& action);
 
 /// A value whose copies share their routes. Its actions must be normalised.
@@ -48,6 +35,14 @@ class RouteSet {
  private:
   std::vector<SharedRoute> routes_;
 };
+
+/// What `auditRoute` would give for a route that passed before `brushes` were applied to, or taken
+/// out of, the view. It sweeps only near them, so its cost does not grow with the route.
+RouteAudit reauditRoute(const Route& route, const WorldView& view,
+                        std::span<const EditBrush> brushes);
+
+/// Whether the brushes may change the route's audit. False is a proof that they do not.
+bool canAffectRoute(std::span<const EditBrush> brushes, const Route& route);
 
 /// What `auditRoute` gives on `view`, knowing the audit from before `brushes` were applied or
 /// rolled back. It sweeps only near them, unless they mend the place where the route was broken.

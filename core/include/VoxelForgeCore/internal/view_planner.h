@@ -1,4 +1,5 @@
 // The order in which a view's tiles are meshed and shown, as its viewpoints move and edits arrive.
+// For VoxelForge's own server, SDK and commands. It is not part of the supported API.
 #pragma once
 
 #include <cstdint>
@@ -14,20 +15,6 @@
 namespace VoxelForgeCore {
 
 class WorldView;
-
-struct HeldTile {
-  TileKey key;
-  std::uint64_t hash{};
-
-  friend bool operator==(const HeldTile&, const HeldTile&) = default;
-};
-
-struct TileSeams {
-  TileKey key;
-  SeamMask seams{};
-
-  friend bool operator==(const TileSeams&, const TileSeams&) = default;
-};
 
 /// Changes to the displayed set that must be shown at once. No key is in two of the first three
 /// lists.
@@ -91,7 +78,9 @@ class ViewPlanner {
   void noteEdit(std::span<const EditBrush> brushes, int promptLod = kMaxLod);
   /// The same for all of a view's entries after `sequence`. Those out of sight cost nothing.
   void noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod = kMaxLod);
+  /// The edited tiles of a level that wait.
   std::size_t waitingCount(int lod) const;
+  /// Lets them into the next groups.
   void releaseWaiting(int lod);
 
   /// The keys to mesh for the next group, sorted; a group that only removes tiles has none. There

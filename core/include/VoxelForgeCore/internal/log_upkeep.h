@@ -1,0 +1,27 @@
+// What keeping a log takes besides the calls of edit_log.h.
+// For VoxelForge's own server, SDK and commands. It is not part of the supported API.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "VoxelForgeCore/edit_log.h"
+
+namespace VoxelForgeCore {
+
+/// The authors that a claim or ban names. They point into the request.
+std::vector<std::string_view> namedAuthors(const EditRequest& request);
+
+/// Takes a name out of a claim or ban, and takes the author, request id and metadata out of that
+/// author's own request. The digest stays the same. Returns whether anything changed.
+bool eraseAuthor(EditRequest& request, std::string_view author);
+
+/// Adds a sequence that is above all in the set.
+void appendSequence(SequenceSet& set, std::uint64_t sequence);
+
+/// As in a log line: `[{"material":0,"dug":912,"added":0}]`.
+std::string formatYields(const Yields& yields);
+
+}  // namespace VoxelForgeCore
