@@ -18,7 +18,7 @@ std::size_t Bakes::Slot::bytes() const {
   return total;
 }
 
-void Bakes::Slot::keep(std::shared_ptr<const Bake> bake) {
+void Bakes::Slot::keep(const std::shared_ptr<const Bake>& bake) {
   const auto isNewer = [&](const auto& version) {
     return version && version->sequence > bake->sequence;
   };
@@ -33,7 +33,7 @@ void Bakes::Slot::keep(std::shared_ptr<const Bake> bake) {
     // Each place is taken a quarter as often as the one before it.
     place = lesser<std::size_t>(std::countr_zero(bakedCount++) / 2, place - 1);
   }
-  versions[place] = std::move(bake);
+  versions[place] = bake;
 }
 
 std::size_t Bakes::SurfaceSlot::bytes() const {
@@ -43,24 +43,18 @@ std::size_t Bakes::SurfaceSlot::bytes() const {
                : 0;
 }
 
-Bakes::Versions Bakes::find(const Lattice& lattice) {
-  const std::lock_guard lock(mutex_);
-  return lattices_.find(lattice).versions;
-}
+Bakes::Versions Bakes::find(const Lattice& lattice) { return lattices_.find(lattice).versions; }
 
-void Bakes::keep(const Lattice& lattice, std::shared_ptr<const Bake> bake) {
-  const std::lock_guard lock(mutex_);
-  lattices_.update(lattice, [&](Slot& slot) { slot.keep(std::move(bake)); });
+void Bakes::keep(const Lattice& lattice, const std::shared_ptr<const Bake>& bake) {
+  lattices_.update(lattice, [&](Slot& slot) { slot.keep(bake); });
 }
 
 std::shared_ptr<const BakedSurface> Bakes::find(const TileKey& key) {
-  const std::lock_guard lock(mutex_);
   return surfaces_.find(key).baked;
 }
 
 void Bakes::keep(std::shared_ptr<const BakedSurface> baked) {
   const TileKey key = baked->surface.key;
-  const std::lock_guard lock(mutex_);
   surfaces_.update(key, [&](SurfaceSlot& slot) {
     if (!slot.baked || slot.baked->sequence <= baked->sequence) {
       slot.baked = std::move(baked);

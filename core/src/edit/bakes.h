@@ -4,13 +4,13 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "VoxelForgeCore/tile.h"
 #include "edit/edit_index.h"
-#include "edit/recent_map.h"
+#include "field/recent_map.h"
 #include "world/lattice.h"
 
 namespace VoxelForgeCore::detail {
@@ -50,7 +50,7 @@ class Bakes {
   Versions find(const Lattice& lattice);
   /// Takes the place of a bake with the same samples, or else of one of the others. One from the
   /// past is dropped, so that it cannot push out the present.
-  void keep(const Lattice& lattice, std::shared_ptr<const Bake> bake);
+  void keep(const Lattice& lattice, const std::shared_ptr<const Bake>& bake);
 
   /// A tile keeps only its newest. Null if it has none.
   std::shared_ptr<const BakedSurface> find(const TileKey& key);
@@ -59,7 +59,7 @@ class Bakes {
  private:
   struct Slot {
     std::size_t bytes() const;
-    void keep(std::shared_ptr<const Bake> bake);
+    void keep(const std::shared_ptr<const Bake>& bake);
 
     Versions versions;
     unsigned bakedCount = 0;
@@ -70,9 +70,9 @@ class Bakes {
     std::shared_ptr<const BakedSurface> baked;
   };
 
-  std::mutex mutex_;
-  RecentMap<Lattice, Slot, std::size_t{96} << 20> lattices_;
-  RecentMap<TileKey, SurfaceSlot, std::size_t{48} << 20> surfaces_;
+  // Each holds up to twice this much.
+  RecentMap<std::map<Lattice, Slot>> lattices_{std::size_t{48} << 20};
+  RecentMap<std::map<TileKey, SurfaceSlot>> surfaces_{std::size_t{24} << 20};
 };
 
 }  // namespace VoxelForgeCore::detail

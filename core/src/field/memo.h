@@ -5,10 +5,11 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
+
+#include "field/recent_map.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -47,7 +48,7 @@ class Memo {
   static constexpr std::size_t kLeastEntryBytes = 4096;
 
   /// It holds up to about twice `generationBytes`, and keeps at least the newest half.
-  explicit Memo(std::size_t generationBytes) : generationBytes_(generationBytes) {}
+  explicit Memo(std::size_t generationBytes) : entries_(generationBytes) {}
 
   /// What `make()` gives. No lock is held while it runs, so two threads may both make a value.
   template <typename Make>
@@ -64,23 +65,19 @@ class Memo {
 
  private:
   struct Entry {
+    std::size_t bytes() const { return countedBytes; }
+
     std::shared_ptr<const void> value;
-    std::size_t bytes;
+    std::size_t countedBytes;
   };
   struct KeyHash {
     std::size_t operator()(const Key& key) const;
   };
-  using Generation = std::unordered_map<Key, Entry, KeyHash>;
 
   std::shared_ptr<const void> find(const Key& key);
   void keep(const Key& key, Entry entry);
 
-  std::size_t generationBytes_;
-  std::mutex mutex_;
-  /// When `newer_` is full it replaces `older_`, which hands back each entry that is used again.
-  Generation newer_;
-  Generation older_;
-  std::size_t newerBytes_ = 0;
+  RecentMap<std::unordered_map<Key, Entry, KeyHash>> entries_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <future>
+#include <map>
+
 namespace VoxelForgeCore::testing {
 namespace {
 
@@ -36,6 +39,31 @@ TEST(Memo, KeepsFewerOfLargeValues) {
     recall(place);
   }
   EXPECT_TRUE(first.expired());
+}
+
+struct Weighed {
+  std::size_t bytes() const { return owned ? 1 : 0; }
+
+  std::shared_ptr<void> owned;
+};
+
+TEST(RecentMap, LetsOtherThreadsInWhileItFreesAValue) {
+  detail::RecentMap<std::map<int, Weighed>> map(2);
+  std::vector<std::future<void>> readers;
+  const auto letAReaderIn = [&](void* /*nothing*/) {
+    readers.push_back(std::async(std::launch::async, [&] { map.find(-1); }));
+    EXPECT_EQ(readers.back().wait_for(std::chrono::seconds(30)), std::future_status::ready);
+  };
+  const auto keep = [&](int key, const std::shared_ptr<void>& owned) {
+    map.update(key, [&](Weighed& value) { value.owned = owned; });
+  };
+  keep(0, std::shared_ptr<void>(&map, letAReaderIn));
+  keep(0, std::shared_ptr<void>(&map, letAReaderIn));
+  EXPECT_EQ(readers.size(), 1U) << "the value that was replaced";
+  for (int key = 1; key < 6; ++key) {
+    keep(key, std::make_shared<int>());
+  }
+  EXPECT_EQ(readers.size(), 2U) << "the value that was forgotten";
 }
 
 }  // namespace
