@@ -6,7 +6,7 @@
 #include "VoxelForgeCore/world.h"
 #include "audit/route_rules.h"
 #include "json/reader.h"
-#include "math/fixed.h"
+#include "math/voxel_box.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -18,21 +18,12 @@ using namespace detail;
 std::vector<EditBrush> brushesNear(const Route& route, std::span<const EditBrush> brushes) {
   VoxelBox line{route.waypoints.front(), route.waypoints.front()};
   for (const Vec3d& waypoint : route.waypoints) {
-    for (int axis = 0; axis < 3; ++axis) {
-      line.low[axis] = lesser(line.low[axis], waypoint[axis]);
-      line.high[axis] = greater(line.high[axis], waypoint[axis]);
-    }
+    line = boxWith(line, waypoint);
   }
+  const VoxelBox corridor = grownBox(line, kMaxCorridorRadiusVoxels);
   std::vector<EditBrush> nearby;
   std::ranges::copy_if(brushes, std::back_inserter(nearby), [&](const EditBrush& brush) {
-    const VoxelBox reach = brushReach(brush);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (reach.low[axis] > line.high[axis] + kMaxCorridorRadiusVoxels ||
-          reach.high[axis] < line.low[axis] - kMaxCorridorRadiusVoxels) {
-        return false;
-      }
-    }
-    return true;
+    return boxesMeet(brushReach(brush), corridor);
   });
   return nearby;
 }

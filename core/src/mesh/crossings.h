@@ -72,11 +72,6 @@ inline std::pair<int, int> octahedralOf(const Vec3f& direction) {
   return {pack(direction.x), pack(direction.y)};
 }
 
-inline std::array<std::int8_t, 2> packNormal(const Vec3f& direction) {
-  const auto [u, v] = octahedralOf(direction);
-  return {static_cast<std::int8_t>(u), static_cast<std::int8_t>(v)};
-}
-
 inline Vec3f unpackNormal(int u, int v) {
   const int z = 127 - std::abs(u) - std::abs(v);
   const int fold = lesser(z, 0);

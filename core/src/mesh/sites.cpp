@@ -73,17 +73,17 @@ SiteList SiteList::crossedEdges(SolidRows rows) {
   SiteList list;
   for (int z = 0; z < kSide; ++z) {
     Plane plane;
-    const std::uint64_t* const here = &rows[kSide * z];
-    const std::uint64_t* const above = z < kTileCells ? here + kSide : here;
-    const auto addRow = [&](int y, int nextY) {
-      plane.add((here[y] ^ here[y] >> 1) & kRowMask >> 1, siteAt({0, y, 0}, 0));
-      plane.add(here[y] ^ here[nextY], siteAt({0, y, 0}, 1));
-      plane.add(here[y] ^ above[y], siteAt({0, y, 0}, 2));
+    const auto addRow = [&](int y) {
+      const auto [alongX, alongY, alongZ] = crossedInRow(rows, y, z);
+      plane.add(alongX, siteAt({0, y, 0}, 0));
+      plane.add(alongY, siteAt({0, y, 0}, 1));
+      plane.add(alongZ, siteAt({0, y, 0}, 2));
     };
+    // The last row stands apart, so that the loop need not ask whether a row follows.
     for (int y = 0; y < kTileCells; ++y) {
-      addRow(y, y + 1);
+      addRow(y);
     }
-    addRow(kTileCells, kTileCells);
+    addRow(kTileCells);
     list.append(plane, z);
   }
   return list;

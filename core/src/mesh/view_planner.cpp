@@ -31,10 +31,7 @@ constexpr int kMaxRemeshesInARow = 8;
 
 /// The tiles that meet a brush's reach with this margin may change, and so may the normals on both
 /// sides of each face that does.
-VoxelBox withApron(const VoxelBox& box) {
-  const double apron = -tileReach({}).low.x;
-  return {box.low - Vec3d{apron, apron, apron}, box.high + Vec3d{apron, apron, apron}};
-}
+VoxelBox withApron(const VoxelBox& box) { return detail::grownBox(box, -tileReach({}).low.x); }
 
 const TileKey& keyOf(const TileRank& rank) { return std::get<TileKey>(rank); }
 

@@ -27,11 +27,6 @@ VoxelBox tileBox(const TileKey& key) {
   return {low, low + Vec3d{span, span, span}};
 }
 
-bool boxesMeet(const VoxelBox& a, const VoxelBox& b) {
-  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
-         a.low.z <= b.high.z && b.low.z <= a.high.z;
-}
-
 bool isWithin(const TileKey& inner, const TileKey& outer) {
   return outer.lod >= inner.lod && ancestorAt(inner, outer.lod) == outer;
 }

@@ -14,6 +14,7 @@
 #include "VoxelForgeCore/clipmap.h"
 #include "VoxelForgeCore/geometry.h"
 #include "math/fixed.h"
+#include "math/voxel_box.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -30,8 +31,6 @@ using TileMap = std::unordered_map<TileKey, Value, TileKeyHash>;
 
 /// The closed box that a tile fills.
 VoxelBox tileBox(const TileKey& key);
-/// Whether two closed boxes share a point.
-bool boxesMeet(const VoxelBox& a, const VoxelBox& b);
 /// Whether `inner` is `outer` or lies inside it.
 bool isWithin(const TileKey& inner, const TileKey& outer);
 

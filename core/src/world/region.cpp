@@ -10,7 +10,6 @@ PackedPage::PackedPage(const Lattice& lattice, const Block& block)
     : lattice_(lattice),
       channels_(block.wanted & ~kDistance),
       density_(block.density.begin(), block.density.end()),
-      material_(block.material.begin(), block.material.end()),
       guard_(block.guard.begin(), block.guard.end()) {}
 
 std::optional<Block> PackedPage::read(const Points& points, Channels wanted, float baseDensity,
@@ -28,7 +27,7 @@ std::optional<Block> PackedPage::read(const Points& points, Channels wanted, flo
       }
     }
   }
-  const auto copy = [&](const auto& page, auto values) {
+  const auto copy = [&](const std::vector<float>& page, std::span<float> values) {
     for (int row = 0; !values.empty() && row < counts.y * counts.z; ++row) {
       const int y = first.y + row % counts.y;
       const int z = first.z + row / counts.y;
@@ -38,7 +37,6 @@ std::optional<Block> PackedPage::read(const Points& points, Channels wanted, flo
   };
   const Block block(points, wanted, baseDensity, workspace);
   copy(density_, block.density);
-  copy(material_, block.material);
   copy(guard_, block.guard);
   return block;
 }

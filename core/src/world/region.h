@@ -16,7 +16,7 @@ namespace VoxelForgeCore::detail {
 /// A lattice's samples before any edit.
 class PackedPage {
  public:
-  /// `block` holds the lattice's points, x fastest.
+  /// `block` holds the lattice's points, x fastest, and no materials.
   PackedPage(const Lattice& lattice, const Block& block);
 
   /// What `Field::evaluate` would give, if the points are a part of the lattice and the page has
@@ -28,7 +28,6 @@ class PackedPage {
   Lattice lattice_;
   Channels channels_;
   std::vector<float> density_;
-  std::vector<std::uint16_t> material_;
   std::vector<float> guard_;
 };
 

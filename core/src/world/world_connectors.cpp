@@ -1,6 +1,7 @@
 // The passages between strata, as geometry.
 #include "VoxelForgeCore/world.h"
 #include "field/field.h"
+#include "math/voxel_box.h"
 
 namespace VoxelForgeCore {
 
@@ -23,17 +24,16 @@ std::vector<FarConnectorSegment> WorldView::farConnectorSegments() const {
 
 std::vector<std::size_t> WorldView::farConnectorCandidates(const Vec3d& minVoxel,
                                                            const Vec3d& maxVoxel) const {
+  const VoxelBox box{minVoxel, maxVoxel};
+  if (!boxesMeet(box, box)) {  // It is empty.
+    return {};
+  }
   const std::vector<FarConnectorSegment> segments = farConnectorSegments();
   std::vector<std::size_t> candidates;
   for (std::size_t index = 0; index < segments.size(); ++index) {
-    const auto& [stratum, start, end, radius] = segments[index];
-    bool overlaps = true;
-    for (int axis = 0; axis < 3; ++axis) {
-      overlaps = overlaps && minVoxel[axis] <= maxVoxel[axis] &&
-                 minVoxel[axis] <= greater(start[axis], end[axis]) + radius &&
-                 maxVoxel[axis] >= lesser(start[axis], end[axis]) - radius;
-    }
-    if (overlaps) {
+    const FarConnectorSegment& segment = segments[index];
+    const VoxelBox axis = boxWith({segment.start, segment.start}, segment.end);
+    if (boxesMeet(box, grownBox(axis, segment.radius))) {
       candidates.push_back(index);
     }
   }

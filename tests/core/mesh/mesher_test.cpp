@@ -184,7 +184,7 @@ TEST(Normals, SurvivePackingToWithinADegree) {
   for (int round = 0; round < 5000; ++round) {
     Vec3f direction = convert<float>(randomNear(random, {}, 1));
     direction[round % 3] *= round % 2 == 0 ? 0.0f : 1.0f;
-    const auto [u, v] = packNormal(direction);
+    const auto [u, v] = octahedralOf(direction);
     ASSERT_GT(dot(unpackNormal(u, v), direction) / length(direction), 0.99984f);
   }
 }
