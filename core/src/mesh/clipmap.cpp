@@ -8,17 +8,10 @@
 #include <utility>
 
 #include "math/fixed.h"
-#include "mesh/crossings.h"
+#include "mesh/tile_keys.h"
 
 namespace VoxelForgeCore {
 namespace {
-
-constexpr int kTileShift = 5;
-static_assert(1 << kTileShift == kTileCells);
-
-Vec3i shiftedDown(const Vec3i& coordinate, int bits) {
-  return {coordinate.x >> bits, coordinate.y >> bits, coordinate.z >> bits};
-}
 
 /// Appends the valid tiles from `low` to `high`, both included, in key order.
 void appendTiles(const Vec3i& low, const Vec3i& high, int lod, std::vector<TileKey>& tiles) {
@@ -39,8 +32,8 @@ std::vector<TileKey> coveredAt(int lod, std::span<const Vec3d> viewpoints, int r
   std::vector<TileKey> tiles;
   for (const Vec3d& viewpoint : viewpoints) {
     const Vec3i centre = tileAt(viewpoint, lod).coordinate;
-    appendTiles(shiftedDown(centre - reach, 1) * 2,
-                shiftedDown(centre + reach, 1) * 2 + Vec3i{1, 1, 1}, lod, tiles);
+    appendTiles(detail::shiftedDown(centre - reach, 1) * 2,
+                detail::shiftedDown(centre + reach, 1) * 2 + Vec3i{1, 1, 1}, lod, tiles);
   }
   std::ranges::sort(tiles);
   tiles.erase(std::unique(tiles.begin(), tiles.end()), tiles.end());
@@ -48,48 +41,6 @@ std::vector<TileKey> coveredAt(int lod, std::span<const Vec3d> viewpoints, int r
 }
 
 }  // namespace
-
-bool isInWorld(const Vec3d& positionVoxels) {
-  return std::abs(positionVoxels.x) <= kCoordinateLimitVoxels &&
-         std::abs(positionVoxels.y) <= kCoordinateLimitVoxels &&
-         std::abs(positionVoxels.z) <= kCoordinateLimitVoxels;
-}
-
-bool isValidTile(const TileKey& key) {
-  if (key.lod < 0 || key.lod > kMaxLod) {
-    return false;
-  }
-  constexpr int kLast = kCoordinateLimitVoxels >> (kTileShift + kMaxLod);
-  constexpr detail::BoxQ kRoots{{-kLast - 1, -kLast - 1, -kLast - 1}, {kLast, kLast, kLast}};
-  return kRoots.meets(detail::BoxQ::at(shiftedDown(key.coordinate, kMaxLod - key.lod)));
-}
-
-std::string detail::describeInvalidTile(const TileKey& key) {
-  return "tile (" + std::to_string(key.coordinate.x) + ", " + std::to_string(key.coordinate.y) +
-         ", " + std::to_string(key.coordinate.z) + ") at LOD " + std::to_string(key.lod) +
-         " is outside the world, or its LOD is not from 0 to " + std::to_string(kMaxLod);
-}
-
-TileKey tileAt(const Vec3d& positionVoxels, int lod) {
-  const Vec3d voxel{std::floor(positionVoxels.x), std::floor(positionVoxels.y),
-                    std::floor(positionVoxels.z)};
-  return {shiftedDown(detail::toWorldQ(voxel), 8 + kTileShift + lod), lod};
-}
-
-int tileSpan(const TileKey& key) { return kTileCells << key.lod; }
-
-Vec3i tileOrigin(const TileKey& key) { return key.coordinate * tileSpan(key); }
-
-TileKey parentTile(const TileKey& key) { return {shiftedDown(key.coordinate, 1), key.lod + 1}; }
-
-std::array<TileKey, 8> childTiles(const TileKey& key) {
-  std::array<TileKey, 8> children;
-  for (int child = 0; child < 8; ++child) {
-    children[child] = {key.coordinate * 2 + Vec3i{child >> 2, (child >> 1) & 1, child & 1},
-                       key.lod - 1};
-  }
-  return children;
-}
 
 std::vector<TileKey> desiredTiles(std::span<const Vec3d> viewpointsVoxels,
                                   const StreamingSettings& settings) {

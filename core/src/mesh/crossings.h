@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <utility>
 
 #include "VoxelForgeCore/tile.h"
@@ -79,7 +78,5 @@ inline Vec3f unpackNormal(int u, int v) {
   const Vec3f direction = convert<float>(Vec3i{unfold(u), unfold(v), z});
   return direction * (1 / length(direction));
 }
-
-std::string describeInvalidTile(const TileKey& key);
 
 }  // namespace VoxelForgeCore::detail

@@ -9,6 +9,7 @@
 #include "math/hash.h"
 #include "mesh/bytes.h"
 #include "mesh/surface_bytes.h"
+#include "mesh/tile_keys.h"
 
 namespace VoxelForgeCore {
 namespace {

@@ -6,8 +6,7 @@
 #include "math/trigonometry.h"
 #include "plan/island_manifest.h"
 
-namespace VoxelForgeCore {
-namespace detail {
+namespace VoxelForgeCore::detail {
 namespace {
 
 constexpr float kBoundMargin = 1.0f / 64;
@@ -142,33 +141,4 @@ std::vector<float> IslandModel::densitiesAt(std::span<const Vec3d> positions) co
   return densities;
 }
 
-}  // namespace detail
-
-using namespace detail;
-
-FloatingIslandFieldV1::FloatingIslandFieldV1(const FloatingIslandManifestV1& manifest)
-    : model_(std::make_shared<const IslandModel>(manifest)) {}
-
-const FloatingIslandManifestV1& FloatingIslandFieldV1::manifest() const {
-  return model_->manifest();
-}
-
-std::int32_t FloatingIslandFieldV1::densitySubvoxels(std::int32_t x, std::int32_t y,
-                                                     std::int32_t z) const {
-  return toDensityQ(model_->densitiesAt(std::array{toVoxels({x, y, z})}).front());
-}
-
-DensityInterval FloatingIslandFieldV1::interval(std::int32_t minX, std::int32_t minY,
-                                                std::int32_t minZ, std::int32_t maxX,
-                                                std::int32_t maxY, std::int32_t maxZ) const {
-  const BoxQ box{{minX, minY, minZ}, {maxX, maxY, maxZ}};
-  const auto meetsBox = [&](const auto& feature) { return toBoxQ(feature.bounds).meets(box); };
-  if (!isValidBox(box) || std::ranges::any_of(manifest().islands, meetsBox) ||
-      std::ranges::any_of(manifest().connectors, meetsBox) ||
-      lesser(model_->sealDensity(minZ), model_->sealDensity(maxZ)) < kIslandDensityLimit) {
-    return {};
-  }
-  return {true, kIslandDensityLimitSubvoxels, kIslandDensityLimitSubvoxels};
-}
-
-}  // namespace VoxelForgeCore
+}  // namespace VoxelForgeCore::detail

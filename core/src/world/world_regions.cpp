@@ -3,7 +3,7 @@
 #include <set>
 
 #include "VoxelForgeCore/world.h"
-#include "mesh/crossings.h"
+#include "mesh/tile_keys.h"
 #include "world/region.h"
 #include "world/terrain.h"
 

@@ -3,6 +3,7 @@
 #include "math/hash.h"
 #include "mesh/bytes.h"
 #include "mesh/surface_bytes.h"
+#include "mesh/tile_keys.h"
 #include "mesh/tile_patch.h"
 
 namespace VoxelForgeCore {

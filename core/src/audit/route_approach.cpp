@@ -1,0 +1,81 @@
+#include "audit/route_approach.h"
+
+#include <cmath>
+
+namespace VoxelForgeCore {
+namespace detail {
+namespace {
+
+/// From a point to the brush's shape with its falloff; not positive inside. It is convex.
+double distanceToBrush(const EditBrush& brush, const Vec3d& point) {
+  Vec3d offset = point - brush.a;
+  if (brush.shape == EditBrush::Shape::sphere) {
+    return length(offset) - brush.radius;
+  }
+  if (brush.shape == EditBrush::Shape::capsule) {
+    const Vec3d axis = brush.b - brush.a;
+    offset = offset - axis * clampTo(dot(offset, axis) / greater(dot(axis, axis), 1e-9), 0, 1);
+  } else {
+    for (int axis = 0; axis < 3; ++axis) {
+      offset[axis] = greater(std::abs(offset[axis]) - (brush.b[axis] - brush.radius), 0);
+    }
+  }
+  return length(offset) - brush.radius - brush.falloff;
+}
+
+/// A point of the segment that is less than `reach` from the brush.
+std::optional<Vec3d> approachOne(const RouteSegment& segment, const EditBrush& brush,
+                                 double reach) {
+  const double span = length(segment.end - segment.start);
+  double low = 0;
+  double high = 1;
+  // Narrows in on the nearest point, until one is in reach or what is left cannot hold one.
+  while (true) {
+    const Vec3d middle = segment.at((low + high) / 2);
+    const double distance = distanceToBrush(brush, middle);
+    const double spread = span * (high - low) / 2;
+    if (distance < reach) {
+      return toVoxels(toQ(middle));
+    }
+    if (distance - spread >= reach || spread < kVoxelsPerQ) {
+      return std::nullopt;
+    }
+    const double first = mix(low, high, 0.4);
+    const double second = mix(low, high, 0.6);
+    if (distanceToBrush(brush, segment.at(first)) < distanceToBrush(brush, segment.at(second))) {
+      high = second;
+    } else {
+      low = first;
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Vec3d> approach(const RouteSegment& segment, std::span<const EditBrush> brushes,
+                              double reach) {
+  for (const EditBrush& brush : brushes) {
+    if (const std::optional<Vec3d> point = approachOne(segment, brush, reach)) {
+      return point;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Vec3d> approach(const Route& route, std::span<const EditBrush> brushes,
+                              double reach) {
+  for (std::size_t index = 0; index + 1 < route.waypoints.size(); ++index) {
+    if (const std::optional<Vec3d> point = approach(segmentOf(route, index), brushes, reach)) {
+      return point;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace detail
+
+std::optional<Vec3d> findCorridorEntry(std::span<const EditBrush> brushes, const Route& route) {
+  return detail::approach(route, brushes, route.corridorRadiusVoxels);
+}
+
+}  // namespace VoxelForgeCore
