@@ -1,7 +1,9 @@
+#include "edit/sequence_set.h"
+
 #include <algorithm>
 
 #include "VoxelForgeCore/internal/log_upkeep.h"
-#include "VoxelForgeCore/rollback.h"
+#include "json/reader.h"
 
 namespace VoxelForgeCore {
 
@@ -24,6 +26,16 @@ SequenceSet mergeRanges(std::vector<SequenceRange> ranges) {
     }
   }
   return set;
+}
+
+SequenceSet detail::checkedEntries(const SequenceSet& ranges) {
+  for (const auto& [first, last] : ranges) {
+    if (last < first) {
+      throw InputError("rollback.entries", std::to_string(first) + " to " + std::to_string(last) +
+                                               " is not a range of sequences");
+    }
+  }
+  return mergeRanges(ranges);
 }
 
 std::uint64_t countSequences(const SequenceSet& set) {

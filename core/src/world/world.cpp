@@ -5,6 +5,8 @@
 #include <map>
 
 #include "edit/edit_history.h"
+#include "edit/sequence_set.h"
+#include "json/reader.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -78,16 +80,20 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
 }
 
 bool World::applyRollback(std::uint64_t sequence, const SequenceSet& entries, std::string& error) {
-  const SequenceSet named = mergeRanges(entries);
-  if (!named.empty() && named.back().last >= sequence) {
-    error = "rollback.entries: entry " + std::to_string(named.back().last) +
+  const std::optional<SequenceSet> named =
+      detail::reportErrors(error, [&] { return detail::checkedEntries(entries); });
+  if (!named) {
+    return false;
+  }
+  if (!named->empty() && named->back().last >= sequence) {
+    error = "rollback.entries: entry " + std::to_string(named->back().last) +
             " is not before the rollback itself, which is " + std::to_string(sequence);
     return false;
   }
   if (!advanceTo(sequence, error)) {
     return false;
   }
-  writer_->history->addRollback(sequence, named);
+  writer_->history->addRollback(sequence, *named);
   return true;
 }
 

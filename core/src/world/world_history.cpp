@@ -1,6 +1,7 @@
 // What a WorldView knows of its log.
 #include "VoxelForgeCore/world.h"
 #include "edit/edit_history.h"
+#include "edit/sequence_set.h"
 #include "json/reader.h"
 
 namespace VoxelForgeCore {
@@ -31,7 +32,7 @@ std::vector<VoxelBox> WorldView::reachesChangedAfter(std::uint64_t sequence,
 
 std::optional<RollbackEffect> WorldView::previewRollback(const SequenceSet& entries,
                                                          std::string& error) const {
-  return reportErrors(error, [&] { return edits_->preview(mergeRanges(entries), sequence_); });
+  return reportErrors(error, [&] { return edits_->preview(checkedEntries(entries), sequence_); });
 }
 
 }  // namespace VoxelForgeCore

@@ -207,6 +207,20 @@ TEST(Rollbacks, NameOnlyEarlierTransactionsAndRollbacks) {
   EXPECT_TRUE(world.transactionsIn({{30, 0, -200}, {90, 90, 0}}).empty());
 }
 
+TEST(Rollbacks, RefuseARangeThatRunsBackward) {
+  World world = rockWorld();
+  for (int count = 0; count < 4; ++count) {
+    edit(world, {kDig});
+  }
+  const SequenceSet backward{{4, 1}};
+  EXPECT_THAT(refusal(world, backward), HasSubstr("4 to 1 is not a range"));
+  std::string error;
+  EXPECT_FALSE(world.applyRollback(5, backward, error));
+  EXPECT_THAT(error, HasSubstr("4 to 1 is not a range"));
+  EXPECT_EQ(world.sequence(), 4U);
+  EXPECT_TRUE(world.isActive(2));
+}
+
 TEST(Rollbacks, UndoAndRedoAlternateUpToTheDepthLimit) {
   World world = rockWorld();
   edit(world, {kDig});
