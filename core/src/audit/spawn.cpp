@@ -1,4 +1,5 @@
-// Searches columns in a spiral for floors, and tries the capsule on them, nearest first.
+// Searches columns in a spiral for floors, and tries the capsule on them, nearest first. It does so
+// for the dry heights, and only if those give too few for the flooded ones.
 #include "VoxelForgeCore/spawn.h"
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include "audit/stance.h"
 #include "json/reader.h"
 #include "math/trigonometry.h"
+#include "world/water.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -59,20 +61,9 @@ class SpawnSearch {
   }
 
   std::vector<Spawn> run() {
-    const auto samples =
-        static_cast<std::size_t>((highestZ_ - lowestZ_) / kScanStepVoxels) + kAirSamples + 1;
-    const std::size_t columns = lesser(kMaxColumns, kSampleBudget / samples);
-    for (std::size_t index = 0; index < columns && !isDone(); ++index) {
-      // Closest together at the start, where a place is most wanted.
-      const double share = static_cast<double>(index) / static_cast<double>(columns);
-      const double distance = query_.radiusVoxels * std::sqrt(share * std::sqrt(share));
-      const double turns = static_cast<double>(index) * kGoldenTurn;
-      scanColumn(start_ + headingOfTurns(turns - std::floor(turns)) * distance, samples);
-      tryFloors(dry_, distance);
-    }
-    tryFloors(dry_, query_.radiusVoxels);
+    search(/*flooded=*/false);
     if (!query_.dryOnly) {
-      tryFloors(flooded_, query_.radiusVoxels);
+      search(/*flooded=*/true);
     }
     return std::move(found_);
   }
@@ -81,10 +72,53 @@ class SpawnSearch {
   /// Rock with air over it, by distance from the start.
   using Floors = std::set<std::pair<double, Vec3d>>;
 
+  /// Heights to look for floors at, a scan step apart.
+  struct Band {
+    double bottomZ;
+    std::size_t count;
+  };
+
   /// The samples above a floor that must be air for the capsule to have a chance.
   static constexpr std::size_t kAirSamples = 3;
 
   bool isDone() const { return std::ssize(found_) == query_.count || spent_ >= kSampleBudget; }
+
+  void search(bool flooded) {
+    const auto heights = static_cast<std::size_t>((highestZ_ - lowestZ_) / kScanStepVoxels) + 1;
+    const std::size_t columns = lesser(kMaxColumns, kSampleBudget / (heights + kAirSamples));
+    const std::vector<Band> bands = bandsAmong(heights, flooded);
+    Floors floors;
+    for (std::size_t index = 0; index < columns && !bands.empty() && !isDone(); ++index) {
+      // Closest together at the start, where a place is most wanted.
+      const double share = static_cast<double>(index) / static_cast<double>(columns);
+      const double distance = query_.radiusVoxels * std::sqrt(share * std::sqrt(share));
+      const double turns = static_cast<double>(index) * kGoldenTurn;
+      const Vec3d site = start_ + headingOfTurns(turns - std::floor(turns)) * distance;
+      for (const Band& band : bands) {
+        scanColumn(site, band, floors);
+      }
+      tryFloors(floors, distance, flooded);
+    }
+    tryFloors(floors, query_.radiusVoxels, flooded);
+  }
+
+  /// The heights at which a floor would be under water, or those at which it would not.
+  std::vector<Band> bandsAmong(std::size_t heights, bool flooded) const {
+    std::vector<Band> bands;
+    bool isInBand = false;
+    for (std::size_t index = 0; index < heights; ++index) {
+      const double z = lowestZ_ + kScanStepVoxels * static_cast<double>(index);
+      const bool isWanted =
+          isFloodedHeight(view_.snapshot().configuration(), z + kScanStepVoxels) == flooded;
+      if (isWanted && isInBand) {
+        ++bands.back().count;
+      } else if (isWanted) {
+        bands.push_back({z, 1});
+      }
+      isInBand = isWanted;
+    }
+    return bands;
+  }
 
   std::vector<float> sampleUpward(const Vec3d& bottom, double step, std::size_t count) const {
     std::vector<Vec3d> positions(count, bottom);
@@ -94,15 +128,15 @@ class SpawnSearch {
     return view_.densitiesAt(positions);
   }
 
-  void scanColumn(const Vec3d& site, std::size_t samples) {
-    const Vec3d bottom = toVoxels(toQ({site.x, site.y, lowestZ_}));
-    const std::vector<float> densities = sampleUpward(bottom, kScanStepVoxels, samples);
-    for (std::size_t index = 0; index + kAirSamples < samples; ++index) {
+  void scanColumn(const Vec3d& site, const Band& band, Floors& floors) const {
+    const Vec3d bottom = toVoxels(toQ({site.x, site.y, band.bottomZ}));
+    const std::vector<float> densities =
+        sampleUpward(bottom, kScanStepVoxels, band.count + kAirSamples);
+    for (std::size_t index = 0; index < band.count; ++index) {
       if (densities[index] < 0 &&
           std::ranges::min(std::span(densities).subspan(index + 1, kAirSamples)) >= 0) {
         const Vec3d rock = bottom + Vec3d{0, 0, kScanStepVoxels * static_cast<double>(index)};
-        const bool flooded = view_.isUnderwaterAt(rock + Vec3d{0, 0, kScanStepVoxels});
-        (flooded ? flooded_ : dry_).emplace(length(rock - start_), rock);
+        floors.emplace(length(rock - start_), rock);
       }
     }
   }
@@ -112,7 +146,7 @@ class SpawnSearch {
         found_, [&](const Spawn& other) { return length(other.floor - floor) < separation; });
   }
 
-  void tryFloors(Floors& floors, double upToDistance) {
+  void tryFloors(Floors& floors, double upToDistance, bool flooded) {
     while (!isDone() && !floors.empty() && floors.begin()->first <= upToDistance) {
       const Vec3d rock = floors.extract(floors.begin()).value().second;
       if (isCrowded(rock, query_.separationVoxels - kScanStepVoxels)) {
@@ -122,7 +156,7 @@ class SpawnSearch {
       const Vec3d centre = floor + Vec3d{0, 0, height_ / 2 + kLiftVoxels};
       if (!isCrowded(floor, query_.separationVoxels) && isInWorld(centre) &&
           length(floor - start_) <= query_.radiusVoxels && canStand(centre)) {
-        found_.push_back({centre, floor, &floors == &flooded_});
+        found_.push_back({centre, floor, flooded});
       }
     }
   }
@@ -149,8 +183,6 @@ class SpawnSearch {
   Vec3d start_;
   double lowestZ_ = -kCoordinateLimitVoxels;
   double highestZ_ = kCoordinateLimitVoxels;
-  Floors dry_;
-  Floors flooded_;
   std::size_t spent_ = 0;
   std::vector<Spawn> found_;
 };

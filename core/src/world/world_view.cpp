@@ -5,6 +5,7 @@
 #include "VoxelForgeCore/world.h"
 #include "world/sampler.h"
 #include "world/terrain.h"
+#include "world/water.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -110,10 +111,7 @@ std::uint8_t WorldView::materialAt(const Vec3d& position) const {
 }
 
 bool WorldView::isUnderwaterAt(const Vec3d& position) const {
-  const auto isFlooded = [&](const StratumInfo& stratum) {
-    return stratum.waterZ && position.z >= stratum.bottomZ && position.z < *stratum.waterZ;
-  };
-  return std::ranges::any_of(snapshot_.configuration().strata, isFlooded) && !isSolidAt(position);
+  return isFloodedHeight(snapshot_.configuration(), position.z) && !isSolidAt(position);
 }
 
 bool WorldView::isSolidAlongSegment(const Vec3d& start, const Vec3d& end, double spacing) const {

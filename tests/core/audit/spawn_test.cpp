@@ -70,6 +70,29 @@ TEST(Spawns, DryPlacesComeFirst) {
   EXPECT_FALSE(spawnsOf(world, query).at(0).underwater);
 }
 
+TEST(Spawns, FloodedPlacesFollowTheDryOnesNearestFirst) {
+  World world(load(worldFile(R"({"water_level": 0.2, "ops": [{"op": "constant_void"}]})")));
+  edit(world, {sphere(EditBrush::Operation::addRock, {40, 0, -190}, 10)});
+  const Vec3d around{0, 0, -250};
+  SpawnQuery query{.around = around, .stratum = 0, .count = 30, .radiusVoxels = 100};
+  const std::vector<Spawn> all = spawnsOf(world, query);
+  query.dryOnly = true;
+  const std::vector<Spawn> dry = spawnsOf(world, query);
+  ASSERT_EQ(all.size(), 30U);
+  ASSERT_FALSE(dry.empty());
+  ASSERT_LT(dry.size(), 20U);
+  EXPECT_TRUE(std::ranges::equal(dry, std::span(all).first(dry.size())));
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    EXPECT_EQ(all[index].underwater, index >= dry.size());
+    EXPECT_EQ(all[index].underwater, world.isUnderwaterAt(all[index].centre));
+    if (index > dry.size()) {
+      // Floors are ordered by their scanned sample, which is up to two voxels lower.
+      EXPECT_GE(detail::length(all[index].floor - around) + 2,
+                detail::length(all[index - 1].floor - around));
+    }
+  }
+}
+
 TEST(Spawns, RefusalsNameTheField) {
   const World world = airWorld();
   const std::vector<std::pair<SpawnQuery, std::string>> queries = {
