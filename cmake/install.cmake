@@ -23,7 +23,7 @@ function(voxelforge_install_library name headers)
           LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
           RUNTIME COMPONENT runtime
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(DIRECTORY ${headers}/ TYPE INCLUDE COMPONENT development)
+  install(DIRECTORY ${headers}/ TYPE INCLUDE COMPONENT development PATTERN internal EXCLUDE)
   install(EXPORT voxelforge_${name} FILE targets-${name}.cmake NAMESPACE VoxelForge::
           DESTINATION ${package_directory} COMPONENT development)
 endfunction()
