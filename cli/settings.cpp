@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "cli/io.h"
+#include "cli/input_file.h"
 
 namespace voxelforge::cli {
 namespace {
