@@ -64,8 +64,9 @@ class Libraries(FromGit):
                          {"core", "proto", "client_sdk"})
         self.assertNotIn("client_sdk/CMakeFiles", run("ninja", "-C", game, "-t", "commands", "all"))
         self.assertIn("Total Tests: 0", run("ctest", "--test-dir", game, "--show-only"))
-        self.assertNotRegex((game / "CMakeCache.txt").read_text(),
-                            "NPM_|CCACHE_|CPACK_|CMAKE_INSTALL_LIBDIR")
+        cache = (game / "CMakeCache.txt").read_text().splitlines()
+        foreign = ("NPM_", "CCACHE_", "CPACK_", "CMAKE_INSTALL_LIBDIR", "zstd_")
+        self.assertEqual([line for line in cache if line.startswith(foreign)], [])
         self.assertFalse((game / "compile_commands.json").exists())
         prefix = scratch_directory()
         run("cmake", "--install", game, "--prefix", prefix)
