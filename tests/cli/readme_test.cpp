@@ -39,7 +39,7 @@ class Readme : public testing::Test {
     std::filesystem::copy("worlds", checkout.file("worlds"),
                           std::filesystem::copy_options::recursive);
     std::filesystem::copy_file("scripts/run", checkout.file("scripts/run"));
-    checkout.write("scripts/setup.sh", readFile("scripts/setup.sh") + "\nbuild_binary() { :; }\n");
+    checkout.write("scripts/setup.sh", readFile("scripts/setup.sh") + "\nbuild_product() { :; }\n");
   }
 
   Words inShell(const std::string& command) const {
