@@ -18,7 +18,7 @@ std::optional<std::string> terrainMismatch(const LogLine& line, std::uint64_t fi
   }
   return fmt::format(
       "this log was dug in other terrain: its fingerprint is {} and the world's is {}; use the "
-      "world file and seed that it came from, or carry it over with --rebase",
+      "world file and seed that it came from, or carry it over with `replay --rebase`",
       formatHash(line.identity->fingerprint), formatHash(fingerprint));
 }
 

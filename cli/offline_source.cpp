@@ -8,6 +8,8 @@
 
 #include "cli/edit_file.h"
 #include "cli/file_routes.h"
+#include "cli/io.h"
+#include "cli/log_import.h"
 #include "cli/parallel.h"
 #include "cli/progress.h"
 #include "cli/world_file.h"
@@ -122,11 +124,8 @@ RouteSet applyEdits(const std::string& path, World& world, std::optional<std::ui
   Progress progress("edits", 0);
   while (std::optional<LogLine> line = file.next()) {
     progress.advance();
-    if (line->identity && line->identity->fingerprint != world.snapshot().fingerprint()) {
-      file.fail(fmt::format(
-          "this log was dug in other terrain: its fingerprint is {} and the world's is {}; check "
-          "--world and --seed, or carry it over with `voxelforge replay --rebase`",
-          formatHash(line->identity->fingerprint), formatHash(world.snapshot().fingerprint())));
+    if (const auto mismatch = terrainMismatch(*line, world.snapshot().fingerprint())) {
+      file.fail(*mismatch);
     }
     if (!line->sequence && seen.isResend(line->request, file)) {
       continue;
@@ -144,6 +143,9 @@ RouteSet applyEdits(const std::string& path, World& world, std::optional<std::ui
     if (line->request.action && sequence <= at.value_or(sequence)) {
       wanted = routes;
     }
+  }
+  if (world.sequence() == 0) {
+    printNote(path + " holds no edits");
   }
   return wanted;
 }

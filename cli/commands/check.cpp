@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "VoxelForgeCore/tile.h"
 #include "cli/commands/commands.h"
@@ -14,7 +15,17 @@ void printField(std::string_view label, std::string_view value) {
   print(fmt::format("{:<13}{}\n", label, printable(value)));
 }
 
-void printStratum(std::size_t index, const StratumInfo& stratum) {
+/// The names that `params` can give, with nested ops in brackets after their holder.
+std::string outlineOps(const nlohmann::json& ops) {
+  std::vector<std::string> names;
+  for (const nlohmann::json& op : ops) {
+    names.push_back(op.at(op.contains("id") ? "id" : "op").get<std::string>() +
+                    (op.contains("ops") ? " (" + outlineOps(op.at("ops")) + ")" : ""));
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+void printStratum(std::size_t index, const StratumInfo& stratum, const nlohmann::json& ops) {
   print("\n");
   printField(fmt::format("stratum {}", index), stratum.name);
   if (!stratum.archetype.empty()) {
@@ -27,7 +38,7 @@ void printStratum(std::size_t index, const StratumInfo& stratum) {
   }
   printField("  landmark", fmt::format("{:.1f},{:.1f},{:.1f}", stratum.landmark.x,
                                        stratum.landmark.y, stratum.landmark.z));
-  printField("  ops", fmt::format("{}", fmt::join(stratum.ops, ", ")));
+  printField("  ops", outlineOps(ops));
 }
 
 int check(const Arguments& arguments) {
@@ -48,8 +59,9 @@ int check(const Arguments& arguments) {
   printField("streaming",
              fmt::format("{} levels, radius {}", world.streaming.lodCount, world.streaming.radius));
   printField("materials", fmt::format("{}", fmt::join(materials, ", ")));
+  const nlohmann::json strata = nlohmann::json::parse(snapshot.toJson()).at("strata");
   for (std::size_t index = 0; index < world.strata.size(); ++index) {
-    printStratum(index, world.strata[index]);
+    printStratum(index, world.strata[index], strata.at(index).at("ops"));
   }
   return kExitSuccess;
 }

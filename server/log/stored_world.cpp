@@ -26,7 +26,8 @@ absl::Status checkTerrain(const core::WorldIdentity& stored, std::uint64_t finge
   return absl::FailedPreconditionError(absl::StrCat(
       "it was made from other terrain: its fingerprint is ", core::formatHash(stored.fingerprint),
       " and this world's is ", core::formatHash(fingerprint),
-      "; use the world file and seed that it was made from, or keep this world elsewhere"));
+      "; use the world file and seed that it was made from, keep this world elsewhere, "
+      "or export the log and carry it over with `replay --rebase`"));
 }
 
 absl::Status holdsNoWorldError() { return absl::NotFoundError("it holds no world"); }

@@ -140,6 +140,12 @@ TEST_F(Check, SummarisesAWorld) {
               Not(HasSubstr(fingerprint)));
 }
 
+TEST_F(Check, ListsNestedOpsByTheirIds) {
+  const std::string world = R"({"schema_version": 1, "seed": 1, "strata": [{"ops": [
+      {"op": "warp", "ops": [{"op": "room_graph", "id": "halls"}]}, {"op": "sdf_carve"}]}]})";
+  EXPECT_THAT(outputOf(runVoxelforge({"check", "-"}, world)), HasSubstr("warp (halls), sdf_carve"));
+}
+
 TEST_F(Check, TheResolvedWorldIsAWorldFile) {
   const std::string resolved = outputOf(runVoxelforge({"check", worldPath, "--resolved"}));
   EXPECT_EQ(outputOf(runVoxelforge({"check", "-", "--resolved"}, resolved)), resolved);

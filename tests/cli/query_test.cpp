@@ -107,6 +107,7 @@ TEST_F(EditFiles, ApplyInOrderUpToASequence) {
   EXPECT_EQ(outputOf(probe(build() + dig(), {"--at=0"})), "8\n");
   EXPECT_EQ(outputOf(probe(build(R"("sequence":5,)") + dig(R"("sequence":9,)"), {"--at=7"})),
             "-8\n");
+  EXPECT_THAT(probe(""), ExitsWith(0, "edits.jsonl holds no edits"));
   EXPECT_THAT(probe(build(), {"--at=2"}), ExitsWith(1, "the edits end at sequence 1"));
   EXPECT_THAT(probe(build(R"("sequence":5,)") + dig(R"("sequence":4,)")),
               ExitsWith(1, "edits.jsonl:2: "));

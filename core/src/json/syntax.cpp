@@ -63,6 +63,9 @@ std::string causeOfSyntaxError(std::string_view finding, std::string_view rest, 
     return "a character that is not ASCII, such as a curly quote, a dash or a non-breaking space; "
            "retype it";
   }
+  if (rest.starts_with("```")) {
+    return "a Markdown fence was copied with the text; remove it";
+  }
   return rest.front() == '#' ? "a comment starts with //, not with #"
                              : "keys and text need double quotes; the only bare words are true, "
                                "false and null";

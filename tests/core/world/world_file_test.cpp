@@ -65,6 +65,7 @@ TEST(WorldFile, EachRefusalGivesItsPlaceAndCause) {
       {"{\"name\": \"caf\xE9\"}", "not valid JSON at column", "save it as UTF-8"},
       {"{\"name\": \"a,\n}", "not valid JSON at line 1", "no closing quote"},
       {"{'seed': 1}", "not valid JSON at column 2: ", "double quotes"},
+      {"```json\n{}\n```", "not valid JSON at line 1, column 1: ", "Markdown fence"},
       {"# Mine\n{}", "not valid JSON at line 1, column 1: ", "starts with //"},
       {R"({"strata": [)", "not valid JSON at column 13: ", "ends too early"},
       {"[" + repeated("0", 600'000) + "]", "[524287]: ", "limit of 524288 values"},
