@@ -37,6 +37,9 @@ int rollBack(const Arguments& arguments) {
   const std::vector<client::RollbackPreview> parts = findEntries(server, filter);
   if (parts.front().entries.empty()) {
     printNote("no active entry matches, so there is nothing to roll back");
+    if (!filter.sequences.empty()) {
+      printNote("routes, claims and bans cannot be rolled back; remove them instead");
+    }
     return kExitSuccess;
   }
 

@@ -69,7 +69,8 @@ absl::StatusOr<StoreCopy> restore(const fs::path& file, const StoreLocation& loc
   const absl::StatusOr<StoreSource> source =
       fs::is_regular_file(file, error)
           ? readSqliteStore(file)
-          : absl::NotFoundError(error ? error.message() : "it is not a file");
+          : absl::NotFoundError(error ? error.message()
+                                      : "it is not a file; `backup` makes one from a store");
   if (!source.ok()) {
     return locatedAt(describeBackup(file), source.status());
   }

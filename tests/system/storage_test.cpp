@@ -116,6 +116,7 @@ TEST_P(EitherStore, NothingIsOverwrittenAndAFailureLeavesNothing) {
     return Words{"restore", file} + place("second");
   };
   EXPECT_TRUE(isRefused(restoreFrom(files.file("missing")), "No such file"));
+  EXPECT_TRUE(isRefused(restoreFrom(files.path()), "`backup` makes one"));
   EXPECT_TRUE(isRefused(restoreFrom(world.back()), "not a database"));
   EXPECT_TRUE(
       isRefused(restoreFrom(files.write("cut", bytes.substr(0, bytes.size() / 2))), "/cut: "));
@@ -171,6 +172,14 @@ TEST_F(Stores, LogAndReplayMoveAWorldFromSqliteToPostgres) {
   EXPECT_EQ(after.call({"log"}), log);
   EXPECT_EQ(after.call(kPitTiles), before.call(kPitTiles));
   expectHistoryToHold(after);
+}
+
+TEST_F(Stores, ModerationCommandsSayWhatAModeratorWouldNotExpect) {
+  Node node(world + Words{"--dev"});
+  node.call({"ban", "add", "eve"});
+  EXPECT_THAT(node.run({"rollback", "--sequence", "1"}).err, HasSubstr("cannot be rolled back"));
+  EXPECT_THAT(node.run({"forget", "eve"}).err, HasSubstr("ban on it is lifted"));
+  EXPECT_EQ(node.call({"ban", "list"}), "");
 }
 
 class Replay : public Stores {
