@@ -51,8 +51,11 @@ class Debian(Route):
             paths = dict(re.findall(r"(\S+) => (\S+)", run("ldd", program)))
             owners = {owner(paths[library]) for library in needed if library in paths}
             self.assertIn("libc6", owners)
-            self.assertLessEqual(owners, self.dependencies(name))
-            self.assertFalse([entry for entry in self.dependencies(name) if entry.endswith("-dev")])
+            dependencies = self.dependencies(name)
+            for package in owners:
+                names = run("dpkg-query", "--show", "--showformat=${Package} ${Provides}", package)
+                self.assertTrue(dependencies.intersection(re.split("[ ,]", names)), package)
+            self.assertFalse([entry for entry in dependencies if entry.endswith("-dev")])
 
     def test_the_development_package_brings_each_library_that_a_game_links(self) -> None:
         direct = self.dependencies("libvoxelforge-dev")
