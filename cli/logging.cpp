@@ -1,5 +1,6 @@
 #include "cli/logging.h"
 
+#include <google/protobuf/stubs/logging.h>
 #include <grpc/support/log.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
@@ -43,11 +44,16 @@ void logFromGrpc(gpr_log_func_args* record) {
       "gRPC: {}", record->message);
 }
 
+void logFromProtobuf(google::protobuf::LogLevel /*level*/, const char* /*file*/, int /*line*/,
+                     const std::string& message) {
+  spdlog::warn("protobuf: {}", message);
+}
+
 }  // namespace
 
 Options logOptions() {
-  return {{"--log-format", "text|json", "Of the log on stderr (default text)"},
-          {"--log-level", "info|warning|error", "The least that is logged (default info)"}};
+  return {{"--log-format", "text|json", "Of the log on stderr (default: text)"},
+          {"--log-level", "info|warning|error", "The least that is logged (default: info)"}};
 }
 
 void startLogging(const Arguments& arguments) {
@@ -61,6 +67,7 @@ void startLogging(const Arguments& arguments) {
   spdlog::set_formatter(std::move(formatter));
   spdlog::set_level(spdlog::level::from_str(level));
   gpr_set_log_function(logFromGrpc);
+  google::protobuf::SetLogHandler(logFromProtobuf);
 }
 
 }  // namespace voxelforge::cli

@@ -12,8 +12,8 @@ namespace voxelforge::cli {
 
 Options databaseOptions(const std::string& help) {
   return {{.name = "--database", .value = "URL", .help = help, .group = "store"},
-          {"--schema", "NAME", "The world's schema in that database (default voxelforge)"},
-          {"--database-timeout", "SECONDS", "For a lock or a silent database (default 10)"}};
+          {"--schema", "NAME", "The world's schema in that database (default: voxelforge)"},
+          {"--database-timeout", "SECONDS", "For a lock or a silent database (default: 10)"}};
 }
 
 std::optional<server::Database> databaseOf(const Arguments& arguments) {

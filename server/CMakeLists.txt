@@ -3,7 +3,7 @@ find_package(OpenSSL 3 REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED GLOBAL)
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)  # For STRICT tables.
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
 pkg_check_modules(jwt REQUIRED IMPORTED_TARGET libjwt)

@@ -12,6 +12,7 @@
 #include "server/log/data_directory.h"
 #include "server/log/memory_store.h"
 #include "server/log/postgres_store.h"
+#include "server/log/stored_world.h"
 #include "server/rpc/rpc_server.h"
 #include "server/stopwatch.h"
 
@@ -63,7 +64,7 @@ int coreCount(const ServerOptions& options) {
 struct Server::Parts {
   absl::Status startHttp(const ServerOptions& options);
   absl::Status openStore(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
-  absl::Status loadLog(const core::ResolvedWorldSnapshot& snapshot);
+  absl::Status loadLog(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
   absl::Status startServing(const Address& address, const ServerOptions& options);
   absl::Status readiness() const;
   /// Reads the gauges that nothing else keeps up, and gives every metric.
@@ -134,10 +135,15 @@ absl::Status Server::Parts::openStore(const core::ResolvedWorldSnapshot& snapsho
   return absl::OkStatus();
 }
 
-absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot) {
+absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot,
+                                    const ServerOptions& options) {
+  spdlog::info("loading the log");
   const Stopwatch stopwatch;
   timeline.emplace(*store, snapshot);
   if (const absl::Status status = timeline->load(); !status.ok()) {
+    if (options.database) {
+      return locatedAt(options.database->describe(), status);
+    }
     return directory ? directory->located(status) : status;
   }
   spdlog::info("loaded world {} with {} edits in {:.2f} s",
@@ -209,7 +215,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::start(const core::ResolvedWorldS
     status = parts->openStore(snapshot, options);
   }
   if (status.ok()) {
-    status = parts->loadLog(snapshot);
+    status = parts->loadLog(snapshot, options);
   }
   if (status.ok()) {
     status = parts->startServing(*address, options);

@@ -39,7 +39,7 @@ Scenario readScenario(const Arguments& arguments) {
   readNumber("--spacing", 0, 100'000, scenario.spacingVoxels);
   scenario.playTime = phaseTime(arguments, "--duration", scenario.playTime);
   scenario.timeout = phaseTime(arguments, "--timeout", scenario.timeout);
-  scenario.around = arguments.position("--around");
+  scenario.around = arguments.position("--center");
   scenario.lodCount = arguments.integer("--lod-count", 1, VoxelForgeCore::kMaxLod + 1);
   scenario.seed = arguments.bits64("--seed").value_or(scenario.seed);
   if (arguments.choice("--mode", {"streamed", "local"}) == "local") {
@@ -113,20 +113,20 @@ Command loadCommand() {
       .summary = "Put simulated players on a server, and time what they see",
       .options =
           connectionOptions(/*required=*/true) + secretOptions() +
-          Options{{"--players", "N", "Players who move, stream and dig (default 10)"},
-                  {"--groups", "N", "The groups that they keep together in (default 1)"},
-                  {"--watchers", "N", "Clients that only follow the log (default 0)"},
-                  {"--duration", "TIME", "How long they play, such as 10m (default 10s)"},
-                  {"--edit-rate", "N", "Each player's digs a second (default 1)"},
-                  {"--ray-rate", "N", "Each player's ray queries a second (default 0)"},
-                  {"--radius", "VOXELS", "Of a dig (default 3)"},
-                  {"--speed", "VOXELS", "How far a player walks in a second (default 16)"},
-                  {"--around", "X,Y,Z", "The middle of the groups (default: the top stratum's)"},
-                  {"--spacing", "VOXELS", "Between groups (default 1024)"},
+          Options{{"--players", "N", "Players who move, stream and dig (default: 10)"},
+                  {"--groups", "N", "The groups that they keep together in (default: 1)"},
+                  {"--watchers", "N", "Clients that only follow the log (default: 0)"},
+                  {"--duration", "DURATION", "How long they play, such as 10m (default: 10s)"},
+                  {"--edit-rate", "N", "Each player's digs a second (default: 1)"},
+                  {"--ray-rate", "N", "Each player's ray queries a second (default: 0)"},
+                  {"--radius", "VOXELS", "Of a dig (default: 3)"},
+                  {"--speed", "VOXELS", "How far a player walks in a second (default: 16)"},
+                  {"--center", "X,Y,Z", "The middle of the groups (default: the top stratum's)"},
+                  {"--spacing", "VOXELS", "Between groups (default: 1024)"},
                   {"--mode", "MODE", "streamed (default) or local"},
                   {"--lod-count", "N", "Levels in each view (default: the world's)"},
-                  {"--seed", "N", "For the players' places and timing (default 1)"},
-                  {"--timeout", "TIME", "For joining, and for converging (default 2m)"}},
+                  {"--seed", "N", "For the players' places and timing (default: 1)"},
+                  {"--timeout", "DURATION", "For joining, and for converging (default: 2m)"}},
       .notes =
           "The digs are real and stay in the log, so use a world that you can throw away.\n"
           "For a server with a secret, give any token for the first call, and the secret, from\n"

@@ -40,7 +40,7 @@ Options accessOptions() {
   for (const server::LimitSetting& setting : server::limitSettings()) {
     options.push_back(
         {flagOf(setting), "N",
-         fmt::format("{} (default {})", setting.meaning, server::Limits().*setting.value)});
+         fmt::format("{} (default: {})", setting.meaning, server::Limits().*setting.value)});
   }
   return options;
 }
@@ -157,9 +157,9 @@ Command serveCommand() {
                    .help = "Keep the log in memory, and reload the world when it is saved",
                    .group = "store"},
                   seedOption(),
-                  {"--listen", "HOST:PORT", "For gRPC (default 127.0.0.1:50051)"},
-                  {"--http", "HOST:PORT", "For the console and probes (default 127.0.0.1:8080)"},
-                  {"--cache-mb", "N", "Memory for cached tiles, in MiB (default 256)"},
+                  {"--listen", "HOST:PORT", "For gRPC (default: 127.0.0.1:50051)"},
+                  {"--http", "HOST:PORT", "For the console and probes (default: 127.0.0.1:8080)"},
+                  {"--cache-mb", "N", "Memory for cached tiles, in MiB (default: 256)"},
                   {"--threads", "N", "Cores to mesh tiles on (default: all)"}} +
           logOptions() + accessOptions(),
       .notes =

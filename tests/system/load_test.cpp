@@ -15,7 +15,7 @@ class Load : public testing::Test {
   Outcome run(const Words& serveOptions, const Words& options) {
     Serve serve(Words{"--world", files.write("world.json", kSmallWorld), "--dev"} + serveOptions);
     const Outcome outcome = serve.run(Words{"load", "--players=2", "--duration=1s", "--edit-rate=8",
-                                            "--lod-count=1", "--around=0,0,-40"} +
+                                            "--lod-count=1", "--center=0,0,-40"} +
                                       options);
     played = nlohmann::json::parse(splitLines(outcome.out).at(1));
     logLength = splitLines(serve.run({"log"}).out).size();

@@ -18,6 +18,8 @@ using detail::formatNumber;
 using detail::JsonValue;
 using detail::Names;
 
+constexpr int kLineVersion = 1;
+
 // In the order of the enumerations.
 const Names kShapes = {"sphere", "capsule", "rounded_box"};
 const Names kOperations = {"carve", "add_rock", "density_offset", "paint"};
@@ -112,9 +114,13 @@ EditRequest readRequest(const JsonValue& json, const Palette& palette) {
 }
 
 LogLine readLine(const JsonValue& json, const Palette& palette) {
-  json.allowKeys({"sequence", "time", "request_id", "author", "kind", "metadata", "brushes",
-                  "rollback", "claim", "ban", "route", "yields", "digest", "chain", "world_id",
-                  "fingerprint"});
+  // First, since a newer line's other keys would only mislead.
+  if (const auto version = findGiven(json, "schema_version")) {
+    version->integer(kLineVersion, kLineVersion);
+  }
+  json.allowKeys({"schema_version", "sequence", "time", "request_id", "author", "kind", "metadata",
+                  "brushes", "rollback", "claim", "ban", "route", "yields", "digest", "chain",
+                  "world_id", "fingerprint"});
   LogLine line{.request = readRequest(json, palette)};
   if (const auto sequence = findGiven(json, "sequence")) {
     line.sequence = sequence->integer(1, std::numeric_limits<std::int64_t>::max());

@@ -18,9 +18,14 @@ double submitAll(test::Serve& server, std::span<const core::EditBrush> digs) {
   const test::TempDir files;
   const test::Words command{"edit", files.write("digs.jsonl", lines), "--server", server.address()};
   const server::Stopwatch stopwatch;
-  const test::Outcome outcome = test::runVoxelforge(command);
+  test::Process edit(test::voxelforgeCommand(command));
+  std::size_t answerCount = 0;
+  while (edit.readLine()) {  // Each line has a deadline of its own, so any size may be run.
+    ++answerCount;
+  }
+  const test::Outcome outcome = edit.wait();
   const double seconds = stopwatch.seconds();
-  if (outcome.exitCode != 0 || test::splitLines(outcome.out).size() != digs.size()) {
+  if (outcome.exitCode != 0 || answerCount != digs.size()) {
     throw std::runtime_error("not every edit was accepted: " + outcome.err);
   }
   return seconds;

@@ -70,7 +70,7 @@ void measureJoin(const Settings& settings, Table& table) {
     double whole = kUnmeasured;
     for (int run = 0; run < settings.runs; ++run) {
       GameServer server;
-      Load load(server, {"--players=1", "--duration=0", "--around", around});
+      Load load(server, {"--players=1", "--duration=0", "--center", around});
       load.finish();
       near = std::min(near, load.joined().at("/level_0_ms/max"));
       whole = std::min(whole, load.joined().at("/view_ms/max"));
