@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "math/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "math/octave.cpp"
 #include <hwy/foreach_target.h>

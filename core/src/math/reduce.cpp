@@ -3,6 +3,7 @@
 #include <array>
 
 #include "math/for_each.h"
+#include "math/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "math/reduce.cpp"

@@ -1,5 +1,7 @@
 #include "math/runs.h"
 
+#include "math/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "math/runs.cpp"
 #include <hwy/foreach_target.h>

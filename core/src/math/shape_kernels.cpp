@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "math/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "math/shape_kernels.cpp"
 #include <hwy/foreach_target.h>

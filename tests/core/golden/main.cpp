@@ -2,7 +2,10 @@
 // Holds this build of the core against the golden hashes: as it is, and then under flush-to-zero,
 // on every Highway target that the processor has, and in reference mode, if asked.
 // Exits with 1 if a hash differs, and with 2 if it could not compare them.
+// clang-format off
+#include "math/simd_targets.h"
 #include <hwy/targets.h>
+// clang-format on
 
 #include <cfloat>
 #include <fstream>
