@@ -6,7 +6,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-enum class Formations { rounded, pointed };
+enum class Formations { rounded, pointed, rolling };
 
 class SlabVoid final : public Op {
  public:
@@ -17,6 +17,7 @@ class SlabVoid final : public Op {
         ceilingRoughness_(spec.real("ceiling_roughness")),
         swell_(spec.real("swell")),
         pointed_(spec.choice<Formations>("formations") == Formations::pointed ? 1 : 0),
+        isRolling_(spec.choice<Formations>("formations") == Formations::rolling),
         floorNoise_(
             Noise::planar(hashWords(context.seedFor(spec), 0), spec.number("floor_frequency"), 3)),
         ceilingNoise_(Noise::planar(hashWords(context.seedFor(spec), 1),
@@ -64,10 +65,12 @@ class SlabVoid final : public Op {
     return noise * floorRoughness_ + swell * (swell_ / 2);
   }
 
-  /// Formations only hang down. Squaring the depth draws them out into points.
+  /// Formations only hang down, unless they are rolling. Squaring the depth draws them out into
+  /// points.
   template <typename T>
   T ceilingOf(const T& noise, const T& swell) const {
-    const T depth = magnitude(noise) * (1 - pointed_) + squared(noise) * (4 * pointed_);
+    const T hanging = magnitude(noise) * (1 - pointed_) + squared(noise) * (4 * pointed_);
+    const T depth = isRolling_ ? noise : hanging;
     return gap_ - lesser(depth, 1.5f) * ceilingRoughness_ - swell * swell_;
   }
 
@@ -77,6 +80,7 @@ class SlabVoid final : public Op {
   float ceilingRoughness_;
   float swell_;
   float pointed_;
+  bool isRolling_;
   Noise floorNoise_;
   Noise ceilingNoise_;
   Noise swellNoise_;
@@ -95,7 +99,8 @@ const OpType& slabVoidOp() {
        param::level("ceiling", 0.6, "Height of the ceiling."),
        param::voxels("ceiling_roughness", 6, 0, 64, "How far formations hang from the ceiling."),
        param::frequency("ceiling_frequency", 0.04, "Of the formations."),
-       param::choice("formations", {"rounded", "pointed"}, "Their shape."),
+       param::choice("formations", {"rounded", "pointed", "rolling"},
+                     "Their shape. Only `rolling` ones also rise above the ceiling's height."),
        param::voxels("swell", 0, 0, 128,
                      "How far the cavern widens and narrows over long distances."),
        param::frequency("swell_frequency", 0.005, "Of the swell.")},
