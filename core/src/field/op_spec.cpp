@@ -1,6 +1,7 @@
 #include "field/op_spec.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "field/op.h"
@@ -16,7 +17,11 @@ OpSpec::OpSpec(const OpType& opType, std::string where)
 
 const OpSpec::Value& OpSpec::value(std::string_view name) const {
   const auto row = std::ranges::find(type->parameters, name, &Parameter::name);
-  return values.at(static_cast<std::size_t>(row - type->parameters.begin()));
+  if (row == type->parameters.end()) {
+    throw std::logic_error("the table of " + std::string(type->name) + " has no parameter " +
+                           quote(name));
+  }
+  return values[static_cast<std::size_t>(row - type->parameters.begin())];
 }
 
 OpSpec::Value& OpSpec::value(std::string_view name) {
