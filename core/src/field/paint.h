@@ -10,6 +10,12 @@ namespace VoxelForgeCore::detail {
 /// Ids in the built-in palette that ops use by default.
 inline constexpr int kStoneMaterial = 0;
 inline constexpr int kBedrockMaterial = 1;
+inline constexpr int kSoilMaterial = 2;
+inline constexpr int kGrassMaterial = 3;
+inline constexpr int kSandMaterial = 4;
+inline constexpr int kLimestoneMaterial = 6;
+inline constexpr int kCrystalMaterial = 14;
+inline constexpr int kIronMaterial = 16;
 
 /// A cover of this much changes neither the material nor the guard.
 inline constexpr float kPaintReach = 2.5f;

@@ -3,6 +3,7 @@
 
 #include "field/op.h"
 #include "field/placement.h"
+#include "field/shape_union.h"
 #include "math/noise.h"
 
 namespace VoxelForgeCore::detail {

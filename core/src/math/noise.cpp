@@ -15,8 +15,9 @@ constexpr float kWidestBoundedCells = 0.75f;
 /// The step that a bound aims to sample at.
 constexpr float kStepCells = 0.05f;
 constexpr int kMostSteps = kSmallGridSide - 1;
-/// Of an octave's second derivative along an axis, in cells. The fade's is at most 5.78, and it
-/// meets at most three whole gradients.
+/// An upper limit on an octave's second derivative along an axis, per cell squared. That of the
+/// fade curve is at most 5.78. It multiplies the difference between the planes of the two corners'
+/// gradients, which is at most three gradient components of 128 each.
 constexpr float kMostCurvature = 3 * 5.78f * 128 * kGradientScale;
 
 Phase phaseFor(double frequency, Random& random) {

@@ -1,4 +1,4 @@
-// The ops that the compiler itself adds to a world.
+// The ops that the compiler itself adds to a world. Other ops need no declaration here.
 #pragma once
 
 #include "field/op.h"

@@ -1,6 +1,6 @@
 // Evaluates a nested list apart, and joins the result to the field.
 #include "field/op.h"
-#include "field/placement.h"
+#include "field/shape_union.h"
 
 namespace VoxelForgeCore::detail {
 namespace {

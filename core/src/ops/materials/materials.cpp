@@ -8,11 +8,6 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-constexpr int kGrassMaterial = 3;
-constexpr int kSandMaterial = 4;
-constexpr int kLimestoneMaterial = 6;
-constexpr int kIronMaterial = 16;
-
 class Layer final : public MaterialOp {
  public:
   Layer(const OpSpec& spec, OpContext& context)

@@ -6,7 +6,6 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-constexpr int kCrystalMaterial = 14;
 /// Past this distance a crystal changes neither density nor material.
 constexpr float kReach = 3;
 /// How far from its site a cluster may be moved to find the floor.

@@ -2,7 +2,7 @@
 // slot may be filled. Sizes give way in a small room, so that it stays passable.
 #include "field/shape_ops.h"
 #include "math/trigonometry.h"
-#include "ops/sources/room_layout.h"
+#include "ops/modifiers/room_scope.h"
 
 namespace VoxelForgeCore::detail {
 namespace {

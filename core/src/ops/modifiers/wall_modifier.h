@@ -2,7 +2,7 @@
 #pragma once
 
 #include "field/op.h"
-#include "ops/sources/room_layout.h"
+#include "ops/modifiers/room_scope.h"
 
 namespace VoxelForgeCore::detail {
 

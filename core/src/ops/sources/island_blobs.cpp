@@ -3,6 +3,7 @@
 
 #include "field/op.h"
 #include "field/placement.h"
+#include "field/shape_union.h"
 #include "math/trigonometry.h"
 
 namespace VoxelForgeCore::detail {

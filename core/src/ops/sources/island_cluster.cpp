@@ -131,8 +131,6 @@ class IslandCluster final : public Op {
 }  // namespace
 
 const OpType& islandClusterOp() {
-  constexpr int kSoil = 2;
-  constexpr int kGrass = 3;
   constexpr double kFurthest = 3'900'000;
   static const OpType kType{
       "island_cluster",
@@ -143,8 +141,8 @@ const OpType& islandClusterOp() {
        param::voxels("x", 96, -kFurthest, kFurthest, "Where the first island stands."),
        param::voxels("y", 0, -kFurthest, kFurthest, "Where the first island stands."),
        param::material("material", kStoneMaterial, "Of the roots."),
-       param::material("soil_material", kSoil, "Of the layer under the tops."),
-       param::material("top_material", kGrass, "Of the tops.")},
+       param::material("soil_material", kSoilMaterial, "Of the layer under the tops."),
+       param::material("top_material", kGrassMaterial, "Of the tops.")},
       construct<IslandCluster>};
   return kType;
 }

@@ -1,4 +1,5 @@
 // Rooms, and the tunnels that join them into one cave.
+#include "field/shape_union.h"
 #include "math/noise.h"
 #include "ops/sources/room_layout.h"
 

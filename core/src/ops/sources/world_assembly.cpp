@@ -124,14 +124,14 @@ class WorldAssembly final : public Op {
 }  // namespace
 
 const OpType& worldAssemblyOp() {
-  constexpr int kSand = 4;
   static const OpType kType{
       "world_assembly",
       Role::source,
       "Replaces the field with the stratum of the file's `world_assembly` that has this stratum's "
       "heights, and adds its route. Its water applies if the stratum has none.",
       {param::material("material", kStoneMaterial, "Of the rock, the cap and the cliffs."),
-       param::material("shore_material", kSand, "Of the ground beside and under its water.")},
+       param::material("shore_material", kSandMaterial,
+                       "Of the ground beside and under its water.")},
       construct<WorldAssembly>};
   return kType;
 }

@@ -7,6 +7,9 @@
 
 namespace VoxelForgeCore::detail {
 
+/// The tangent of 14 degrees, which leaves a margin under the 15 that a player can walk.
+inline constexpr double kWalkableSlope = 0.249;
+
 Bore planSpine(const OpSpec& spine, const OpContext& context);
 /// Continues the spine up through the first stratum's top seal.
 Bore planEntry(const OpSpec& spine, const OpContext& context);

@@ -1,4 +1,4 @@
-#include "field/placement.h"
+#include "field/shape_union.h"
 
 #include <optional>
 
