@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <functional>
+#include <set>
 
 #include "tests/core/support/op_hosts.h"
 #include "tests/support/rounds.h"
@@ -185,27 +186,43 @@ TEST_P(Conformance, WithDefaults) {
   }
 }
 
+/// A draw counts only in a host where the op is seen to act: elsewhere its checks could not fail.
 TEST_P(Conformance, WithRandomParameters) {
   constexpr int kWanted = rounds(12);
   Random random(hashBytes(GetParam()->name));
-  int accepted = 0;
-  std::string refusals;
-  for (int draw = 0; draw < 96 && accepted < kWanted; ++draw) {
+  int checked = 0;
+  std::string lastMiss;
+  for (int draw = 0; draw < 96 && checked < kWanted; ++draw) {
     const std::string parameters = randomParameters(*GetParam(), random);
-    const Placements placements =
+    const auto [hosts, refusals] =
         placeOp(*GetParam(), parameters, static_cast<std::int64_t>(random.bits()));
-    ASSERT_THAT(placements.refusals, Not(HasSubstr("expected")))
-        << "the table allows " << parameters;
-    if (placements.accepted.empty()) {
-      refusals = parameters + "\n" + placements.refusals;
-      continue;
+    ASSERT_THAT(refusals, Not(HasSubstr("expected"))) << "the table allows " << parameters;
+    const std::size_t first = random.bits() % greater<std::size_t>(hosts.size(), 1);
+    const bool isFar = random.chance(0.3);
+    bool acts = false;
+    for (std::size_t i = 0; i < hosts.size() && !acts; ++i) {
+      const Placement& host = hosts[(first + i) % hosts.size()];
+      const Vec3d centre = isFar && host.isEverywhere ? kFarAway : Vec3d{};
+      const std::vector<Vec3i> changes = findChanges(host, centre, 9);
+      acts = !changes.empty();
+      ASSERT_EQ(acts ? findBreach(host, changes, centre) : "", "");
     }
-    const Placement& placement = placements.accepted[random.bits() % placements.accepted.size()];
-    ++accepted;
-    const Vec3d centre = placement.isEverywhere && random.chance(0.3) ? kFarAway : Vec3d{};
-    ASSERT_EQ(findBreach(placement, findChanges(placement, centre, 9), centre), "");
+    checked += acts ? 1 : 0;
+    lastMiss = acts ? lastMiss : parameters + "\n" + refusals;
   }
-  EXPECT_EQ(accepted, kWanted) << "the last draw to be refused: " << refusals;
+  EXPECT_EQ(checked, kWanted) << "the last draw that was refused or changed nothing: " << lastMiss;
+}
+
+TEST_P(Conformance, ItsTableIsSound) {
+  const OpType& type = *GetParam();
+  EXPECT_EQ(type.buildHeight != nullptr, type.role == Role::height);
+  EXPECT_EQ(type.build != nullptr, type.role != Role::height && type.role != Role::biome);
+  std::set<std::string> keys{"op", "id", "enabled"};
+  for (const Parameter& parameter : type.parameters) {
+    EXPECT_TRUE(keys.insert(foldName(parameter.name)).second) << parameter.name;
+    EXPECT_EQ(clampTo(parameter.initial, parameter.lowest, parameter.highest), parameter.initial)
+        << parameter.name;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Ops, Conformance,
