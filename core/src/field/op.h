@@ -1,7 +1,6 @@
 // The contract of an op: a parameter table, an evaluation over a block, and a bound over a box.
 //
-// To add one, write a file under ops/ that defines an OpType, and name it in ops/registry.cpp. The
-// conformance suite, the JSON Schema and the reference page then pick it up.
+// docs/adding-an-op.md has a whole example.
 #pragma once
 
 #include <memory>
@@ -20,6 +19,8 @@ class Op {
  public:
   virtual ~Op() = default;
 
+  /// The op is skipped unless the caller wants one of these. `sdf` is always computed and `density`
+  /// is not, so what an op writes to other channels must not depend on the density.
   virtual Channels writes() const = 0;
 
   /// Each sample's result depends on its own position and channels alone, never on the rest of the
@@ -80,15 +81,18 @@ struct OpType {
   Role role;
   std::string_view summary;
   std::vector<Parameter> parameters;
+  /// A height op has `buildHeight` instead, and a biome has neither.
   std::unique_ptr<Op> (*build)(const OpSpec&, OpContext&) = nullptr;
   std::unique_ptr<HeightOp> (*buildHeight)(const OpSpec&, OpContext&) = nullptr;
 };
 
+/// The builder for a class whose constructor takes the spec and the context.
 template <typename Concrete, typename Base = Op>
 std::unique_ptr<Base> construct(const OpSpec& spec, OpContext& context) {
   return std::make_unique<Concrete>(spec, context);
 }
 
+/// Those listed in ops/registry.cpp.
 std::span<const OpType* const> registeredOps();
 
 }  // namespace VoxelForgeCore::detail

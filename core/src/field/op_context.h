@@ -43,6 +43,7 @@ struct Extent {
 };
 
 struct DistanceState {
+  /// Distance sources open `sdf` and join their shapes into it. A carve or fill closes it.
   enum class Stage { none, open, closed };
 
   Stage stage = Stage::none;

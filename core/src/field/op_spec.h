@@ -90,7 +90,7 @@ inline Parameter octaves(int initial) {
 inline Parameter flag(std::string_view name, bool initial, std::string_view meaning) {
   return {name, Kind::flag, meaning, "", initial ? 1.0 : 0.0, 0, 1};
 }
-/// The first choice is the default.
+/// The first choice is the default. Fingerprints cover positions, so a new choice goes last.
 inline Parameter choice(std::string_view name, Names choices, std::string_view meaning) {
   return {name,
           Kind::choice,
