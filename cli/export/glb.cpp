@@ -38,8 +38,10 @@ int addArray(tinygltf::Model& model, const std::vector<Element>& elements, int t
   view.buffer = 0;
   view.byteOffset = bytes.size();
   view.byteLength = elements.size() * sizeof(Element);
-  view.target = type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER
-                                             : TINYGLTF_TARGET_ARRAY_BUFFER;
+  const bool isIndices = type == TINYGLTF_TYPE_SCALAR;
+  view.target = isIndices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
+  // An attribute with components under four bytes must state its stride, and indices must not.
+  view.byteStride = isIndices ? 0 : sizeof(Element);
   const auto* first = reinterpret_cast<const unsigned char*>(elements.data());
   bytes.insert(bytes.end(), first, first + view.byteLength);
 

@@ -108,8 +108,9 @@ TEST_F(Export, GlbHoldsTheSameTrianglesInMetresWithYUp) {
   }
   EXPECT_EQ(corners, expected.size() * 3);
 
-  const auto colors = readAccessor<std::array<std::uint16_t, 4>>(
-      model, model.meshes.at(0).primitives.at(0).attributes.at("COLOR_0"));
+  const int colorAccessor = model.meshes.at(0).primitives.at(0).attributes.at("COLOR_0");
+  EXPECT_EQ(model.bufferViews.at(model.accessors.at(colorAccessor).bufferView).byteStride, 8u);
+  const auto colors = readAccessor<std::array<std::uint16_t, 4>>(model, colorAccessor);
   const double red = loadWorld().snapshot().configuration().palette.at(0).color.r / 255.0;
   EXPECT_NEAR(colors.at(0)[0] / 65535.0, std::pow(red, 2.2), 0.01);
   EXPECT_EQ(colors.at(0)[3], 65535);
