@@ -1,5 +1,6 @@
 #include "cli/load/player.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -96,8 +97,7 @@ void Player::join() {
 void Player::play(Play& play) {
   {
     // The others wait for this one, even if it fails.
-    const std::unique_ptr<Play, void (*)(Play*)> active(&play,
-                                                        [](Play* left) { --left->activeCount; });
+    const absl::Cleanup leave = [&] { --play.activeCount; };
     const Clock::time_point end = play.start + scenario_.playTime;
     Rhythm digs(play.start, scenario_.editRate, random_);
     Rhythm rays(play.start, scenario_.rayRate, random_);
