@@ -64,8 +64,9 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& addre
   std::unique_ptr<RpcServer> rpc(new RpcServer(address, backend));
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address.text(), credentials(tls), &rpc->address_.port);
+  // gRPC checks this only once it holds the whole message, so it does not bound memory.
   builder.SetMaxReceiveMessageSize(static_cast<int>(backend.gate.limits().messageBytes));
-  // gRPC inflates a whole message before it checks the size.
+  // A small compressed message would be inflated in full, whatever that limit.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);

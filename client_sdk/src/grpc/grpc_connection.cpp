@@ -34,6 +34,7 @@ using ModerationStub = v1::ModerationService::Stub;
 /// A silent server is pinged after this long, and given up on after as long again.
 constexpr int kKeepaliveMilliseconds = 15'000;
 /// Between its attempts to connect, gRPC fails calls at once, by default for up to two minutes.
+/// Host names keep gRPC's own pace: one that has resolved is looked up at most every 30 s.
 constexpr int kLongestBackoffMilliseconds = 1000;
 
 constexpr auto kDecode = [](const auto& message) { return decode(message); };
