@@ -13,21 +13,31 @@ namespace {
 
 using VoxelForgeCore::kMaxLogLineBytes;
 
-std::string_view afterSeparators(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t,"), text.size()));
+std::string_view after(std::string_view text, std::string_view skipped) {
+  return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
 }
+
+std::string_view afterSeparators(std::string_view text) { return after(text, " \t,"); }
 
 /// Whether this may follow an entry on its line. Anything else shows that a brace came too early,
 /// and the part before it must not be taken for the whole.
-bool mayFollowEntry(std::string_view text) {
-  text = afterSeparators(text);
+bool mayFollowEntry(std::string_view text, bool isInList) {
+  text = isInList ? afterSeparators(text) : after(text, " \t");
   return text.empty() || text.starts_with(kByteOrderMark) ||
-         std::string_view("{[]/#").find(text.front()) != std::string_view::npos;
+         std::string_view(isInList ? "{]/#" : "{[/#").find(text.front()) != std::string_view::npos;
+}
+
+bool isWholeEntry(std::string_view line, const VoxelForgeCore::Palette& palette) {
+  line = afterSeparators(line.substr(0, line.find_last_not_of(" \t,") + 1));
+  std::string ignored;
+  return line.starts_with('{') && VoxelForgeCore::parseLogLine(line, ignored, palette);
 }
 
 /// Follows braces outside strings and comments, to tell where an entry ends.
 class Nesting {
  public:
+  explicit Nesting(bool isInList) : isInList_(isInList) {}
+
   bool isOpen() const { return depth_ > 0 || inComment_; }
   bool isInComment() const { return inComment_; }
 
@@ -48,7 +58,7 @@ class Nesting {
         }
         inString = rest.front() == '"';
         depth_ += (rest.front() == '{' ? 1 : 0) - (rest.front() == '}' ? 1 : 0);
-        if (rest.front() == '}' && depth_ == 0 && mayFollowEntry(rest.substr(1))) {
+        if (rest.front() == '}' && depth_ == 0 && mayFollowEntry(rest.substr(1), isInList_)) {
           return position + 1;
         }
       }
@@ -57,6 +67,7 @@ class Nesting {
   }
 
  private:
+  const bool isInList_;
   int depth_ = 0;
   bool inComment_ = false;
 };
@@ -116,7 +127,7 @@ std::optional<std::string> EntrySplitter::next(const VoxelForgeCore::Palette& pa
   }
   startLine_ = file_.lineNumber();
   std::string text;
-  Nesting nesting;
+  Nesting nesting(listLine_ != 0);
   while (true) {
     const std::size_t length = nesting.read(rest_);
     text += rest_.substr(0, length);
@@ -129,8 +140,7 @@ std::optional<std::string> EntrySplitter::next(const VoxelForgeCore::Palette& pa
       return text;
     }
     // An entry that was cut short must not swallow the whole ones after it.
-    if (std::string ignored; !nesting.isInComment() && rest_.starts_with('{') &&
-                             VoxelForgeCore::parseLogLine(rest_, ignored, palette)) {
+    if (!nesting.isInComment() && isWholeEntry(rest_, palette)) {
       return text;
     }
     text += '\n';

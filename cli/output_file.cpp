@@ -40,11 +40,18 @@ OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
   if (access(name_.c_str(), W_OK) != 0 && (errno != ENOENT || name_.empty())) {
     failWithErrno("write", name_);
   }
-  if (!is_other(status)) {
-    target_ = exists(status) ? std::filesystem::canonical(name_) : std::filesystem::absolute(name_);
-    if (access(target_.parent_path().c_str(), W_OK) != 0) {
+  // Such a name stands for an open descriptor, which a rename would leave behind.
+  const bool isDescriptor = name_.starts_with("/dev/") || name_.starts_with("/proc/");
+  const bool isDanglingLink = !exists(status) && std::filesystem::is_symlink(name_, ignored);
+  if (is_other(status) || (isDescriptor && exists(status)) || isDanglingLink) {
+    return;
+  }
+  target_ = exists(status) ? std::filesystem::canonical(name_) : std::filesystem::absolute(name_);
+  if (access(target_.parent_path().c_str(), W_OK) != 0) {
+    if (!exists(status)) {
       failWithErrno("write", name_);
     }
+    target_.clear();
   }
 }
 

@@ -8,7 +8,7 @@
 namespace voxelforge::cli {
 
 /// A file that a command will write. It gets its name only once it is whole, so a failure leaves an
-/// older file as it was. A device or pipe is written in place.
+/// older file as it was. What cannot be replaced so, such as a pipe, is written in place.
 class OutputFile {
  public:
   /// Throws Failure if the file plainly cannot be written, so make it before the long work.
@@ -19,7 +19,7 @@ class OutputFile {
 
  private:
   std::string name_;
-  /// Where symbolic links lead. Empty for a device or pipe.
+  /// Where symbolic links lead. Empty if it is written in place.
   std::filesystem::path target_;
 };
 

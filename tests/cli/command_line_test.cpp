@@ -86,6 +86,10 @@ TEST_F(CommandLine, AFileIsReplacedOnlyByAWholeOne) {
   outputOf(run(command));
   EXPECT_TRUE(readFile(path).starts_with("# VoxelForge"));
   EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms::owner_all);
+
+  std::filesystem::remove(path);
+  outputOf(run(command));
+  EXPECT_TRUE(readFile(path).starts_with("# VoxelForge")) << "a dangling link is followed";
 }
 
 // A sanitizer reserves far more memory than the cap.

@@ -129,6 +129,9 @@ TEST_F(EditFiles, MayBeAListOrShareALine) {
   // The part before a stray brace is not an entry.
   EXPECT_THAT(probe(unended(build()) + R"(, "author": "me"})"),
               ExitsWith(1, "unexpected ','; expected end of input"));
+  for (const std::string& rest : {"," + dig(), std::string(",\n\"author\": \"me\"}")}) {
+    EXPECT_THAT(probe(unended(build()) + rest), ExitsWith(1, "edits.jsonl:1: not valid JSON"));
+  }
 }
 
 TEST_F(EditFiles, AResentRequestAppliesOnce) {

@@ -110,7 +110,7 @@ TEST_F(Tampering, AnAnswerPastFourMebibytesIsTaken) {
   EXPECT_EQ(game.await<Joined>().world.features.back().size(), 5U << 20);
 }
 
-TEST_F(Tampering, AMessageThatCannotBeParsedEndsItsStream) {
+TEST_F(Tampering, AMessageThatCannotBeParsedEndsItsStreamWhenTheNextComes) {
   const TamperingProxy proxy(server.address(),
                              TamperingProxy::only<v1::WatchEditsResponse>([&](auto& response) {
                                if (++count == 1) {

@@ -38,7 +38,7 @@ def configure_game(parts: str, *options: str) -> Path:
 
 def build_game(parts: str, *options: str) -> Path:
     game = configure_game(parts, *options)
-    run("cmake", "--build", game, "--parallel", str(os.cpu_count()), timeout=3600)
+    run("cmake", "--build", game, "--parallel", str(len(os.sched_getaffinity(0))), timeout=3600)
     return game
 
 

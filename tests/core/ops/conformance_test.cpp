@@ -186,7 +186,7 @@ TEST_P(Conformance, WithDefaults) {
   }
 }
 
-/// A draw counts only in a host where the op is seen to act: elsewhere its checks could not fail.
+/// A draw counts only in a host where the op is seen to act: elsewhere the checks say little of it.
 TEST_P(Conformance, WithRandomParameters) {
   constexpr int kWanted = rounds(12);
   Random random(hashBytes(GetParam()->name));
@@ -205,7 +205,7 @@ TEST_P(Conformance, WithRandomParameters) {
       const Vec3d centre = isFar && host.isEverywhere ? kFarAway : Vec3d{};
       const std::vector<Vec3i> changes = findChanges(host, centre, 9);
       acts = !changes.empty();
-      ASSERT_EQ(acts ? findBreach(host, changes, centre) : "", "");
+      ASSERT_EQ(findBreach(host, changes, centre), "");
     }
     checked += acts ? 1 : 0;
     lastMiss = acts ? lastMiss : parameters + "\n" + refusals;
