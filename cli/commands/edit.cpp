@@ -19,7 +19,7 @@ A brush is in voxels of 25 cm, with z up:
   operation  carve, add_rock, paint (with a material) or density_offset (with a strength)
 
 Example:
-  echo '{"brushes": [{"shape": "sphere", "operation": "carve", "a": [0, 0, -40], "radius": 6}]}' |
+  echo '{"brushes": [{"shape": "sphere", "operation": "carve", "a": [56, 32, -66], "radius": 6}]}' |
     voxelforge edit --server 127.0.0.1:50051 -)",
       .run = [](const Arguments& arguments) {
         return submitFile(arguments, *arguments.text("FILE"));

@@ -74,7 +74,9 @@ Command rollbackCommand() {
       .notes = R"(An entry must match every filter that is given, and at least one is needed.
 `log` takes the same filters, and shows the entries themselves.
 
-Examples, of a preview, of applying it, and of undoing the rollback that got sequence 42:
+Below are a preview, applying it, and undoing the rollback that got sequence 42.
+
+Examples:
   voxelforge rollback --server 127.0.0.1:50051 --author mallory --since 2h --dry-run > plan.jsonl
   voxelforge edit --server 127.0.0.1:50051 plan.jsonl
   voxelforge rollback --server 127.0.0.1:50051 --sequence 42)",
