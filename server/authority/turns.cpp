@@ -3,6 +3,7 @@
 #include <absl/hash/hash.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "server/authority/admission.h"
 
@@ -17,6 +18,8 @@ constexpr std::size_t kMaxSurveys = 16;
 // What admission is taken to cost: for a request or each of its brushes, and for their volume.
 constexpr double kBrushSeconds = 50e-6;
 constexpr double kVoxelSeconds = 0.2e-6;
+/// It costs more in terrain that nothing has sampled lately, and where a batch's edits overlap.
+constexpr double kMostOverrun = 4;
 
 constexpr double kShortestTurnSeconds = 1e-3;
 constexpr double kLongestTurnSeconds = 50e-3;
@@ -67,7 +70,7 @@ class Turns::Batch {
   }
 
   /// Returns whether it took any.
-  bool takeTurn(std::deque<QueuedEdit>& queue) {
+  bool takeTurn(std::deque<QueuedEdit>& queue, double overrun) {
     const std::size_t before = edits.size();
     for (double left = turnSecondsOf(queue.front().sender); !queue.empty() && !isFull();
          queue.pop_front()) {
@@ -88,7 +91,7 @@ class Turns::Batch {
         break;
       }
       isClosed_ = goesAlone(edit);
-      left -= edit.costSeconds;
+      left -= edit.costSeconds * overrun;
       brushCount_ += edit.reaches.size();
       edits.push_back(std::move(edit));
     }
@@ -161,7 +164,7 @@ std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {
   std::list<Queue> served;
   for (auto next = queues_.begin(); next != queues_.end() && !batch.isFull();) {
     const auto queue = next++;
-    if (!batch.takeTurn(queue->edits)) {
+    if (!batch.takeTurn(queue->edits, queue->overrun)) {
       continue;
     }
     if (queue->edits.empty()) {
@@ -204,6 +207,11 @@ void Turns::charge(std::span<const QueuedEdit> batch, double processorSeconds,
     const double surveyed = edit.survey ? edit.survey->processorSeconds() : 0;
     const double own = (edit.spentSeconds + common) * (edit.isInFullTurn ? slowdown : 1);
     pacer_.charge(edit.sender, own + surveyed, edit.mayRunLong, now);
+    if (const auto queue = queuesBySender_.find(edit.sender); queue != queuesBySender_.end()) {
+      double& overrun = queue->second->overrun;
+      overrun = std::lerp(
+          overrun, std::clamp(edit.spentSeconds / edit.costSeconds, 1.0, kMostOverrun), 0.125);
+    }
   }
 }
 
