@@ -6,8 +6,8 @@
 namespace voxelforge::server {
 namespace {
 
-/// For each core. A watcher's turn sends a message, and these fill about a quarter of the core.
-constexpr int kWatcherTurnsPerSecond = 5000;
+/// For each core. A watcher's turn sends a message, and these fill about a third of the core.
+constexpr int kWatcherTurnsPerSecond = 4000;
 /// What is far from a viewer can wait.
 constexpr int kViewerTurnsPerSecond = 400;
 
