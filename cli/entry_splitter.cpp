@@ -80,11 +80,12 @@ bool EntrySplitter::readLine() {
   const std::size_t listLine = std::exchange(listLine_, 0);
   std::optional<std::string> line = file_.readLine(kMaxLogLineBytes);
   listLine_ = listLine;
-  if (line) {
-    line_ = *std::move(line);
-    rest_ = line_;
+  if (!line) {
+    return false;
   }
-  return line.has_value();
+  line_ = *std::move(line);
+  rest_ = line_;
+  return true;
 }
 
 void EntrySplitter::skipBlockComment() {

@@ -49,8 +49,7 @@ int density(const Arguments& arguments) {
         // Escapes show what looks like a space or a minus sign, and is not.
         throw Failure(fmt::format(
             "stdin:{}: expected `x y z` or `x,y,z`, each within {} of zero, found \"{}\"",
-            input.lineNumber(), kCoordinateLimitVoxels,
-            absl::CHexEscape(std::string(text.substr(0, 60)))));
+            input.lineNumber(), kCoordinateLimitVoxels, absl::CHexEscape(line->substr(0, 60))));
       }
       positions.push_back({(*numbers)[0], (*numbers)[1], (*numbers)[2]});
     }

@@ -72,7 +72,7 @@ class Turns {
   struct Queue {
     std::size_t sender;
     std::deque<QueuedEdit> edits;
-    /// How much longer than expected its last few edits took, from 1 up. Its turns hold that much less.
+    /// By what factor its last few edits took longer than expected. Its turns hold that much less.
     double overrun = 1;
   };
   class Batch;

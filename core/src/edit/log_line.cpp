@@ -54,7 +54,8 @@ EditBrush readBrush(const JsonValue& json, const Palette& palette) {
   };
   const auto number = [&](std::string_view key, bool needed) {
     const std::optional<JsonValue> value = field(key, needed);
-    return value ? value->number(-kLargestNumber, kLargestNumber) : 0.0;
+    constexpr double kAny = std::numeric_limits<double>::infinity();
+    return value ? std::clamp(value->number(-kAny, kAny), -kLargestNumber, kLargestNumber) : 0.0;
   };
 
   EditBrush brush;

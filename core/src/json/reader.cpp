@@ -85,7 +85,10 @@ bool JsonValue::boolean() const {
 
 double JsonValue::number(double lowest, double highest) const {
   if (!value_->is_number() || value_->get<double>() < lowest || value_->get<double>() > highest) {
-    failExpectingLiteral("a number from " + formatNumber(lowest) + " to " + formatNumber(highest));
+    failExpectingLiteral(std::isinf(lowest) && std::isinf(highest)
+                             ? "a number"
+                             : "a number from " + formatNumber(lowest) + " to " +
+                                   formatNumber(highest));
   }
   return value_->get<double>() + 0.0;  // Turns -0 into 0.
 }

@@ -53,6 +53,9 @@ std::string causeOfSyntaxError(std::string_view finding, std::string_view rest, 
       (inList && finding.starts_with("unexpected ']'"))) {
     return "a comma comes before the closing bracket; remove it";
   }
+  if (finding == "unexpected number literal; expected string literal") {
+    return "a number stands where a key belongs; a decimal takes a point, not a comma";
+  }
   if (finding.ends_with("expected '}'") || finding.ends_with("expected ']'")) {
     return std::string(finding) + " or a comma before it";
   }

@@ -135,6 +135,8 @@ TEST(EditLog, RefusalsNameThePlace) {
               HasSubstr("brushes[1].radius"));
   EXPECT_THAT(brush(R"("shape":"spere","operation":"carve","radius":1)"),
               HasSubstr(R"(nearest valid name is "sphere")"));
+  EXPECT_THAT(brush(R"("shape":"sphere","operation":"carve","radius":null)"),
+              HasSubstr("radius: expected a number, found null"));
   EXPECT_THAT(refusal(R"({"teleport":{}})"), HasSubstr("teleport: unknown key"));
   EXPECT_THAT(refusal(R"({"brushes":[]})"), HasSubstr("brushes: "));
   EXPECT_THAT(refusal(lineWith(R"("sequence":0,)")), HasSubstr("sequence: "));

@@ -64,6 +64,7 @@ TEST(WorldFile, EachRefusalGivesItsPlaceAndCause) {
       {"{\xE2\x80\x9Cseed\xE2\x80\x9D: 1}", "not valid JSON at column 2: ", "curly quote"},
       {"{\"name\": \"caf\xE9\"}", "not valid JSON at column", "save it as UTF-8"},
       {"{\"name\": \"a,\n}", "not valid JSON at line 1", "no closing quote"},
+      {"{\"seed\": 6,5}", "not valid JSON at column 12: ", "a decimal takes a point"},
       {"{'seed': 1}", "not valid JSON at column 2: ", "double quotes"},
       {"```json\n{}\n```", "not valid JSON at line 1, column 1: ", "Markdown fence"},
       {"# Mine\n{}", "not valid JSON at line 1, column 1: ", "starts with //"},
