@@ -98,7 +98,7 @@ class Release : public testing::TestWithParam<std::string> {
     const Words frozen = splitLines(readFile(fixture("log.jsonl")));
     std::optional<Serve> node(world + place);
     Words server = {"--server", node->address()};
-    EXPECT_EQ(node->worldId(), store.at("world_id"));
+    EXPECT_EQ(node->worldId(), store.at("world_id").get<std::string>());
     const Words log = splitLines(succeed(Words{"log"} + server));
     ASSERT_EQ(log.size(), store.at("sequence").get<std::size_t>());
     EXPECT_EQ(Json::parse(log.back()).at("chain"), store.at("chain"));
@@ -145,7 +145,8 @@ TEST_P(Release, ItsWorldFilesGiveTheSameTerrain) {
   ASSERT_FALSE(expected.at("worlds").empty());
   for (const auto& [name, frozen] : expected.at("worlds").items()) {
     SCOPED_TRACE(name);
-    EXPECT_EQ(core::formatHash(loadWorld(name).fingerprint()), frozen.at("fingerprint"));
+    EXPECT_EQ(core::formatHash(loadWorld(name).fingerprint()),
+              frozen.at("fingerprint").get<std::string>());
     expectTiles(frozen.at("areas"), {"--world", fixture("worlds/" + name)});
   }
 }
@@ -153,7 +154,8 @@ TEST_P(Release, ItsWorldFilesGiveTheSameTerrain) {
 TEST_P(Release, ItsTilesDecodeToTheSameMeshInBothEncodings) {
   const core::Palette palette = loadWorld("store.json").configuration().palette;
   ASSERT_FALSE(expected.at("tiles").empty());
-  for (const auto& [name, hash] : expected.at("tiles").items()) {
+  for (const auto& [name, frozen] : expected.at("tiles").items()) {
+    const auto hash = frozen.get<std::string>();
     SCOPED_TRACE(name);
     const std::string stem = fixture("tiles/" + name);
     std::string error;

@@ -1,4 +1,5 @@
 // Log entries as JSON lines.
+#include <algorithm>
 #include <array>
 #include <limits>
 
