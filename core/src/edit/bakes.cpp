@@ -6,6 +6,8 @@
 
 namespace VoxelForgeCore::detail {
 
+Bakes::Bakes() : lattices_(std::size_t{48} << 20), surfaces_(std::size_t{32} << 20) {}
+
 std::size_t Bakes::Slot::bytes() const {
   std::size_t total = 0;
   for (const std::shared_ptr<const Bake>& bake : versions) {

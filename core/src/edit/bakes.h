@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -47,6 +46,8 @@ class Bakes {
   /// Some may be null.
   using Versions = std::array<std::shared_ptr<const Bake>, 4>;
 
+  Bakes();
+
   Versions find(const Lattice& lattice);
   /// Takes the place of a bake with the same samples, or else of one of the others. One from the
   /// past is dropped, so that it cannot push out the present.
@@ -70,9 +71,8 @@ class Bakes {
     std::shared_ptr<const BakedSurface> baked;
   };
 
-  // Each holds up to twice this much.
-  RecentMap<std::map<Lattice, Slot>> lattices_{std::size_t{48} << 20};
-  RecentMap<std::map<TileKey, SurfaceSlot>> surfaces_{std::size_t{24} << 20};
+  RecentMap<Lattice, Slot> lattices_;
+  RecentMap<TileKey, SurfaceSlot> surfaces_;
 };
 
 }  // namespace VoxelForgeCore::detail

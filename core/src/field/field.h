@@ -42,7 +42,7 @@ class Field {
 
  private:
   /// Enough for a whole view.
-  static constexpr std::size_t kMemoGenerationBytes = std::size_t{8} << 20;
+  static constexpr std::size_t kMemoBytes = std::size_t{12} << 20;
 
   const Layer& layerAt(std::int32_t zQ) const;
   void appendStructure(std::span<const StratumSpec> strata);
@@ -53,7 +53,7 @@ class Field {
   bool hasUndiggableRock_;
   /// From the top down.
   std::vector<Layer> layers_;
-  std::unique_ptr<Memo> memo_ = std::make_unique<Memo>(kMemoGenerationBytes);
+  std::unique_ptr<Memo> memo_ = std::make_unique<Memo>(kMemoBytes);
 };
 
 }  // namespace VoxelForgeCore::detail

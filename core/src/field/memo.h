@@ -44,11 +44,10 @@ class Memo {
     friend bool operator==(const Key&, const Key&) = default;
   };
 
-  /// What any entry counts for at least, so that a generation has few to free.
+  /// What any entry counts for at least, so that their number is bounded too.
   static constexpr std::size_t kLeastEntryBytes = 4096;
 
-  /// It holds up to about twice `generationBytes`, and keeps at least the newest half.
-  explicit Memo(std::size_t generationBytes) : entries_(generationBytes) {}
+  explicit Memo(std::size_t capacityBytes) : entries_(capacityBytes) {}
 
   /// What `make()` gives. No lock is held while it runs, so two threads may both make a value.
   template <typename Make>
@@ -77,7 +76,7 @@ class Memo {
   std::shared_ptr<const void> find(const Key& key);
   void keep(const Key& key, Entry entry);
 
-  RecentMap<std::unordered_map<Key, Entry, KeyHash>> entries_;
+  RecentMap<Key, Entry, std::unordered_map, KeyHash> entries_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -2,73 +2,74 @@
 #pragma once
 
 #include <cstddef>
+#include <iterator>
+#include <list>
+#include <map>
 #include <mutex>
 #include <utility>
 
 namespace VoxelForgeCore::detail {
 
-/// `Map` is a standard map whose values are cheap to copy and count their memory in `bytes()`,
-/// which is 0 for a default one. Safe to share between threads. What it forgets is freed with the
-/// lock released, so each call declares its holders before it takes the lock.
-template <typename Map>
+/// Values are cheap to copy and count their memory in `bytes()`. `Map` and `Options` choose the
+/// standard map that finds them. Safe to share between threads. What it forgets is freed with the
+/// lock released, so `update` declares its holders before it takes the lock.
+template <typename Key, typename Value, template <typename...> class Map = std::map,
+          typename... Options>
 class RecentMap {
  public:
-  using Key = typename Map::key_type;
-  using Value = typename Map::mapped_type;
-
-  /// It holds up to about twice `generationBytes`, and keeps at least the newest half.
-  explicit RecentMap(std::size_t generationBytes) : generationBytes_(generationBytes) {}
+  /// Once full it forgets only as much as it gains, so its memory stays level.
+  explicit RecentMap(std::size_t capacityBytes) : capacityBytes_(capacityBytes) {}
 
   /// A default value if there is none.
   Value find(const Key& key) {
-    Map forgotten;
     const std::lock_guard lock(mutex_);
-    const Value* value = use(key, forgotten);
+    const Value* value = use(key);
     return value != nullptr ? *value : Value();
   }
 
   /// Calls `change`, under the lock, with the key's value, which starts out as a default one.
   template <typename Change>
   void update(const Key& key, Change change) {
-    Map forgotten;
+    Entries forgotten;
     Value replaced{};
     const std::lock_guard lock(mutex_);
-    makeRoom(forgotten);
-    Value* const known = use(key, forgotten);
-    Value& value = known != nullptr ? *known : newer_[key];
-    replaced = value;
+    if (const Value* known = use(key)) {
+      replaced = *known;
+      bytes_ -= replaced.bytes();
+    } else {
+      entries_.emplace_front(key, Value());
+      places_.emplace(key, entries_.begin());
+    }
+    Value& value = entries_.front().second;
     change(value);
-    newerBytes_ += value.bytes();
-    newerBytes_ -= replaced.bytes();
+    bytes_ += value.bytes();
+
+    while (bytes_ > capacityBytes_) {
+      const auto oldest = std::prev(entries_.end());
+      bytes_ -= oldest->second.bytes();
+      places_.erase(oldest->first);
+      forgotten.splice(forgotten.end(), entries_, oldest);
+    }
   }
 
  private:
-  Value* use(const Key& key, Map& forgotten) {
-    if (const auto found = newer_.find(key); found != newer_.end()) {
-      return &found->second;
-    }
-    auto aged = older_.extract(key);
-    if (!aged) {
+  using Entries = std::list<std::pair<Key, Value>>;
+
+  const Value* use(const Key& key) {
+    const auto found = places_.find(key);
+    if (found == places_.end()) {
       return nullptr;
     }
-    makeRoom(forgotten);
-    newerBytes_ += aged.mapped().bytes();
-    return &newer_.insert(std::move(aged)).position->second;
+    entries_.splice(entries_.begin(), entries_, found->second);
+    return &entries_.front().second;
   }
 
-  void makeRoom(Map& forgotten) {
-    if (newerBytes_ >= generationBytes_) {
-      forgotten = std::exchange(older_, std::exchange(newer_, {}));
-      newerBytes_ = 0;
-    }
-  }
-
-  std::size_t generationBytes_;
+  std::size_t capacityBytes_;
   std::mutex mutex_;
-  /// When `newer_` is full it replaces `older_`, which hands back each entry that is used again.
-  Map newer_;
-  Map older_;
-  std::size_t newerBytes_ = 0;
+  /// The most recently used comes first.
+  Entries entries_;
+  Map<Key, typename Entries::iterator, Options...> places_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace VoxelForgeCore::detail

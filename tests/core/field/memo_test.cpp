@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <future>
-#include <map>
 
 namespace VoxelForgeCore::testing {
 namespace {
@@ -28,7 +28,7 @@ TEST(Memo, KeepsWhatIsUsedAndForgetsTheRest) {
 }
 
 TEST(Memo, KeepsFewerOfLargeValues) {
-  Memo memo(10 * Memo::kLeastEntryBytes);
+  Memo memo(21 * Memo::kLeastEntryBytes);
   const auto recall = [&](int place) {
     return memo.recall({nullptr, {0, 0, 0, place}},
                        [] { return std::vector(5, std::vector<char>(Memo::kLeastEntryBytes)); });
@@ -47,8 +47,19 @@ struct Weighed {
   std::shared_ptr<void> owned;
 };
 
+TEST(RecentMap, ForgetsOnlyAsMuchAsItGains) {
+  constexpr int kCapacity = 8;
+  detail::RecentMap<int, Weighed> map(kCapacity);
+  const auto owned = std::make_shared<int>();
+  for (int key = 0; key < 5 * kCapacity; ++key) {
+    map.update(key, [&](Weighed& value) { value.owned = owned; });
+    ASSERT_EQ(owned.use_count() - 1, std::min(key + 1, kCapacity));
+    ASSERT_TRUE(map.find(0).owned) << "the one that is always in use";
+  }
+}
+
 TEST(RecentMap, LetsOtherThreadsInWhileItFreesAValue) {
-  detail::RecentMap<std::map<int, Weighed>> map(2);
+  detail::RecentMap<int, Weighed> map(2);
   std::vector<std::future<void>> readers;
   const auto letAReaderIn = [&](void* /*nothing*/) {
     readers.push_back(std::async(std::launch::async, [&] { map.find(-1); }));
