@@ -1,6 +1,6 @@
 # Compiles each directory of a target, such as core/src/ops or tests/server, as one file. Most of
 # the time for a file alone goes on its headers and their templates. This hides a missing #include,
-# so the release preset does not use it.
+# so the core, which games also compile with their own tools, is joined only on request.
 
 # Each of these has a private name that clashes with another file's, so it is compiled alone.
 set(clashing_sources
@@ -31,8 +31,15 @@ function(voxelforge_unite directory)
     get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
     if(excluded)  # No check would notice a clash in it.
       continue()
+    elseif(target STREQUAL voxelforge_core AND NOT VOXELFORGE_UNITY_CORE)
+      continue()
     endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "EXECUTABLE|(STATIC|SHARED|OBJECT)_LIBRARY")
+      # g++ takes the joined files for headers, where a private type would be a fault.
+      target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    endif()
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.(cpp|grpc\\.pb\\.cc)$")
     foreach(source IN LISTS sources)

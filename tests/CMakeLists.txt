@@ -11,9 +11,7 @@ function(voxelforge_test name)
   add_executable(${name} ${test_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${test_LIBRARIES} GTest::gmock GTest::gtest_main)
-  if(NOT VOXELFORGE_SANITIZE)
-    target_compile_options(${name} PRIVATE -O1)  # Compiles faster; the work is in the libraries.
-  endif()
+  target_compile_options(${name} PRIVATE -O0)  # Compiles faster; the work is in the libraries.
   set(label grpc)
   if(test_GRPC_FREE)
     set(label grpc_free)

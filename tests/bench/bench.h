@@ -2,10 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
 namespace voxelforge::bench {
+
+/// Where the search for the best of several times starts.
+inline constexpr double kUnmeasured = std::numeric_limits<double>::infinity();
 
 struct Settings {
   /// Multiplies each benchmark's size: its edits, players or tiles. Targets are for 1.

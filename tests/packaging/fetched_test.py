@@ -13,8 +13,8 @@ from route import BUILD, WITHOUT_GRPC, Route, build_game, configure_game, run, s
 
 # Each would break the build or the terrain if it reached our files unanswered.
 GAME_FLAGS = "-ffast-math -ffp-contract=fast -fno-exceptions -fno-rtti -Wfloat-equal -Werror"
-# The cheapest build that compiles and links every file. The release preset has compiled each alone.
-QUICK = ["-DVOXELFORGE_UNITY_BUILD=ON", "-DVOXELFORGE_CORE_OPTIMIZATION=-O0",
+# The cheapest build that compiles and links every file.
+QUICK = ["-DVOXELFORGE_UNITY_CORE=ON", "-DVOXELFORGE_CORE_OPTIMIZATION=-O0",
          f"-DCMAKE_CXX_FLAGS={GAME_FLAGS} -DHWY_COMPILE_ONLY_STATIC"]
 
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -18,7 +17,6 @@ namespace {
 using test::Words;
 using test::operator+;
 
-constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr const char* kArchetypes[] = {"crystal_chamber", "flat_plain",       "maze",
                                        "vertical_shafts", "floating_islands", "surface_world",
                                        "underwater",      "tunnel_network"};
@@ -62,8 +60,8 @@ class Job {
     return static_cast<double>(count);
   }
 
-  double cpuSeconds = kNever;
-  double wallSeconds = kNever;
+  double cpuSeconds = kUnmeasured;
+  double wallSeconds = kUnmeasured;
   std::string output;
 
  private:
@@ -83,7 +81,7 @@ void runInTurn(int runs, Jobs&... jobs) {
 struct Yardstick {
   void run() { seconds = std::min(seconds, measureYardstickSeconds()); }
 
-  double seconds = kNever;
+  double seconds = kUnmeasured;
 };
 
 /// The options for an archetype's worlds on each seed: its file under worlds/, and a bare stratum,

@@ -1,5 +1,4 @@
 // Starting and joining a server of the demo world whose store is long.
-#include <limits>
 #include <random>
 #include <stdexcept>
 
@@ -16,8 +15,6 @@ namespace voxelforge::bench {
 namespace {
 
 using Digs = std::span<const core::EditBrush>;
-
-constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// On all four sides of the view from the landmark: half of them scattered, and half in tunnels.
 std::vector<core::EditBrush> digsElsewhere(int count) {
@@ -84,9 +81,9 @@ struct Visits {
     viewHash = player.viewHash();
   }
 
-  double startSeconds = kNever;
+  double startSeconds = kUnmeasured;
   double peakMegabytes = 0;
-  double joinSeconds = kNever;
+  double joinSeconds = kUnmeasured;
   std::uint64_t viewHash = 0;
 };
 
@@ -104,8 +101,8 @@ double fineTileRatio(Digs digs, int runs) {
       }
     });
   };
-  double with = kNever;
-  double without = kNever;
+  double with = kUnmeasured;
+  double without = kUnmeasured;
   for (int attempt = 0; attempt < 3 * runs; ++attempt) {
     with = std::min(with, secondsIn(edited));
     without = std::min(without, secondsIn(unedited));

@@ -1,7 +1,6 @@
 // What players see of a real server, with `voxelforge load` on the same machine.
 #include <algorithm>
 #include <chrono>
-#include <limits>
 #include <thread>
 
 #include <fmt/format.h>
@@ -15,8 +14,6 @@ namespace {
 using std::to_string;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
-
-constexpr double kUnmeasured = std::numeric_limits<double>::infinity();
 
 /// A small scale also shortens a run, but a large one does not lengthen it.
 int playSeconds(const Settings& settings, int seconds) {
