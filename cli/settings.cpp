@@ -25,10 +25,10 @@ struct Setting {
   std::string place;
 };
 
-using Source = std::vector<Setting>;
+using SettingList = std::vector<Setting>;
 
-Source readEnvironment(const Options& options) {
-  Source source;
+SettingList readEnvironment(const Options& options) {
+  SettingList source;
   for (const Option& option : options) {
     const std::string name = "VOXELFORGE_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
                                                  option.name.substr(2), {{"-", "_"}}));
@@ -65,8 +65,8 @@ toml::table parseConfig(const std::string& path) {
   }
 }
 
-Source readConfig(const Options& options, const std::string& path) {
-  Source source;
+SettingList readConfig(const Options& options, const std::string& path) {
+  SettingList source;
   for (const auto& [key, value] : parseConfig(path)) {
     const std::string place = fmt::format("{}:{}: {}", path, key.source().begin.line, key.str());
     const std::string name = "--" + absl::StrReplaceAll(std::string(key.str()), {{"_", "-"}});
@@ -107,7 +107,7 @@ Arguments withSettings(const Options& options, Arguments::Values flags) {
   Arguments::Values values = std::move(flags);
   Arguments::Places places;
   std::set<std::string> turnedOff;
-  const auto fillFrom = [&](const Source& source) {
+  const auto fillFrom = [&](const SettingList& source) {
     std::set<std::string> settledGroups;
     for (const Option& option : options) {
       if (!option.group.empty() && values.contains(option.name)) {

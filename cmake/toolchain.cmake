@@ -15,10 +15,13 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   find_program(CCACHE_PROGRAM ccache)
   if(CCACHE_PROGRAM)
-    # With a base directory, checkouts in different places share their cached objects.
+    # With a base directory, checkouts in different places share their cached objects. Huge pages
+    # make the compiler about a tenth faster.
     set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-                                    ${CCACHE_PROGRAM})
+                                    GLIBC_TUNABLES=glibc.malloc.hugetlb=1 ${CCACHE_PROGRAM})
   endif()
+  # g++ collects no garbage until it has used 1 GB.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>)
   find_program(MOLD_PROGRAM mold)
   if(MOLD_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     add_link_options(-fuse-ld=mold)

@@ -2,26 +2,6 @@
 # the time for a file alone goes on its headers and their templates. This hides a missing #include,
 # so the core, which games also compile with their own tools, is joined only on request.
 
-# Each of these has a private name that clashes with another file's, so it is compiled alone.
-set(clashing_sources
-    cli/commands/check.cpp
-    cli/settings.cpp
-    core/src/audit/heightfield_audits.cpp
-    core/src/field/height_op.cpp
-    core/src/ops/combiners/sdf_convert.cpp
-    core/src/plan/heightfield_model.cpp
-    core/src/world/world_yields.cpp
-    server/authority/pipeline.cpp
-    tests/core/edit/edit_log_test.cpp
-    tests/core/edit/moderation_entry_test.cpp
-    tests/core/edit/rollback_test.cpp
-    tests/core/edit/transaction_test.cpp
-    tests/core/mesh/view_planner_test.cpp
-    tests/core/plan/assembly_test.cpp
-    tests/fuzz/edit_target.cpp
-    tests/fuzz/manifest_target.cpp
-    tests/fuzz/world_target.cpp)
-
 # The cross builds have no zstd, so their linker must be able to leave this out.
 set(separable_sources core/src/mesh/tile_codec.cpp)
 
@@ -51,7 +31,7 @@ function(voxelforge_unite directory)
       else()
         # A file's macros would reach the files after it. Highway's kernels all have one.
         file(STRINGS ${source} macros REGEX "^#(define|undef)")
-        if(macros OR path IN_LIST clashing_sources OR path IN_LIST separable_sources)
+        if(macros OR path IN_LIST separable_sources)
           continue()
         endif()
         string(REGEX MATCH "^[^/]+/(src/)?([^/]+/)?" group ${path})

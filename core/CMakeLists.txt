@@ -22,3 +22,9 @@ if(NOT MSVC)
   set(debugged $<AND:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,$<CONFIG:Debug>>)
   target_compile_options(voxelforge_core PRIVATE $<$<NOT:${debugged}>:${VOXELFORGE_CORE_OPTIMIZATION}>)
 endif()
+if(VOXELFORGE_SANITIZE)
+  # The linker keeps the first copy of an inline function, and only the core's are optimised.
+  set(first LINKER:--whole-archive,$<TARGET_FILE:voxelforge_core>,--no-whole-archive)
+  target_link_options(voxelforge_core INTERFACE
+                      $<BUILD_INTERFACE:$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${first}>>)
+endif()

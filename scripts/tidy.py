@@ -29,6 +29,7 @@ ROOT = Path.cwd()
 BUILD = ROOT / "build-lint"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voxelforge/tidy"
 TIDY = "clang-tidy-22"
+IGNORE_GCC_FLAGS = ("-Wno-unknown-warning-option", "-Wno-unused-command-line-argument")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def read_sources() -> dict[Path, Source]:
         _compiler, *flags, _o, output, _c, _file = shlex.split(entry["command"])
         path = Path(entry["file"]).resolve()
         target = output.partition(".dir/")[0]
-        sources.setdefault(path, Source(path, target, (*flags, "-Wno-unknown-warning-option")))
+        sources.setdefault(path, Source(path, target, (*flags, *IGNORE_GCC_FLAGS)))
     return sources
 
 
@@ -156,6 +157,7 @@ def main() -> int:
                 records[source.path].touch()
         return len(batch) - len(passed)
 
+    os.environ["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1"  # As for the compilers.
     CACHE.mkdir(parents=True, exist_ok=True)
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))
     with ThreadPoolExecutor(jobs) as pool:

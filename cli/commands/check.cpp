@@ -41,7 +41,7 @@ void printStratum(std::size_t index, const StratumInfo& stratum, const nlohmann:
   printField("  ops", outlineOps(ops));
 }
 
-int check(const Arguments& arguments) {
+int checkWorld(const Arguments& arguments) {
   const ResolvedWorldSnapshot snapshot = loadWorld(arguments, "FILE");
   if (arguments.has("--resolved")) {
     print(snapshot.toJson());
@@ -79,7 +79,7 @@ Command checkCommand() {
           "The summary gives the fingerprint, and each stratum's heights and landmark in voxels.\n"
           "A landmark is a place on a floor: aim `render --camera` or a first edit "
           "there.\n\nExample:\n  voxelforge check worlds/demo.json",
-      .run = check};
+      .run = checkWorld};
 }
 
 }  // namespace voxelforge::cli

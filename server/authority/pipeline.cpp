@@ -5,7 +5,7 @@
 namespace voxelforge::server {
 namespace {
 
-constexpr WorkerPool::Duration kRetryInterval{20};
+constexpr WorkerPool::Duration kHoldInterval{20};
 
 }  // namespace
 
@@ -86,7 +86,7 @@ void Pipeline::retryHeld() {
   }
   Offer offer = *std::exchange(held_, std::nullopt);
   lock.unlock();
-  retryTime_ = now + kRetryInterval;
+  retryTime_ = now + kHoldInterval;
   take(std::move(offer));
 }
 

@@ -7,6 +7,8 @@ add_library(fuzz_mutator STATIC json_mutator.cpp)
 target_link_libraries(fuzz_mutator PUBLIC fuzz_targets)
 if(VOXELFORGE_SANITIZE MATCHES fuzzer)
   target_compile_options(fuzz_mutator PRIVATE -fno-sanitize=fuzzer-no-link)
+else()
+  target_compile_options(fuzz_targets PUBLIC -O0)  # They only replay a few inputs.
 endif()
 
 voxelforge_test(fuzz_replay_tests SOURCES replay_test.cpp LIBRARIES fuzz_mutator)

@@ -82,7 +82,7 @@ void checkTerrain(const World& world, const std::vector<LogEntry>& log) {
           "rollbacks restore materials");
 }
 
-bool check(std::string_view input) {
+bool checkEdit(std::string_view input) {
   static const ResolvedWorldSnapshot kSnapshot = airWorld().snapshot();
   World world(kSnapshot);
   std::vector<LogEntry> log;
@@ -109,7 +109,7 @@ bool check(std::string_view input) {
 }
 
 /// The golden cases' logs, which hold every kind of entry, and each of their lines as exported.
-std::vector<std::string> seeds() {
+std::vector<std::string> editSeeds() {
   std::vector<std::string> inputs{
       "\xEF\xBB\xBF"
       R"(/* by hand */ {"brushes": [{"shape": "sphere", "radius": 2,
@@ -134,6 +134,6 @@ std::vector<std::string> seeds() {
 
 }  // namespace
 
-FuzzTarget editTarget() { return {"edit", check, seeds, true}; }
+FuzzTarget editTarget() { return {"edit", checkEdit, editSeeds, true}; }
 
 }  // namespace VoxelForgeCore::testing

@@ -64,7 +64,7 @@ bool checkFamily(std::string_view json,
   return planned.has_value();
 }
 
-bool check(std::string_view json) {
+bool checkManifest(std::string_view json) {
   std::string error;
   const auto family = explained(readPlanFamily(json, error), error);
   const bool isAssembly = checkFamily(json, PlanWorldAssembly);
@@ -74,7 +74,7 @@ bool check(std::string_view json) {
   return isAssembly || isCluster;
 }
 
-std::vector<std::string> seeds() {
+std::vector<std::string> manifestSeeds() {
   std::vector<std::string> recipes;
   for (const std::string version : {"1", "2", "3"}) {
     recipes.push_back(R"({"family": "floating_islands", "recipe": {"seed": 5, "island_count": 3,
@@ -99,6 +99,6 @@ std::vector<std::string> seeds() {
 
 }  // namespace
 
-FuzzTarget manifestTarget() { return {"manifest", check, seeds, true}; }
+FuzzTarget manifestTarget() { return {"manifest", checkManifest, manifestSeeds, true}; }
 
 }  // namespace VoxelForgeCore::testing

@@ -88,7 +88,7 @@ void checkRoundTrips(const TileSurface& surface) {
           "both encodings give one mesh");
 }
 
-bool check(std::string_view input) {
+bool checkTile(std::string_view input) {
   bool isTaken = decode(input).has_value();
   if (input.size() < kHeaderBytes + kChecksumBytes) {
     return isTaken;
@@ -113,7 +113,7 @@ bool check(std::string_view input) {
 }
 
 /// Small balls of rock keep the payloads short. They cut a tile's corner, so they have seams.
-std::vector<std::string> seeds() {
+std::vector<std::string> tileSeeds() {
   std::vector<std::string> payloads;
   for (const int lod : {0, 1, 3}) {
     World world = airWorld();
@@ -133,6 +133,6 @@ std::vector<std::string> seeds() {
 
 }  // namespace
 
-FuzzTarget tileTarget() { return {"tile", check, seeds}; }
+FuzzTarget tileTarget() { return {"tile", checkTile, tileSeeds}; }
 
 }  // namespace VoxelForgeCore::testing

@@ -33,7 +33,7 @@ void checkBox(const World& world, const Vec3i& origin, int step) {
           "every material is in the palette");
 }
 
-bool check(std::string_view file) {
+bool checkWorld(std::string_view file) {
   std::string error;
   const auto snapshot = explained(ResolvedWorldSnapshot::FromJson(file, error), error);
   if (!snapshot) {
@@ -61,7 +61,7 @@ bool check(std::string_view file) {
   return true;
 }
 
-std::vector<std::string> seeds() {
+std::vector<std::string> worldSeeds() {
   std::vector<std::string> files = filesIn("worlds", ".json");
   std::erase_if(files,
                 [](const std::string& file) { return file.find("json-schema.org") != file.npos; });
@@ -76,6 +76,6 @@ std::vector<std::string> seeds() {
 
 }  // namespace
 
-FuzzTarget worldTarget() { return {"world", check, seeds, true}; }
+FuzzTarget worldTarget() { return {"world", checkWorld, worldSeeds, true}; }
 
 }  // namespace VoxelForgeCore::testing

@@ -9,12 +9,12 @@ namespace {
 
 using namespace detail;
 
-constexpr int kBoxesPerFeature = 48;
+constexpr int kBoxesPerPart = 48;
 constexpr double kThinPadRatio = 0.3;
 
 /// Adds boxes in and around a feature's bounds, and slabs that just miss each of its faces.
 void addBoxesNear(const BoxQ& bounds, Random& random, std::vector<BoxQ>& boxes) {
-  for (int index = 0; index < kBoxesPerFeature; ++index) {
+  for (int index = 0; index < kBoxesPerPart; ++index) {
     boxes.push_back(randomBoxAround(randomPointIn(bounds.grown(16 * kVoxelQ), random), random));
     BoxQ slab = randomBoxAround(randomPointIn(bounds, random), random);
     const int axis = index % 3;
@@ -29,7 +29,7 @@ void addBoxesNear(const BoxQ& bounds, Random& random, std::vector<BoxQ>& boxes) 
 void addBoxesOnRoot(const FloatingIslandV1& island, Random& random, std::vector<BoxQ>& boxes) {
   const BoxQ root{{island.x - island.radius, island.y - island.radius, island.bottomZ},
                   {island.x + island.radius, island.y + island.radius, island.topZ}};
-  for (int index = 0; index < 4 * kBoxesPerFeature; ++index) {
+  for (int index = 0; index < 4 * kBoxesPerPart; ++index) {
     boxes.push_back(BoxQ::at(randomPointIn(root, random)).grown(kVoxelQ));
   }
 }

@@ -4,7 +4,7 @@ namespace VoxelForgeCore::detail {
 namespace {
 
 /// Heights reach thousands of voxels, where a float's steps are wider than they are for densities.
-constexpr float kRoundingMargin = 4e-3f;
+constexpr float kHeightMargin = 4e-3f;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ void HeightList::evaluate(Columns& columns) const {
 void HeightList::bound(const BoxQ& box, HeightBounds& bounds, Workspace& workspace) const {
   for (const auto& op : ops_) {
     op->bound(box, bounds, workspace);
-    bounds.height = bounds.height.padded(kRoundingMargin + magnitude(bounds.height).high * 1e-6f);
+    bounds.height = bounds.height.padded(kHeightMargin + magnitude(bounds.height).high * 1e-6f);
   }
 }
 

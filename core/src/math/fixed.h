@@ -103,6 +103,8 @@ constexpr float offsetVoxels(std::int32_t valueQ, std::int32_t originQ) {
   return static_cast<float>(valueQ - originQ) * kVoxelsPerQ;
 }
 
+constexpr float floatVoxels(std::int32_t valueQ) { return offsetVoxels(valueQ, 0); }
+
 /// A closed box of fixed-point positions.
 struct BoxQ {
   Vec3i low;

@@ -17,7 +17,7 @@ constexpr float kUnreached = std::numeric_limits<float>::max();
 AssemblyBiomes::AssemblyBiomes(AssemblyRecipe recipe, bool byClimate)
     : recipe_(std::move(recipe)),
       byClimate_(byClimate),
-      blendWidth_(offsetVoxels(recipe_.biomeMap.blendWidthQ, 0)),
+      blendWidth_(floatVoxels(recipe_.biomeMap.blendWidthQ)),
       warp_(hashWords(recipe_.seed, AssemblyStream::mapWarp), toVoxels(recipe_.biomeMap.warpQ),
             1 / toVoxels(recipe_.biomeMap.warpWavelengthQ), 2, /*planar=*/true) {}
 

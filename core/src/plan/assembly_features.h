@@ -19,7 +19,7 @@ class PlacedFeature {
         halfLength_(offsetVoxels(centreQ.y, box.low.y)),
         low_(offsetVoxels(box.low.z, stratum.bottomQ)),
         high_(offsetVoxels(box.high.z, stratum.bottomQ)),
-        feather_(offsetVoxels(feature.featherQ, 0)),
+        feather_(floatVoxels(feature.featherQ)),
         uphill_(convert<float>(headingOfTurns(feature.headingQ / (360.0 * 256)))),
         evenShelves_(evenShelves) {}
 

@@ -10,10 +10,8 @@ using Type = AssemblyFeature::Type;
 /// Stands in for the cap of an open stratum.
 constexpr float kNoCapHeight = 16384;
 /// Covers rounding in heights of several thousand voxels.
-constexpr float kBoundMargin = 1.0f / 64;
+constexpr float kHeightMargin = 1.0f / 64;
 constexpr std::int32_t kShelfReachQ = kHeightfieldDensityLimitQ + kVoxelQ;
-
-float voxels(std::int32_t valueQ) { return offsetVoxels(valueQ, 0); }
 
 /// Flattens heights near the water level. It only rises with `aboveWater`.
 float beach(float aboveWater, float width) {
@@ -41,17 +39,17 @@ WorldAssemblyManifest withVersionGates(WorldAssemblyManifest manifest) {
 
 HeightfieldModel::Cap::Cap(const CapProfile& profile, const AssemblyStratum& stratum,
                            std::uint64_t seed)
-    : height(voxels(stratum.topQ - stratum.bottomQ - profile.depthQ)),
-      roughness(voxels(profile.roughnessQ)),
+    : height(floatVoxels(stratum.topQ - stratum.bottomQ - profile.depthQ)),
+      roughness(floatVoxels(profile.roughnessQ)),
       noise(Noise::planar(seed, 1 / toVoxels(profile.wavelengthQ), kCapOctaves)) {}
 
 HeightfieldModel::Biome::Biome(const BiomeProfile& profile, const AssemblyStratum& stratum,
                                std::int64_t seed)
-    : baseHeight(voxels(profile.baseHeightQ)),
-      amplitude(voxels(profile.amplitudeQ)),
-      relief(voxels(profile.reliefQ)),
-      beachWidth(voxels(profile.beachWidthQ)),
-      cliffLimit(voxels(profile.cliffLimitQ)),
+    : baseHeight(floatVoxels(profile.baseHeightQ)),
+      amplitude(floatVoxels(profile.amplitudeQ)),
+      relief(floatVoxels(profile.reliefQ)),
+      beachWidth(floatVoxels(profile.beachWidthQ)),
+      cliffLimit(floatVoxels(profile.cliffLimitQ)),
       warp(hashWords(seed, AssemblyStream::biome, stratum.id, profile.id, 0),
            toVoxels(profile.heightWarpQ), 1 / toVoxels(profile.wavelengthQ), 2, /*planar=*/true),
       hills(Noise::planar(hashWords(seed, AssemblyStream::biome, stratum.id, profile.id, 1),
@@ -221,7 +219,7 @@ Range HeightfieldModel::bound(const BoxQ& box) const {
       ground = ground + feature.cliffRise(ground, cliffLimit) * share;
     }
   }
-  return clampTo(lesser(lesser(z - ground, cap - z), shelves).padded(kBoundMargin), -kDensityLimit,
+  return clampTo(lesser(lesser(z - ground, cap - z), shelves).padded(kHeightMargin), -kDensityLimit,
                  kDensityLimit);
 }
 

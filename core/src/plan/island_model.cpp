@@ -58,7 +58,7 @@ IslandModel::IslandModel(FloatingIslandManifestV1 manifest)
 
 template <typename T>
 T IslandModel::merged(const T& islands, const T& connectors) const {
-  const float blend = offsetVoxels(manifest_.recipe.blendSubvoxels, 0);
+  const float blend = floatVoxels(manifest_.recipe.blendSubvoxels);
   return clampTo(smoothLesser(islands, connectors, blend), -kIslandDensityLimit,
                  kIslandDensityLimit);
 }
@@ -66,8 +66,8 @@ T IslandModel::merged(const T& islands, const T& connectors) const {
 std::span<const float> IslandModel::detailAt(const Points& points, Arena& arena) const {
   const std::span<float> detail = detail_.sample(points, arena);
   forEach(points.size(), [=, share = bandShare_](std::size_t i) {
-    const float tilted = offsetVoxels(points.z[i], 0) + 0.35f * offsetVoxels(points.x[i], 0) +
-                         0.2f * offsetVoxels(points.y[i], 0);
+    const float tilted = floatVoxels(points.z[i]) + 0.35f * floatVoxels(points.x[i]) +
+                         0.2f * floatVoxels(points.y[i]);
     detail[i] = mix(detail[i], sineOfTurns(tilted * (1.0f / 9) + 0.6f * detail[i]), share);
   });
   return detail;

@@ -6,7 +6,6 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-float voxels(std::int32_t valueQ) { return offsetVoxels(valueQ, 0); }
 float share(std::int32_t valueQ16) { return static_cast<float>(valueQ16) / 65536; }
 
 /// Grows the box around a smooth shape's outline and faces to hold all that it can change.
@@ -26,11 +25,11 @@ double rimDistance(const FloatingIslandRecipeV1& recipe, const FloatingIslandV1&
 
 IslandShape::IslandShape(const FloatingIslandRecipeV1& recipe, const FloatingIslandV1& island)
     : originQ{island.x, island.y, island.topZ},
-      roughness(voxels(recipe.roughnessSubvoxels)),
-      radius_(voxels(island.radius)),
+      roughness(floatVoxels(recipe.roughnessSubvoxels)),
+      radius_(floatVoxels(island.radius)),
       levelRadius_(radius_ * share(recipe.topFlatteningQ16)),
-      warp_(voxels(recipe.contourWarpSubvoxels)) {
-  const float thickness = voxels(island.topZ - island.bottomZ);
+      warp_(floatVoxels(recipe.contourWarpSubvoxels)) {
+  const float thickness = floatVoxels(island.topZ - island.bottomZ);
   droop_ = lesser(0.25f * (radius_ - levelRadius_), thickness / 4);
   crust_ = lesser(droop_ + 3, thickness / 2);
   const float depth = thickness - crust_;
@@ -58,13 +57,14 @@ IslandShape::IslandShape(const FloatingIslandRecipeV1& recipe, const FloatingIsl
 ConnectorShape::ConnectorShape(const FloatingIslandRecipeV1& recipe, const FloatingIslandV1& from,
                                const FloatingIslandV1& to)
     : originQ{from.x, from.y, from.topZ},
-      roughness(lesser(voxels(recipe.roughnessSubvoxels),
-                       voxels(recipe.connectorThicknessSubvoxels) * kUndersideScale / 2)),
+      roughness(lesser(floatVoxels(recipe.roughnessSubvoxels),
+                       floatVoxels(recipe.connectorThicknessSubvoxels) * kUndersideScale / 2)),
       rampStart_(static_cast<float>(rimDistance(recipe, from))),
-      rise_(voxels(to.topZ - from.topZ)),
-      halfWidth_(voxels(recipe.connectorWidthSubvoxels) / 2),
-      thickness_(voxels(recipe.connectorThicknessSubvoxels)),
-      arch_(recipe.geometryVersion >= kRootedGeometry ? voxels(recipe.connectorArchSubvoxels) : 0) {
+      rise_(floatVoxels(to.topZ - from.topZ)),
+      halfWidth_(floatVoxels(recipe.connectorWidthSubvoxels) / 2),
+      thickness_(floatVoxels(recipe.connectorThicknessSubvoxels)),
+      arch_(recipe.geometryVersion >= kRootedGeometry ? floatVoxels(recipe.connectorArchSubvoxels)
+                                                      : 0) {
   const Vec3d span = toVoxels({to.x - from.x, to.y - from.y, 0});
   length_ = static_cast<float>(length(span));
   heading_ = convert<float>(span * (1 / length(span)));

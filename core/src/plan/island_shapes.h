@@ -20,7 +20,7 @@ inline constexpr float kUndersideScale = 0.5f;
 
 /// A shape whose density is over this changes no bit, even through blending.
 inline float shapeReach(const FloatingIslandRecipeV1& recipe) {
-  return kIslandDensityLimit + offsetVoxels(recipe.blendSubvoxels, 0);
+  return kIslandDensityLimit + floatVoxels(recipe.blendSubvoxels);
 }
 
 /// How far from an island's centre its rock can reach, and its connectors stay level.

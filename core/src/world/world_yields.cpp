@@ -11,7 +11,7 @@ namespace {
 using namespace detail;
 
 constexpr std::int32_t kUnitSideQ = kVoxelQ / 2;
-constexpr std::int64_t kMostPerBlock = 4096;
+constexpr std::int64_t kMostCubesPerBlock = 4096;
 /// Where so many earlier brushes reach a block, it is read from bakes of this many samples a side.
 constexpr std::size_t kCrowdedBrushes = 48;
 constexpr int kBakeSide = 8;
@@ -55,7 +55,7 @@ class YieldCounter {
     if (std::min({counts.x, counts.y, counts.z}) <= 0) {
       return;
     }
-    if (static_cast<double>(counts.x) * counts.y * counts.z <= kMostPerBlock) {
+    if (static_cast<double>(counts.x) * counts.y * counts.z <= kMostCubesPerBlock) {
       countLattice(lattice, brushes);
       return;
     }

@@ -9,8 +9,8 @@
 namespace VoxelForgeCore {
 namespace {
 
-using testing::HasSubstr;
-using testing::Not;
+using ::testing::HasSubstr;
+using ::testing::Not;
 
 constexpr WorldIdentity kIdentity{0xfedcba9876543210, 42};
 const std::string kSphere = R"({"shape":"sphere","operation":"carve","a":[0,0,-40],"radius":6})";
@@ -19,14 +19,14 @@ std::string lineWith(const std::string& members, const std::string& brush = kSph
   return "{" + members + R"("brushes":[)" + brush + "]}";
 }
 
-LogLine parse(const std::string& line) {
+LogLine parseLine(const std::string& line) {
   std::string error;
   const std::optional<LogLine> parsed = parseLogLine(line, error);
   EXPECT_TRUE(parsed) << error << " in " << line;
   return parsed.value_or(LogLine{});
 }
 
-std::string refusal(const std::string& line) {
+std::string lineRefusal(const std::string& line) {
   std::string error;
   EXPECT_FALSE(parseLogLine(line, error)) << line;
   return error;
@@ -61,7 +61,7 @@ TEST(EditLog, EveryEntrySurvivesItsLine) {
         nextEntry(cursor, randomRequest(random), static_cast<std::int64_t>(random.bits() >> 8));
     const std::string text = formatLogLine(entry, kIdentity);
     ASSERT_THAT(text, Not(HasSubstr("\n")));
-    const LogLine line = parse(text);
+    const LogLine line = parseLine(text);
     ASSERT_EQ(entry, (LogEntry{line.sequence.value(), line.timeMicroseconds.value(),
                                line.digest.value(), line.chain.value(), line.request}))
         << text;
@@ -74,7 +74,7 @@ TEST(EditLog, EveryEntrySurvivesItsLine) {
 
 TEST(EditLog, ChainCoversAllButTheErasableTexts) {
   const LogCursor start = logStart(kIdentity);
-  const LogEntry entry = nextEntry(start, parse(lineWith(R"("author":"ann",)")).request, 5);
+  const LogEntry entry = nextEntry(start, parseLine(lineWith(R"("author":"ann",)")).request, 5);
   const auto verdictAfter = [&](const std::function<void(LogEntry&)>& change) {
     LogEntry changed = entry;
     change(changed);
@@ -107,23 +107,23 @@ TEST(EditLog, ReadsLinesAsPeopleTypeThem) {
       R"({"Request-ID": "x", "author": null, /* dig */ "Brushes": [{"shape": "Sphere", )"
       R"("operation": "CARVE", "a": [0.0, -0.0, -4e1], "radius": 6.0001}]} // done)"
       "\r";
-  EXPECT_EQ(parse(typed).request, parse(lineWith(R"("request_id":"x",)")).request);
+  EXPECT_EQ(parseLine(typed).request, parseLine(lineWith(R"("request_id":"x",)")).request);
 }
 
 TEST(EditLog, MetadataKeepsItsForm) {
   const auto printed = [](const std::string& metadata) {
-    const LogLine line = parse(lineWith(R"("metadata":)" + metadata + ","));
+    const LogLine line = parseLine(lineWith(R"("metadata":)" + metadata + ","));
     return formatLogLine(nextEntry({}, line.request, 0), kIdentity);
   };
   EXPECT_THAT(printed(R"({ "tool": [1, 2] })"), HasSubstr(R"("metadata":{"tool":[1,2]},)"));
   EXPECT_THAT(printed(R"("[1, 2]")"), HasSubstr(R"("metadata":"[1, 2]",)"));
   const std::string tooDeep = std::string(48, '[') + std::string(48, ']');
-  EXPECT_EQ(parse(printed('"' + tooDeep + '"')).request.metadata, tooDeep);
+  EXPECT_EQ(parseLine(printed('"' + tooDeep + '"')).request.metadata, tooDeep);
 }
 
 TEST(EditLog, RefusalsNameThePlace) {
   const auto brush = [](const std::string& members) {
-    return refusal(lineWith("", kSphere + R"(,{"a":[0,0,0],)" + members + "}"));
+    return lineRefusal(lineWith("", kSphere + R"(,{"a":[0,0,0],)" + members + "}"));
   };
   EXPECT_THAT(brush(R"("shape":"sphere","operation":"carve")"),
               HasSubstr(R"(brushes[1]: the key "radius" is missing)"));
@@ -137,19 +137,20 @@ TEST(EditLog, RefusalsNameThePlace) {
               HasSubstr(R"(nearest valid name is "sphere")"));
   EXPECT_THAT(brush(R"("shape":"sphere","operation":"carve","radius":null)"),
               HasSubstr("radius: expected a number, found null"));
-  EXPECT_THAT(refusal(R"({"teleport":{}})"), HasSubstr("teleport: unknown key"));
-  EXPECT_THAT(refusal(R"({"brushes":[]})"), HasSubstr("brushes: "));
-  EXPECT_THAT(refusal(lineWith(R"("sequence":0,)")), HasSubstr("sequence: "));
-  EXPECT_THAT(refusal(lineWith(R"("time":17,)")), HasSubstr("time: expected an RFC 3339"));
-  EXPECT_THAT(refusal(lineWith(R"("digest":"12",)")), HasSubstr("digest: "));
-  EXPECT_THAT(refusal(lineWith(R"("world_id":"0000000000000001",)")), HasSubstr("fingerprint"));
-  EXPECT_THAT(refusal(lineWith(R"("author":"a\u0000",)")), HasSubstr("author: "));
-  EXPECT_THAT(refusal(lineWith(R"("metadata":[")" + std::string(kMaxMetadataBytes, 'x') + "\"],")),
-              HasSubstr("metadata: longer than"));
+  EXPECT_THAT(lineRefusal(R"({"teleport":{}})"), HasSubstr("teleport: unknown key"));
+  EXPECT_THAT(lineRefusal(R"({"brushes":[]})"), HasSubstr("brushes: "));
+  EXPECT_THAT(lineRefusal(lineWith(R"("sequence":0,)")), HasSubstr("sequence: "));
+  EXPECT_THAT(lineRefusal(lineWith(R"("time":17,)")), HasSubstr("time: expected an RFC 3339"));
+  EXPECT_THAT(lineRefusal(lineWith(R"("digest":"12",)")), HasSubstr("digest: "));
+  EXPECT_THAT(lineRefusal(lineWith(R"("world_id":"0000000000000001",)")), HasSubstr("fingerprint"));
+  EXPECT_THAT(lineRefusal(lineWith(R"("author":"a\u0000",)")), HasSubstr("author: "));
+  EXPECT_THAT(
+      lineRefusal(lineWith(R"("metadata":[")" + std::string(kMaxMetadataBytes, 'x') + "\"],")),
+      HasSubstr("metadata: longer than"));
 }
 
 TEST(EditLog, TextsMustBeUtf8) {
-  EditRequest request = parse(lineWith("")).request;
+  EditRequest request = parseLine(lineWith("")).request;
   request.requestId = "caf\xE9";
   std::string error;
   EXPECT_FALSE(normalizeRequest(request, error));

@@ -5,6 +5,7 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/internal/log_upkeep.h"
+#include "tests/core/support/lines.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {
@@ -12,16 +13,6 @@ namespace {
 
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-EditRequest parse(const std::string& line, const Palette& palette = {}) {
-  std::string error;
-  return orThrow(parseLogLine(line, error, palette), error).request;
-}
-
-std::string refusal(const std::string& line, const Palette& palette = {}) {
-  std::string error;
-  return parseLogLine(line, error, palette) ? "accepted" : error;
-}
 
 std::string paintWith(const std::string& material) {
   return R"({"brushes":[{"shape":"sphere","operation":"paint","a":[0,0,0],"radius":2)" + material +
@@ -48,33 +39,34 @@ std::vector<std::string> exampleLines() {
 TEST(ModerationEntries, SurviveALineAndHaveDigestsOfTheirOwn) {
   std::set<std::uint64_t> digests;
   for (const std::string& line : exampleLines()) {
-    EXPECT_EQ(formatRequestLine(parse(line)), line);
-    digests.insert(entryDigest(10, parse(line)));
-    digests.insert(entryDigest(11, parse(line)));
+    EXPECT_EQ(formatRequestLine(parseRequest(line)), line);
+    digests.insert(entryDigest(10, parseRequest(line)));
+    digests.insert(entryDigest(11, parseRequest(line)));
   }
   EXPECT_EQ(digests.size(), 2 * exampleLines().size());
 }
 
 TEST(ModerationEntries, StillVerifyOnceANameIsErased) {
   for (const std::string& line : exampleLines()) {
-    LogEntry entry = nextEntry({9, 7}, parse(line), 5);
+    LogEntry entry = nextEntry({9, 7}, parseRequest(line), 5);
     EXPECT_FALSE(eraseAuthor(entry.request, ""));
     EXPECT_EQ(eraseAuthor(entry.request, "zed"), line.find("zed") != std::string::npos) << line;
     const std::string erased = formatLogLine(entry, {});
     EXPECT_THAT(erased, Not(HasSubstr("zed")));
     EXPECT_EQ(erased.find("ann") != std::string::npos, line.find("ann") != std::string::npos);
-    entry.request = parse(erased);
+    entry.request = parseRequest(erased);
     std::string error;
     EXPECT_TRUE(verifyEntry({9, 7}, entry, error)) << error;
   }
 }
 
 TEST(ModerationEntries, AreSortedAndMerged) {
-  EXPECT_EQ(parse(R"({"rollback":{"entries":[[6,9],3,5.0,7]}})"), parse(exampleLines()[1]));
+  EXPECT_EQ(parseRequest(R"({"rollback":{"entries":[[6,9],3,5.0,7]}})"),
+            parseRequest(exampleLines()[1]));
   EXPECT_EQ(
-      parse(
+      parseRequest(
           R"({"claim":{"add":{"id":"base","box":[0,0,-9.5001,8,8,0],"authors":["zed","ann","zed"]}}})"),
-      parse(exampleLines()[3]));
+      parseRequest(exampleLines()[3]));
 }
 
 TEST(ModerationEntries, AMistakeIsNamed) {
@@ -94,7 +86,7 @@ TEST(ModerationEntries, AMistakeIsNamed) {
       {R"({"ban":{"add":{"author":"a","until":"soon"}}})", "ban.add.until: expected an RFC 3339"},
       {R"({"ban":{"add":{"author":"a\u0000"}}})", "ban.add.author: holds a zero byte"}};
   for (const auto& [line, cause] : cases) {
-    EXPECT_THAT(refusal(line), HasSubstr(cause)) << line;
+    EXPECT_THAT(requestRefusal(line), HasSubstr(cause)) << line;
   }
 }
 
@@ -104,7 +96,7 @@ TEST(ModerationEntries, TheLargestRollbackFitsALine) {
     rollback.entries.push_back({1'000'000'000'000 + 3 * range, 1'000'000'000'001 + 3 * range});
   }
   const EditRequest request{.action = rollback};
-  EXPECT_TRUE(parse(formatRequestLine(request)) == request);
+  EXPECT_TRUE(parseRequest(formatRequestLine(request)) == request);
   rollback.entries.push_back({5, 5});
   std::string error;
   EXPECT_FALSE(normalizeRequest({.action = rollback}, error));
@@ -113,19 +105,19 @@ TEST(ModerationEntries, TheLargestRollbackFitsALine) {
 
 TEST(MaterialsInLines, AreIdsOrWithAPaletteNames) {
   const Palette palette = rockWorld().snapshot().configuration().palette;
-  const EditRequest sand = parse(paintWith(R"(,"material":4)"));
+  const EditRequest sand = parseRequest(paintWith(R"(,"material":4)"));
   EXPECT_EQ(sand.brushes[0].material, 4);
-  EXPECT_EQ(parse(formatRequestLine(sand)), sand);
-  EXPECT_EQ(parse(paintWith(R"(,"material":"Sand")"), palette), sand);
-  EXPECT_NE(entryDigest(1, sand), entryDigest(1, parse(paintWith(R"(,"material":5)"))));
-  EXPECT_THAT(refusal(paintWith(R"(,"material":"snad")"), palette), HasSubstr("sand"));
-  EXPECT_THAT(refusal(paintWith(R"(,"material":256)")), HasSubstr("brushes[0].material: "));
-  EXPECT_THAT(refusal(paintWith("")), HasSubstr("material"));
+  EXPECT_EQ(parseRequest(formatRequestLine(sand)), sand);
+  EXPECT_EQ(parseRequest(paintWith(R"(,"material":"Sand")"), palette), sand);
+  EXPECT_NE(entryDigest(1, sand), entryDigest(1, parseRequest(paintWith(R"(,"material":5)"))));
+  EXPECT_THAT(requestRefusal(paintWith(R"(,"material":"snad")"), palette), HasSubstr("sand"));
+  EXPECT_THAT(requestRefusal(paintWith(R"(,"material":256)")), HasSubstr("brushes[0].material: "));
+  EXPECT_THAT(requestRefusal(paintWith("")), HasSubstr("material"));
 }
 
 TEST(YieldsInLines, SurviveALineAndAreCoveredByTheChain) {
   const Yields yields{{0, -912, 0}, {16, 8, std::int64_t{1} << 40}};
-  LogEntry entry = nextEntry({9, 7}, parse(exampleLines()[1]), 5, yields);
+  LogEntry entry = nextEntry({9, 7}, parseRequest(exampleLines()[1]), 5, yields);
   std::string error;
   EXPECT_EQ(parseLogLine(formatLogLine(entry, {}), error).value().yields, yields);
   EXPECT_TRUE(verifyEntry({9, 7}, entry, error));

@@ -14,8 +14,8 @@ namespace {
 using ::testing::HasSubstr;
 using Operation = EditBrush::Operation;
 
-constexpr Vec3d kPlace{16, 16, -112};
-const EditBrush kDig = sphere(Operation::carve, kPlace, 5);
+constexpr Vec3d kDigPlace{16, 16, -112};
+const EditBrush kVandalism = sphere(Operation::carve, kDigPlace, 5);
 
 void rollBack(World& world, const SequenceSet& entries) {
   std::string error;
@@ -115,7 +115,7 @@ TEST(Rollbacks, LeaveNoTraceInATileSoCrowdedThatItIsBaked) {
   World world(load(worldFile(
       R"({"ops": [{"op": "constant_rock"}, {"op": "material_vein", "material": "bedrock"}]})", 3,
       R"("materials": [{"id": 1, "diggable": false}], )")));
-  const TileKey key = tileAt(kPlace, 0);
+  const TileKey key = tileAt(kDigPlace, 0);
   Random random(11);
   std::set<std::uint64_t> hashes;
   const auto expectReference = [&](const WorldView& view) {
@@ -123,18 +123,18 @@ TEST(Rollbacks, LeaveNoTraceInATileSoCrowdedThatItIsBaked) {
     EXPECT_EQ(hash, surfaceOf(view, key, {.reference = true}).hash) << view.sequence();
     hashes.insert(hash);
   };
-  const std::vector<EditRequest> log = randomLog(random, kPlace, 200);
+  const std::vector<EditRequest> log = randomLog(random, kDigPlace, 200);
   for (const EditRequest& request : log) {
     applyAll(world, {&request, 1});
     surfaceOf(world, key);
     if (world.sequence() > 90 && random.below(4) == 0) {
       expectReference(world.at(world.sequence() - random.below(40)));
-      expectReference(world.withBrushes({&kDig, 1}));
+      expectReference(world.withBrushes({&kVandalism, 1}));
     }
   }
   // Undoes entries that are still loose, or have just been folded.
   for (int round = 0; round < 12; ++round) {
-    edit(world, {randomBrush(random, randomNear(random, kPlace, 12), 6)});
+    edit(world, {randomBrush(random, randomNear(random, kDigPlace, 12), 6)});
     surfaceOf(world, key);
     const std::uint64_t recent = world.sequence() - random.below(10);
     rollBack(world, {{recent, recent}});
@@ -149,7 +149,7 @@ TEST(Rollbacks, TheirPreviewAndTheirChangedBrushesFollowTheDefinition) {
   for (int seed = 0; seed < 40; ++seed) {
     Random random(seed);
     World world(snapshot);
-    const std::vector<EditRequest> log = randomLog(random, kPlace, 40);
+    const std::vector<EditRequest> log = randomLog(random, kDigPlace, 40);
     applyAll(world, log);
     for (std::size_t length = 1; length <= log.size(); ++length) {
       const std::set<std::uint64_t> before = inactiveIn(std::span(log).first(length - 1));
@@ -189,28 +189,28 @@ TEST(Rollbacks, TheirPreviewAndTheirChangedBrushesFollowTheDefinition) {
 TEST(Rollbacks, NameOnlyEarlierTransactionsAndRollbacks) {
   World world = rockWorld();
   std::string error;
-  edit(world, {kDig});
+  edit(world, {kVandalism});
   ASSERT_TRUE(world.advanceTo(2, error));
-  edit(world, {kDig});
+  edit(world, {kVandalism});
   EXPECT_EQ(refusal(world, {{1, 1}, {3, 3}}), "accepted");
   EXPECT_THAT(refusal(world, {{1, 3}}), HasSubstr("entry 2 holds neither brushes nor a rollback"));
   EXPECT_THAT(refusal(world.at(2), {{3, 3}}), HasSubstr("entry 3 is past the end of the log"));
   EXPECT_FALSE(world.applyRollback(4, {{1, 4}}, error));
   EXPECT_THAT(error, HasSubstr("entry 4 is not before the rollback itself"));
   EXPECT_FALSE(world.applyRollback(3, {{1, 1}}, error));
-  EXPECT_FALSE(world.isSolidAt(kPlace));
+  EXPECT_FALSE(world.isSolidAt(kDigPlace));
 
   // What is in a log already is applied, whatever else it names.
   rollBack(world, {{1, 3}});
-  EXPECT_TRUE(world.isSolidAt(kPlace));
-  EXPECT_EQ(world.transactionsIn({kPlace, kPlace}), (std::vector<std::uint64_t>{1, 3}));
+  EXPECT_TRUE(world.isSolidAt(kDigPlace));
+  EXPECT_EQ(world.transactionsIn({kDigPlace, kDigPlace}), (std::vector<std::uint64_t>{1, 3}));
   EXPECT_TRUE(world.transactionsIn({{30, 0, -200}, {90, 90, 0}}).empty());
 }
 
 TEST(Rollbacks, RefuseARangeThatRunsBackward) {
   World world = rockWorld();
   for (int count = 0; count < 4; ++count) {
-    edit(world, {kDig});
+    edit(world, {kVandalism});
   }
   const SequenceSet backward{{4, 1}};
   EXPECT_THAT(refusal(world, backward), HasSubstr("4 to 1 is not a range"));
@@ -223,12 +223,12 @@ TEST(Rollbacks, RefuseARangeThatRunsBackward) {
 
 TEST(Rollbacks, UndoAndRedoAlternateUpToTheDepthLimit) {
   World world = rockWorld();
-  edit(world, {kDig});
+  edit(world, {kVandalism});
   for (int depth = 1; depth <= kMaxRollbackDepth; ++depth) {
     const SequenceSet newest{{world.sequence(), world.sequence()}};
     ASSERT_EQ(refusal(world, newest), "accepted");
     rollBack(world, newest);
-    ASSERT_EQ(world.isSolidAt(kPlace), depth % 2 == 1);
+    ASSERT_EQ(world.isSolidAt(kDigPlace), depth % 2 == 1);
   }
   EXPECT_THAT(refusal(world, {{world.sequence(), world.sequence()}}), HasSubstr("the limit"));
   EXPECT_EQ(refusal(world, {{1, 1}}), "accepted");
@@ -236,12 +236,12 @@ TEST(Rollbacks, UndoAndRedoAlternateUpToTheDepthLimit) {
 
 TEST(RollbacksOnThreads, AViewStaysAsItWasWhileTheWorldRollsBackAndForth) {
   World world = rockWorld();
-  edit(world, {kDig});
+  edit(world, {kVandalism});
   const auto isAlways = [](const WorldView& view, bool solid) {
     bool holds = true;
     for (int round = 0; round < 500; ++round) {
-      holds &= view.isSolidAt(kPlace) == solid && view.isActive(1) != solid &&
-               view.brushesChangedBy(view.sequence()) == std::vector{kDig};
+      holds &= view.isSolidAt(kDigPlace) == solid && view.isActive(1) != solid &&
+               view.brushesChangedBy(view.sequence()) == std::vector{kVandalism};
     }
     return holds;
   };
@@ -258,9 +258,9 @@ TEST(RollbacksOnThreads, AViewStaysAsItWasWhileTheWorldRollsBackAndForth) {
 
 TEST(RollbacksOnThreads, ViewsShareTheBakesOfACrowdedTile) {
   World world = rockWorld();
-  const TileKey key = tileAt(kPlace, 0);
+  const TileKey key = tileAt(kDigPlace, 0);
   Random random(2);
-  applyAll(world, randomLog(random, kPlace, 120));
+  applyAll(world, randomLog(random, kDigPlace, 120));
   const auto hashesFrom = [&, view = world.view()](int first, bool reference) {
     std::vector<std::uint64_t> hashes;
     for (int sequence = first; sequence <= 120; sequence += 6) {

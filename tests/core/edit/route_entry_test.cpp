@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "VoxelForgeCore/internal/route_set.h"
+#include "tests/core/support/lines.h"
 #include "tests/core/support/worlds.h"
 #include "tests/support/gallery.h"
 
@@ -16,16 +17,6 @@ using ::testing::Optional;
 
 const std::string kAdd = R"("add":{"id":"a","waypoints":[[0,0,0],[9,0,0]])";
 
-EditRequest parse(const std::string& line) {
-  std::string error;
-  return orThrow(parseLogLine(line, error), error).request;
-}
-
-std::string refusal(const std::string& line) {
-  std::string error;
-  return parseLogLine(line, error) ? "accepted" : error;
-}
-
 World worldWithGallery() {
   World world = rockWorld();
   edit(world, gallery::dig().brushes);
@@ -33,14 +24,14 @@ World worldWithGallery() {
 }
 
 TEST(RouteEntries, ReadBackAsTheyWereWritten) {
-  const EditRequest added = parse(R"({"author":"bo","route":{"add":{"id":"a \"b\"",
+  const EditRequest added = parseRequest(R"({"author":"bo","route":{"add":{"id":"a \"b\"",
       "waypoints":[[0.1,-3999999.004,3],[9,-3999990,3]],"corridor_radius":2.7,
       "constraints":{"capsule_radius":1.1,"max_grade":30}}}})");
   const Route& route = std::get<AddRoute>(added.action.value()).route;
   EXPECT_EQ(route.waypoints[0].x, 26.0 / 256);
   EXPECT_EQ(route.constraints, (RouteConstraints{.capsuleRadiusQ = 282, .maxGradeQ = 30 * 256}));
-  for (const EditRequest& request : {added, parse(R"({"route":{"remove":"a \"b\""}})")}) {
-    EXPECT_EQ(parse(formatLogLine(nextEntry({}, request, 0), {})), request);
+  for (const EditRequest& request : {added, parseRequest(R"({"route":{"remove":"a \"b\""}})")}) {
+    EXPECT_EQ(parseRequest(formatLogLine(nextEntry({}, request, 0), {})), request);
   }
 }
 
@@ -69,16 +60,19 @@ TEST(RouteEntries, TheDigestCoversEveryField) {
 }
 
 TEST(RouteEntries, RefusalsNameThePlace) {
-  EXPECT_EQ(refusal(R"({"brushes":null,"route":{)" + kAdd + "}}}"), "accepted");
-  EXPECT_THAT(refusal(R"({"route":{}})"), HasSubstr("route: expected exactly one"));
-  EXPECT_THAT(refusal(R"({"route":{"remove":"a",)" + kAdd + "}}}"), HasSubstr("exactly one"));
-  EXPECT_THAT(refusal(R"({"route":{"remove":"a\n"}})"), HasSubstr("route.remove: expected 1 to"));
-  EXPECT_THAT(refusal(R"({"kind":"automatic","route":{"remove":"a"}})"), HasSubstr("kind: "));
-  EXPECT_THAT(refusal(R"({"route":{)" + kAdd + R"(,"corridor_radius":1}}})"),
+  EXPECT_EQ(requestRefusal(R"({"brushes":null,"route":{)" + kAdd + "}}}"), "accepted");
+  EXPECT_THAT(requestRefusal(R"({"route":{}})"), HasSubstr("route: expected exactly one"));
+  EXPECT_THAT(requestRefusal(R"({"route":{"remove":"a",)" + kAdd + "}}}"),
+              HasSubstr("exactly one"));
+  EXPECT_THAT(requestRefusal(R"({"route":{"remove":"a\n"}})"),
+              HasSubstr("route.remove: expected 1 to"));
+  EXPECT_THAT(requestRefusal(R"({"kind":"automatic","route":{"remove":"a"}})"),
+              HasSubstr("kind: "));
+  EXPECT_THAT(requestRefusal(R"({"route":{)" + kAdd + R"(,"corridor_radius":1}}})"),
               HasSubstr("route.add.corridor_radius: "));
-  EXPECT_THAT(refusal(R"({"route":{)" + kAdd + R"(,"constraints":{"max_grade":60}}}})"),
+  EXPECT_THAT(requestRefusal(R"({"route":{)" + kAdd + R"(,"constraints":{"max_grade":60}}}})"),
               HasSubstr("route.add.constraints.max_grade: "));
-  EXPECT_THAT(refusal(R"({"route":{"remove":"a"},"brushes":[
+  EXPECT_THAT(requestRefusal(R"({"route":{"remove":"a"},"brushes":[
                   {"shape":"sphere","operation":"carve","a":[0,0,0],"radius":1}]})"),
               HasSubstr("not both"));
 }

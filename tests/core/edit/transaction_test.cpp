@@ -16,20 +16,22 @@ using ::testing::HasSubstr;
 using BrushShape = EditBrush::Shape;
 using Operation = EditBrush::Operation;
 
-constexpr Vec3d kPlace{16, 16, -112};
-constexpr TileKey kTile{{0, 0, -4}, 0};
-const EditBrush kDig = sphere(Operation::carve, kPlace, 5);
+constexpr Vec3d kTileMiddle{16, 16, -112};
+constexpr TileKey kEditedTile{{0, 0, -4}, 0};
+const EditBrush kDig = sphere(Operation::carve, kTileMiddle, 5);
 
 TEST(Transactions, ARepeatGivesTheFirstResultAndOtherReuseIsRefused) {
   World world = rockWorld();
   std::string error;
-  const std::vector<TileKey> desired{kTile, {{9, 9, 9}, 0}, {{0, 0, -2}, 1}, kTile, {{}, 77}};
+  const std::vector<TileKey> desired{
+      kEditedTile, {{9, 9, 9}, 0}, {{0, 0, -2}, 1}, kEditedTile, {{}, 77}};
   EXPECT_FALSE(world.applyEditTransaction({0, {kDig}}, desired, error));
   const EditResult first = world.applyEditTransaction({5, {kDig}}, desired, error).value();
-  EXPECT_EQ(first.affectedByLod[0], std::vector{kTile});
+  EXPECT_EQ(first.affectedByLod[0], std::vector{kEditedTile});
   EXPECT_EQ(first.affectedByLod[1].size(), 1U);
-  ASSERT_TRUE(world.applyEditTransaction({9, {sphere(Operation::addRock, kPlace, 2)}}, {}, error));
-  const std::uint64_t hash = surfaceOf(world, kTile).hash;
+  ASSERT_TRUE(
+      world.applyEditTransaction({9, {sphere(Operation::addRock, kTileMiddle, 2)}}, {}, error));
+  const std::uint64_t hash = surfaceOf(world, kEditedTile).hash;
 
   EditBrush rounded = kDig;
   rounded.radius += 0.001;
@@ -40,7 +42,7 @@ TEST(Transactions, ARepeatGivesTheFirstResultAndOtherReuseIsRefused) {
   EXPECT_FALSE(world.applyEditTransaction({7, {kDig}}, desired, error));
   EXPECT_THAT(error, HasSubstr("must be above 9"));
   EXPECT_EQ(world.sequence(), 9U);
-  EXPECT_EQ(surfaceOf(world, kTile).hash, hash);
+  EXPECT_EQ(surfaceOf(world, kEditedTile).hash, hash);
 }
 
 TEST(Transactions, OneBadBrushRefusesThemAll) {
@@ -69,7 +71,7 @@ TEST(Transactions, OneBadBrushRefusesThemAll) {
   }
   EXPECT_EQ(world.sequence(), 0U);
   edit(world, {sphere(Operation::carve, {}, 1)});
-  EXPECT_TRUE(world.isSolidAt(kPlace));
+  EXPECT_TRUE(world.isSolidAt(kTileMiddle));
 }
 
 TEST(Transactions, TheDigestCoversTheSequenceEachFieldAndTheOrder) {
@@ -95,7 +97,7 @@ TEST(Transactions, TheDigestCoversTheSequenceEachFieldAndTheOrder) {
 
 TEST(Views, KeepTheirPastAndOutliveTheirWorld) {
   std::optional<World> world = rockWorld();
-  const EditBrush fill = sphere(Operation::addRock, kPlace, 2);
+  const EditBrush fill = sphere(Operation::addRock, kTileMiddle, 2);
   edit(*world, {kDig});
   const WorldView dug = world->view();
   const WorldView predicted = dug.withBrushes({&fill, 1});
@@ -103,13 +105,13 @@ TEST(Views, KeepTheirPastAndOutliveTheirWorld) {
   const WorldView filled = world->view();
   world.reset();
 
-  EXPECT_FALSE(dug.isSolidAt(kPlace));
-  EXPECT_TRUE(filled.isSolidAt(kPlace));
-  EXPECT_EQ(surfaceOf(predicted, kTile).hash, surfaceOf(filled, kTile).hash);
-  EXPECT_EQ(surfaceOf(filled.at(1), kTile).hash, surfaceOf(dug, kTile).hash);
-  EXPECT_FALSE(dug.at(2).isSolidAt(kPlace)) << "a view cannot see its future";
-  EXPECT_TRUE(filled.at(0).isSolidAt(kPlace));
-  EXPECT_FALSE(predicted.withBrushes({&kDig, 1}).isSolidAt(kPlace));
+  EXPECT_FALSE(dug.isSolidAt(kTileMiddle));
+  EXPECT_TRUE(filled.isSolidAt(kTileMiddle));
+  EXPECT_EQ(surfaceOf(predicted, kEditedTile).hash, surfaceOf(filled, kEditedTile).hash);
+  EXPECT_EQ(surfaceOf(filled.at(1), kEditedTile).hash, surfaceOf(dug, kEditedTile).hash);
+  EXPECT_FALSE(dug.at(2).isSolidAt(kTileMiddle)) << "a view cannot see its future";
+  EXPECT_TRUE(filled.at(0).isSolidAt(kTileMiddle));
+  EXPECT_FALSE(predicted.withBrushes({&kDig, 1}).isSolidAt(kTileMiddle));
 }
 
 TEST(Views, AreReadOnThreadsWhileEditsGoOn) {
@@ -117,17 +119,17 @@ TEST(Views, AreReadOnThreadsWhileEditsGoOn) {
   World world = rockWorld();
   std::vector<std::pair<std::uint64_t, std::future<std::uint64_t>>> readers;
   for (int i = 1; i <= 400; ++i) {
-    edit(world, {randomBrush(random, randomNear(random, kPlace, 40), 4)});
+    edit(world, {randomBrush(random, randomNear(random, kTileMiddle, 40), 4)});
     if (i % 40 == 1) {
       readers.emplace_back(i, std::async(std::launch::async, [view = world.view()] {
-                             return surfaceOf(view, kTile).hash;
+                             return surfaceOf(view, kEditedTile).hash;
                            }));
     }
   }
   std::set<std::uint64_t> hashes;
   for (auto& [sequence, reader] : readers) {
     const std::uint64_t hash = reader.get();
-    EXPECT_EQ(hash, surfaceOf(world.at(sequence), kTile, {.reference = true}).hash);
+    EXPECT_EQ(hash, surfaceOf(world.at(sequence), kEditedTile, {.reference = true}).hash);
     hashes.insert(hash);
   }
   EXPECT_GT(hashes.size(), 5U);

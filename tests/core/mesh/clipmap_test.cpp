@@ -5,9 +5,12 @@
 #include "VoxelForgeCore/clipmap.h"
 #include "math/fixed.h"
 #include "math/hash.h"
+#include "tests/support/rounds.h"
 
 namespace VoxelForgeCore {
 namespace {
+
+using voxelforge::test::rounds;
 
 /// Whether no tile lies inside another, and tiles that touch differ by at most one level.
 bool isDisjointAndBalanced(const std::vector<TileKey>& tiles) {
@@ -42,7 +45,7 @@ TEST(Clipmap, KeysUseFloorDivision) {
 
 TEST(Clipmap, ViewsAreDisjointBalancedAndWhole) {
   detail::Random random(1);
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < rounds(12); ++round) {
     const StreamingSettings settings{.lodCount = 1 + random.below(6), .radius = 2 + round % 2};
     std::vector<Vec3d> viewpoints(1 + round % 3);
     for (Vec3d& viewpoint : viewpoints) {

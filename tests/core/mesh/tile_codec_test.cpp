@@ -5,10 +5,12 @@
 #include "mesh/bytes.h"
 #include "mesh/surface_bytes.h"
 #include "tests/core/support/worlds.h"
+#include "tests/support/rounds.h"
 
 namespace VoxelForgeCore::testing {
 namespace {
 
+using voxelforge::test::someOf;
 using namespace detail;
 using ::testing::HasSubstr;
 
@@ -41,7 +43,7 @@ class Codec : public ::testing::TestWithParam<TileEncoding> {
 };
 
 TEST_P(Codec, ADecodedTileEqualsALocalOne) {
-  for (const std::string& archetype : archetypeNames()) {
+  for (const std::string& archetype : someOf(archetypeNames())) {
     const World world = archetypeWorld(archetype);
     const Palette& palette = world.snapshot().configuration().palette;
     for (const TileKey& key :

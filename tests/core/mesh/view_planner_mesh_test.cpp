@@ -10,9 +10,12 @@
 #include "math/hash.h"
 #include "mesh/view_planner_tree.h"
 #include "tests/core/support/mesh_checks.h"
+#include "tests/support/rounds.h"
 
 namespace VoxelForgeCore {
 namespace {
+
+using voxelforge::test::rounds;
 
 World thinMaze() {
   std::string error;
@@ -127,9 +130,11 @@ TEST_F(MeshedDisplay, StaysClosedThroughEditsMovesAndReconnects) {
     return Vec3d{random.between(0, 255), random.between(0, 255), random.between(-64, -1)};
   };
   const auto finishAndCheck = [&] { EXPECT_EQ(openEdgesAround(finish()), 0U); };
-  for (int round = 0; round < 60 && !HasFailure(); ++round) {
-    if (round % 10 == 0) {
-      if (round == 40) {
+  const int roundsAtAPlace = rounds(10);
+  const int reconnection = 4 * roundsAtAPlace;
+  for (int round = 0; round < 6 * roundsAtAPlace && !HasFailure(); ++round) {
+    if (round % roundsAtAPlace == 0) {
+      if (round == reconnection) {
         planner = ViewPlanner(planner.displayed());
         taken.clear();
       }
@@ -138,7 +143,7 @@ TEST_F(MeshedDisplay, StaysClosedThroughEditsMovesAndReconnects) {
     edit({.operation = round % 2 == 0 ? EditBrush::Operation::carve : EditBrush::Operation::addRock,
           .a = place(),
           .radius = random.between(4, 20)});
-    for (int group = random.below(round < 40 ? 5 : 60); group > 0; --group) {
+    for (int group = random.below(round < reconnection ? 5 : 60); group > 0; --group) {
       take();
     }
     while (taken.size() > 2) {

@@ -178,7 +178,7 @@ struct Simulation {
     for (int lod = 0; lod <= kMaxLod; ++lod) {
       planner.releaseWaiting(lod);
     }
-    while ((take() || !taken.empty()) && !testing::Test::HasFailure()) {
+    while ((take() || !taken.empty()) && !::testing::Test::HasFailure()) {
       finish();
     }
     EXPECT_TRUE(planner.isComplete());
@@ -219,7 +219,7 @@ Vec3d randomOffset(detail::Random& random, double reach) {
   return Vec3d{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)} * reach;
 }
 
-class ViewPlannerSeeds : public testing::TestWithParam<int> {};
+class ViewPlannerSeeds : public ::testing::TestWithParam<int> {};
 
 TEST_P(ViewPlannerSeeds, EveryGroupLeavesTheDisplaySound) {
   detail::Random random(GetParam());
@@ -264,7 +264,7 @@ TEST_P(ViewPlannerSeeds, EveryGroupLeavesTheDisplaySound) {
   simulation.settle();
 }
 
-INSTANTIATE_TEST_SUITE_P(, ViewPlannerSeeds, testing::Range(0, 14));
+INSTANTIATE_TEST_SUITE_P(, ViewPlannerSeeds, ::testing::Range(0, rounds(14)));
 
 TEST(ViewPlanner, TheCheckerRejectsEachKindOfFault) {
   const TileKey tile{{0, 0, 0}, 0};

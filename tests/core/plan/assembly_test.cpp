@@ -30,13 +30,13 @@ json recipeFor(int seed) {
   return recipe;
 }
 
-WorldAssemblyManifest planned(const json& recipe) {
+WorldAssemblyManifest assembled(const json& recipe) {
   std::string error;
   return orThrow(PlanWorldAssembly(recipe.dump(), error), error);
 }
 
 const WorldAssemblyManifest& example() {
-  static const WorldAssemblyManifest kManifest = planned(recipeFor(1));
+  static const WorldAssemblyManifest kManifest = assembled(recipeFor(1));
   return kManifest;
 }
 
@@ -126,7 +126,7 @@ TEST(AssemblyPlanner, RenewsStaleHashesAndRefusesAStopItCannotReach) {
   changed.recipe.biomes[0].material = 5;
   std::string error;
   EXPECT_FALSE(changed.validate(error));
-  EXPECT_TRUE(planned(json::parse(changed.toJson())).validate(error));
+  EXPECT_TRUE(assembled(json::parse(changed.toJson())).validate(error));
 
   json walledIn = recipeFor(1);
   walledIn["plan"]["strata"][0]["features"] = json::parse(R"([
@@ -148,7 +148,7 @@ TEST(AssemblyPlanner, BlamesTheStopsWhenOnePlaceIsNearThemAll) {
 
 TEST(AssemblyPlanner, RoutesPassOnAHundredSeeds) {
   for (int seed = 0; seed < rounds(100); ++seed) {
-    const RouteAudit audit = AuditHeightfieldRoute(Heightfield2D(planned(recipeFor(seed))));
+    const RouteAudit audit = AuditHeightfieldRoute(Heightfield2D(assembled(recipeFor(seed))));
     ASSERT_TRUE(audit.passed()) << seed << ": " << describeAudit(audit);
   }
   WorldAssemblyManifest raised = example();

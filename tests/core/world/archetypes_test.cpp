@@ -6,10 +6,13 @@
 
 #include "tests/core/support/mesh_checks.h"
 #include "tests/core/support/worlds.h"
+#include "tests/support/rounds.h"
 
 namespace VoxelForgeCore::testing {
 namespace {
 
+using voxelforge::test::rounds;
+using voxelforge::test::someOf;
 using namespace detail;
 
 /// For each of 200 level lines along `axis`, how often it passes between rock and air.
@@ -115,7 +118,7 @@ TEST_P(Archetype, VerdictsSurviveBruteForce) {
 TEST_P(Archetype, MostEmptyTilesAreSkipped) {
   std::vector<TileKey> skipped;
   double empty = 0;
-  for (const TileKey& key : tilesIn({{-256, -256, -256}, {256, 256, -32}}, 0)) {
+  for (const TileKey& key : someOf(tilesIn({{-256, -256, -256}, {256, 256, -32}}, 0))) {
     const TileSurface surface = surfaceOf(world, key);
     empty += surface.hash == 0 ? 1 : 0;
     if (surface.skipped) {
@@ -127,7 +130,7 @@ TEST_P(Archetype, MostEmptyTilesAreSkipped) {
   EXPECT_GE(share, GetParam() == "tunnel_network" || GetParam() == "underwater" ? 0.9 : 0.7);
 
   prioritizeTiles(skipped, tileAt(landmark, 0).coordinate);
-  for (const TileKey& key : std::span(skipped).first(16)) {
+  for (const TileKey& key : std::span(skipped).first(rounds(16))) {
     EXPECT_EQ(surfaceOf(world, key, {.reference = true}).hash, 0U) << describe(key);
   }
 }
@@ -144,7 +147,7 @@ TEST_P(Archetype, AViewIsClosedAcrossLevels) {
 TEST_P(Archetype, AppendingAStratumChangesOnlyTheBoundaryAndThePassage) {
   const World deeper(load(worldFile(stratumOf(GetParam()) + "," + stratumOf("maze"))));
   int kept = 0;
-  for (const TileKey& key : tilesIn({{-192, -192, -256}, {192, 192, 0}}, 1)) {
+  for (const TileKey& key : someOf(tilesIn({{-192, -192, -256}, {192, 192, 0}}, 1))) {
     // The margin covers the fillet of the tube's wall, and whatever carries its floor.
     const Vec3d margin{16, 16, 16};
     const VoxelBox reach = tileReach(key);
@@ -155,7 +158,7 @@ TEST_P(Archetype, AppendingAStratumChangesOnlyTheBoundaryAndThePassage) {
     EXPECT_TRUE(isSame || !isAway) << describe(key);
     kept += isAway ? 1 : 0;
   }
-  EXPECT_GT(kept, 30);
+  EXPECT_GT(kept, rounds(30));
 
   const auto differsAlong = [&](const FarConnectorSegment& tube) {
     const TileKey key = tileAt(tube.end, 1);

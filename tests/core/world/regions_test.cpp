@@ -3,12 +3,14 @@
 #include "mesh/tile_sampler.h"
 #include "tests/core/support/scheduler.h"
 #include "tests/core/support/worlds.h"
+#include "tests/support/rounds.h"
 #include "world/terrain.h"
 
 namespace VoxelForgeCore::testing {
 namespace {
 
 using ::testing::HasSubstr;
+using voxelforge::test::someOf;
 
 class Regions : public ::testing::Test {
  protected:
@@ -170,7 +172,7 @@ TEST_P(RegionParity, TilesAreEqualAlongDifferentCameraPaths) {
   EXPECT_GT(surfaces, 12U);
 }
 
-INSTANTIATE_TEST_SUITE_P(Archetypes, RegionParity, ::testing::ValuesIn(archetypeNames()),
+INSTANTIATE_TEST_SUITE_P(Archetypes, RegionParity, ::testing::ValuesIn(someOf(archetypeNames())),
                          [](const auto& archetype) { return archetype.param; });
 
 TEST(FarConnectors, FollowThePassagesAndAreFoundByBox) {

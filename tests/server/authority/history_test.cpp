@@ -5,6 +5,7 @@
 #include "server/authority/boxes.h"
 #include "server/authority/history_queries.h"
 #include "tests/server/support/rig.h"
+#include "tests/support/rounds.h"
 
 namespace voxelforge::server {
 namespace {
@@ -251,7 +252,7 @@ TEST_P(RandomRollbacks, LeaveTheWorldAndTheYieldsOfTheActiveEntries) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomRollbacks, testing::Range(1U, 7U));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomRollbacks, testing::Range(1U, 1U + test::rounds(6)));
 
 }  // namespace
 }  // namespace voxelforge::server

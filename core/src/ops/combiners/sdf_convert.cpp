@@ -36,7 +36,7 @@ class SdfConvert final : public Op {
   float blend_;
 };
 
-Parameter blendParameter() {
+Parameter wallBlendParameter() {
   return param::voxels(
       "blend", 2, 1, 16,
       "Width of the ramp on each side of the surface. A wider one rounds junctions more.");
@@ -48,7 +48,7 @@ const OpType& sdfCarveOp() {
   static const OpType kType{"sdf_carve",
                             Role::combiner,
                             "Hollows out the shapes in `sdf`, and closes it.",
-                            {blendParameter()},
+                            {wallBlendParameter()},
                             construct<SdfConvert<1>>};
   return kType;
 }
@@ -57,7 +57,7 @@ const OpType& sdfFillOp() {
   static const OpType kType{"sdf_fill",
                             Role::combiner,
                             "Fills the shapes in `sdf` with rock, and closes it.",
-                            {blendParameter()},
+                            {wallBlendParameter()},
                             construct<SdfConvert<-1>>};
   return kType;
 }

@@ -9,7 +9,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-constexpr float kRimRounding = 4;
+constexpr float kBlobRimRounding = 4;
 constexpr double kTipRadius = 1.5;
 
 struct Island {
@@ -23,7 +23,7 @@ struct Island {
 
   template <typename T>
   T cutAtTop(const T& distance, const T& x, const T& y, const T& z) const {
-    return smoothGreater(distance, z + (squared(x) + squared(y)) * curvature, kRimRounding);
+    return smoothGreater(distance, z + (squared(x) + squared(y)) * curvature, kBlobRimRounding);
   }
 };
 
