@@ -264,7 +264,7 @@ TEST_P(ViewPlannerSeeds, EveryGroupLeavesTheDisplaySound) {
   simulation.settle();
 }
 
-INSTANTIATE_TEST_SUITE_P(, ViewPlannerSeeds, ::testing::Range(0, rounds(14)));
+INSTANTIATE_TEST_SUITE_P(, ViewPlannerSeeds, ::testing::Range(0, 14));
 
 TEST(ViewPlanner, TheCheckerRejectsEachKindOfFault) {
   const TileKey tile{{0, 0, 0}, 0};
