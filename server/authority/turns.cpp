@@ -148,15 +148,17 @@ class Turns::Batch {
 bool Turns::add(QueuedEdit edit) {
   const Pacer::Time now = Clock::now();
   pacer_.noteActive(edit.sender, now);
+  const bool hasCompany = pacer_.hasCompany(edit.sender, now);
   Queue*& queue = queuesBySender_[edit.sender];
   if (queue == nullptr) {
-    queue = &queues_.emplace_back(Queue{edit.sender});
+    // Nothing shows yet what its edits cost, and a lone turn that overran would be very long.
+    queue = &queues_.emplace_back(
+        Queue{.sender = edit.sender, .overrun = hasCompany ? 1 : kMostOverrun});
   }
   const double waitingSeconds = static_cast<double>(queue->edits.size()) * edit.costSeconds;
   queue->edits.push_back(std::move(edit));
   ++size_;
-  return waitingSeconds < kTurnsAhead * (pacer_.hasCompany(queue->sender, now) ? shortTurnSeconds()
-                                                                               : loneTurnSeconds());
+  return waitingSeconds < kTurnsAhead * (hasCompany ? shortTurnSeconds() : loneTurnSeconds());
 }
 
 std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {

@@ -12,8 +12,9 @@ using Serialization = grpc::SerializationTraits<google::protobuf::MessageLite>;
 
 /// Behind the tiles that players stand on, and ahead of distant ones.
 constexpr WorkerPool::Duration kCallPatience{10};
-/// About what a call costs outside the workers.
-constexpr std::chrono::microseconds kCallOverhead{300};
+/// A call takes about a third of this outside the workers. The rest is for the threads that it
+/// wakes, each of which may take a core from someone else's job.
+constexpr std::chrono::milliseconds kCallOverhead{1};
 
 }  // namespace
 
