@@ -36,63 +36,44 @@ std::string nameOf(const pb::MethodDescriptor* method) {
   return method->service()->name() + "." + method->name();
 }
 
-/// Makes a case's requests. One that does not change is parsed once, and its copies share it.
-class Requests {
- public:
-  explicit Requests(const FloodCalls& calls)
-      : method(*pb::DescriptorPool::generated_pool()->FindMethodByName("voxelforge.v1." +
-                                                                       calls.method)),
-        write_(calls.request) {}
+const pb::MethodDescriptor& methodOf(const FloodCalls& calls) {
+  return *pb::DescriptorPool::generated_pool()->FindMethodByName("voxelforge.v1." + calls.method);
+}
 
-  const grpc::ByteBuffer& next(std::mt19937& random) {
-    if (std::string text = write_(random); !bytes_.Valid() || text != text_) {
-      const std::unique_ptr<pb::Message> message(
-          pb::MessageFactory::generated_factory()->GetPrototype(method.input_type())->New());
-      if (!pb::TextFormat::ParseFromString(text, message.get())) {
-        throw std::runtime_error("not a request: " + text);
-      }
-      const grpc::Slice slice(message->SerializeAsString());
-      bytes_ = grpc::ByteBuffer(&slice, 1);
-      text_ = std::move(text);
-    }
-    return bytes_;
+grpc::ByteBuffer serialized(const pb::Descriptor* type, const std::string& text) {
+  const std::unique_ptr<pb::Message> message(
+      pb::MessageFactory::generated_factory()->GetPrototype(type)->New());
+  if (!pb::TextFormat::ParseFromString(text, message.get())) {
+    throw std::runtime_error("not a request: " + text);
   }
+  const grpc::Slice slice(message->SerializeAsString());
+  return {&slice, 1};
+}
 
-  const pb::MethodDescriptor& method;
-
- private:
-  std::function<std::string(std::mt19937&)> write_;
-  std::string text_;
-  grpc::ByteBuffer bytes_;
-};
+}  // namespace
 
 /// On the wire a single call is a stream too, so one loop serves every kind of RPC.
-class Caller {
+class Flood::Caller {
  public:
-  Caller(const std::shared_ptr<grpc::Channel>& channel, std::string token, FloodCalls calls,
-         Requests requests)
-      : stub_(channel),
-        token_(std::move(token)),
-        calls_(std::move(calls)),
-        requests_(std::move(requests)) {}
+  Caller(Flood& flood, const std::shared_ptr<grpc::Channel>& channel, std::string token)
+      : flood_(flood), stub_(channel), token_(std::move(token)) {}
 
-  grpc::Status call(std::atomic<std::uint64_t>& responseCount, const std::stop_token& stop) {
+  grpc::Status call(const std::stop_token& stop) {
     grpc::ClientContext context;
     context.AddMetadata("authorization", "Bearer " + token_);
     const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-    const pb::MethodDescriptor& method = requests_.method;
     const auto stream = stub_.PrepareCall(
-        &context, "/" + method.service()->full_name() + "/" + method.name(), &queue_);
+        &context, "/" + method_.service()->full_name() + "/" + method_.name(), &queue_);
     stream->StartCall(this);
     bool isOpen = await();
-    for (int left = calls_.requestCount; isOpen && left > 0; --left) {
-      stream->Write(requests_.next(random_),
+    for (int left = flood_.calls_.requestCount; isOpen && left > 0; --left) {
+      stream->Write(flood_.requests_[flood_.sentCount_++ % flood_.requests_.size()],
                     left > 1 ? grpc::WriteOptions() : grpc::WriteOptions().set_last_message(),
                     this);
       isOpen = await();
     }
-    int left = calls_.responseCount;
-    for (grpc::ByteBuffer response; left > 0; --left, ++responseCount) {
+    int left = flood_.calls_.responseCount;
+    for (grpc::ByteBuffer response; left > 0; --left, ++flood_.responseCount_) {
       stream->Read(&response, this);
       if (!await()) {
         break;
@@ -114,15 +95,12 @@ class Caller {
     return queue_.Next(&tag, &isOk) && isOk;
   }
 
+  Flood& flood_;
+  const pb::MethodDescriptor& method_ = methodOf(flood_.calls_);
   grpc::GenericStub stub_;
   grpc::CompletionQueue queue_;
   const std::string token_;
-  const FloodCalls calls_;
-  Requests requests_;
-  std::mt19937 random_{std::random_device()()};
 };
-
-}  // namespace
 
 std::vector<std::string> allMethods() {
   std::vector<std::string> names;
@@ -130,23 +108,31 @@ std::vector<std::string> allMethods() {
   return names;
 }
 
-Flood::Flood(const std::string& address, const std::string& token, const FloodCalls& calls)
-    : failures_(calls.callCount) {
+std::vector<grpc::ByteBuffer> prepareRequests(const FloodCalls& calls, int count) {
+  std::mt19937 random(1);
+  const bool isConstant = calls.request(random) == calls.request(random);
+  std::vector<grpc::ByteBuffer> requests(isConstant ? 1 : count);
+  for (grpc::ByteBuffer& request : requests) {
+    request = serialized(methodOf(calls).input_type(), calls.request(random));
+  }
+  return requests;
+}
+
+Flood::Flood(const std::string& address, const std::string& token, const FloodCalls& calls,
+             std::span<const grpc::ByteBuffer> requests)
+    : calls_(calls), requests_(requests), failures_(calls.callCount) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const auto channel =
       grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
-  Requests requests(calls);
-  std::mt19937 random(1);
-  requests.next(random);
   for (std::string& failure : failures_) {
     threads_.emplace_back([=, this, &failure](const std::stop_token& stop) {
-      Caller caller(channel, token, calls, requests);
+      Caller caller(*this, channel, token);
       while (!stop.stop_requested() && failure.empty()) {
-        const grpc::Status status = caller.call(responseCount_, stop);
+        const grpc::Status status = caller.call(stop);
         if (!status.ok() && status.error_code() != grpc::CANCELLED &&
             status.error_code() != grpc::RESOURCE_EXHAUSTED) {
-          failure = calls.method + ": " + status.error_message();
+          failure = calls_.method + ": " + status.error_message();
         }
       }
     });

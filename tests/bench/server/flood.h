@@ -1,10 +1,13 @@
 // A client that calls one RPC as fast as the server answers.
 #pragma once
 
+#include <grpcpp/support/byte_buffer.h>
+
 #include <atomic>
 #include <cstdint>
 #include <functional>
 #include <random>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -27,16 +30,26 @@ struct FloodCalls {
 /// Every RPC of the protocol, as FloodCalls names them.
 std::vector<std::string> allMethods();
 
-/// Keeps calls under way on one connection, and discards the responses unread. That leaves the
-/// machine to the server.
+/// Serializes `count` requests, or just one if they are all the same.
+std::vector<grpc::ByteBuffer> prepareRequests(const FloodCalls& calls, int count);
+
+/// Keeps calls under way on one connection. It goes round prepared requests and discards the
+/// responses unread, which leaves the machine to the server. `calls` and `requests` must outlive
+/// it.
 class Flood {
  public:
-  Flood(const std::string& address, const std::string& token, const FloodCalls& calls);
+  Flood(const std::string& address, const std::string& token, const FloodCalls& calls,
+        std::span<const grpc::ByteBuffer> requests);
 
   /// Gives the responses that came. Throws if a call failed, other than for the caller's limits.
   std::uint64_t stop();
 
  private:
+  class Caller;
+
+  const FloodCalls& calls_;
+  const std::span<const grpc::ByteBuffer> requests_;
+  std::atomic<std::size_t> sentCount_ = 0;
   std::atomic<std::uint64_t> responseCount_ = 0;
   /// One for each thread.
   std::vector<std::string> failures_;

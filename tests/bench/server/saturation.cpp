@@ -1,6 +1,7 @@
 // One client floods each RPC in turn, with its costliest requests, while eight players dig.
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <thread>
 
 #include <fmt/format.h>
@@ -16,6 +17,8 @@ using Random = std::mt19937;
 using Request = std::function<std::string(Random&)>;
 
 constexpr int kLogLength = 20'000;
+/// More than a server takes from a sender that has company, so that no edit is a resend.
+constexpr int kRequestsPerSecond = 4096;
 
 struct Case {
   /// What sets it apart from the method's other cases.
@@ -164,11 +167,13 @@ Trial play(const GameServer& original, int seconds, const Case* one) {
       "flood", one != nullptr && one->asAdmin
                    ? test::Words{"--role", "admin"}
                    : test::Words{"--role", "automation", "--scope", "rollback,moderate"});
+  const auto requests = one != nullptr ? prepareRequests(one->calls, seconds * kRequestsPerSecond)
+                                       : std::vector<grpc::ByteBuffer>();
   Load players(server, {"--players=8", "--groups=2", "--edit-rate=10", "--ray-rate=10",
                         "--duration", std::to_string(seconds) + "s"});
   double responses = 0;
   if (one != nullptr) {
-    Flood flood(server.address(), token, one->calls);
+    Flood flood(server.address(), token, one->calls, requests);
     std::this_thread::sleep_for(std::chrono::seconds(seconds));
     responses = static_cast<double>(flood.stop());
   }
@@ -176,10 +181,36 @@ Trial play(const GameServer& original, int seconds, const Case* one) {
   return {played.at("/mesh_ms/p99"), played.at("/ray_ms/p99"), responses / seconds};
 }
 
-Trial medianOf(std::vector<Trial> trials) {
-  std::ranges::sort(trials, {}, &Trial::meshMilliseconds);
-  return trials[trials.size() / 2];
-}
+/// A shared host's speed drifts within a minute, so each flooded trial lies between two quiet ones,
+/// and is held against their mean.
+class Comparisons {
+ public:
+  struct Result {
+    Trial flooded;
+    double ratio{};
+  };
+
+  Comparisons(const GameServer& original, int seconds) : original_(original), seconds_(seconds) {
+    playQuietly();
+  }
+
+  Result make(const Case& one) {
+    const double before = quietMilliseconds.back();
+    const Trial flooded = play(original_, seconds_, &one);
+    playQuietly();
+    return {flooded, flooded.meshMilliseconds / std::midpoint(before, quietMilliseconds.back())};
+  }
+
+  std::vector<double> quietMilliseconds;
+
+ private:
+  void playQuietly() {
+    quietMilliseconds.push_back(play(original_, seconds_, nullptr).meshMilliseconds);
+  }
+
+  const GameServer& original_;
+  const int seconds_;
+};
 
 }  // namespace
 
@@ -192,10 +223,7 @@ void measureSaturation(const Settings& settings, Table& table) {
   }
   GameServer original;
   fillLog(original, kLogLength);
-  const auto trial = [&](const Case* one) { return play(original, settings.scaled(8), one); };
-  const Trial alone = medianOf({trial(nullptr), trial(nullptr), trial(nullptr)});
-  table.add("No flood: edit to a neighbour's mesh, p99", alone.meshMilliseconds, "ms");
-  table.add("No flood: a ray query, p99", alone.rayMilliseconds, "ms");
+  Comparisons comparisons(original, settings.scaled(8));
 
   constexpr double kMaxRatio = 2;
   for (const Case& one : cases) {
@@ -204,17 +232,28 @@ void measureSaturation(const Settings& settings, Table& table) {
     if (name.find(settings.flood) == std::string::npos) {
       continue;
     }
-    Trial flooded = trial(&one);
+    std::vector results{comparisons.make(one)};
     // One stall of the disk or the host decides a p99, so a miss is shown and then tried twice
     // more.
-    if (const double ratio = flooded.meshMilliseconds / alone.meshMilliseconds; ratio > kMaxRatio) {
-      table.add(fmt::format("Flooding {}: the first of three trials", name), ratio, "×");
-      flooded = medianOf({flooded, trial(&one), trial(&one)});
+    if (results.front().ratio > kMaxRatio) {
+      table.add(fmt::format("Flooding {}: the first of three trials", name), results.front().ratio,
+                "×");
+      results.push_back(comparisons.make(one));
+      results.push_back(comparisons.make(one));
+      std::ranges::sort(results, {}, &Comparisons::Result::ratio);
     }
-    table.add(fmt::format("Flooding {} ({:.0f}/s; rays {:.1f} ms): that p99", name,
-                          flooded.responsesPerSecond, flooded.rayMilliseconds),
-              flooded.meshMilliseconds / alone.meshMilliseconds, "×", atMost(kMaxRatio));
+    const auto& [flooded, ratio] = results[results.size() / 2];
+    table.add(
+        fmt::format("Flooding {} ({:.0f}/s; meshes {:.1f} ms; rays {:.1f} ms)", name,
+                    flooded.responsesPerSecond, flooded.meshMilliseconds, flooded.rayMilliseconds),
+        ratio, "×", atMost(kMaxRatio));
   }
+
+  std::vector<double>& quiet = comparisons.quietMilliseconds;
+  std::ranges::sort(quiet);
+  table.add(fmt::format("No flood ({:.1f} to {:.1f} ms): edit to a neighbour's mesh, p99",
+                        quiet.front(), quiet.back()),
+            quiet[quiet.size() / 2], "ms");
 }
 
 }  // namespace voxelforge::bench
