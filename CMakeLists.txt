@@ -10,7 +10,7 @@ cmake_dependent_option(VOXELFORGE_BUILD_TESTS "Build the tests, examples and ben
 option(VOXELFORGE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(VOXELFORGE_WARNINGS_AS_ERRORS "Fail the build on a warning, in a top-level build" ON)
 option(VOXELFORGE_UNITY_BUILD "Compile files together: faster, but it hides missing includes" ON)
-option(VOXELFORGE_UNITY_CORE "In a unity build, join the core's files too" OFF)
+option(VOXELFORGE_UNITY_TARGETS "Join whole targets, not directories: less work, on fewer cores" OFF)
 set(VOXELFORGE_CORE_OPTIMIZATION -O3 CACHE STRING "The core's own optimisation level")
 set(VOXELFORGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize")
 

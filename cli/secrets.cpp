@@ -9,7 +9,7 @@
 namespace voxelforge::cli {
 namespace {
 
-constexpr std::size_t kMaxLineBytes = 4096;
+constexpr std::size_t kMaxSecretBytes = 4096;
 
 /// A secret is a whole line, less the white space around it.
 void addLine(absl::string_view line, std::vector<std::string>& secrets) {
@@ -43,7 +43,7 @@ std::vector<std::string> readSecrets(const Arguments& arguments) {
   if (const std::optional<std::string> path = arguments.text("--secret-file")) {
     InputFile file(*path);
     place = file.name();
-    while (const std::optional<std::string> line = file.readLine(kMaxLineBytes)) {
+    while (const std::optional<std::string> line = file.readLine(kMaxSecretBytes)) {
       addLine(*line, secrets);
     }
   }

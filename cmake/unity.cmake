@@ -1,6 +1,5 @@
-# Compiles each directory of a target, such as core/src/ops or tests/server, as one file. Most of
-# the time for a file alone goes on its headers and their templates. This hides a missing #include,
-# so the core, which games also compile with their own tools, is joined only on request.
+# Compiles each directory of a target, such as core/src/ops or tests/server, or else the whole target,
+# as one file. Most of the time for a file alone goes on its headers and their templates.
 
 # The cross builds have no zstd, so their linker must be able to leave this out.
 set(separable_sources core/src/mesh/tile_codec.cpp)
@@ -10,8 +9,6 @@ function(voxelforge_unite directory)
   foreach(target IN LISTS targets)
     get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
     if(excluded)  # No check would notice a clash in it.
-      continue()
-    elseif(target STREQUAL voxelforge_core AND NOT VOXELFORGE_UNITY_CORE)
       continue()
     endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -34,8 +31,11 @@ function(voxelforge_unite directory)
         if(macros OR path IN_LIST separable_sources)
           continue()
         endif()
-        string(REGEX MATCH "^[^/]+/(src/)?([^/]+/)?" group ${path})
-        string(MAKE_C_IDENTIFIER ${group} group)
+        set(group all)
+        if(NOT VOXELFORGE_UNITY_TARGETS)
+          string(REGEX MATCH "^[^/]+/(src/)?([^/]+/)?" group ${path})
+          string(MAKE_C_IDENTIFIER ${group} group)
+        endif()
       endif()
       set_source_files_properties(${source} DIRECTORY ${directory} PROPERTIES UNITY_GROUP ${group})
     endforeach()

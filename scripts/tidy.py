@@ -4,7 +4,7 @@
 Runs clang-tidy on the source files that have not passed before with the same flags, checks and
 included text. Passes are remembered outside the checkout, so a fresh clone benefits too.
 
-Most of the time for a file goes on its headers, so the files of a directory are joined and checked
+Most of the time for a file goes on its headers, so the files of a target are joined and checked
 as one. That can only pass them: a file that is named in an error is checked again alone, since the
 error may be a clash with another file's private names.
 """
@@ -47,8 +47,7 @@ class Source:
         has_macros = re.search(rb"^\s*#\s*(define|undef)", self.path.read_bytes(), re.MULTILINE)
         if has_macros or len(self.configurations()) > 1:
             return self
-        folders = [name for name in self.path.parent.relative_to(ROOT).parts if name != "src"]
-        return self.target, self.flags, *folders[:2]
+        return self.target, self.flags
 
 
 def run(*command: str | Path) -> subprocess.CompletedProcess[str]:

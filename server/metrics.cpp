@@ -46,7 +46,7 @@ prometheus::Counter& cacheRequests(Registry& registry, const char* result) {
                  {{"result", result}});
 }
 
-prometheus::Gauge& routes(Registry& registry, const char* state) {
+prometheus::Gauge& routeGauge(Registry& registry, const char* state) {
   return gauge(registry, "routes", "Routes, by their newest audit.", {{"state", state}});
 }
 
@@ -105,8 +105,8 @@ Metrics::Metrics()
       headSequence(gauge(registry, "head_sequence", "The newest published entry.")),
       storeUp(gauge(registry, "store_up", "1 while this node takes edits.")),
       lagSeconds(gauge(registry, "lag_seconds", "Time since this node was level with its store.")),
-      walkableRoutes(routes(registry, "walkable")),
-      brokenRoutes(routes(registry, "broken")),
+      walkableRoutes(routeGauge(registry, "walkable")),
+      brokenRoutes(routeGauge(registry, "broken")),
       tilesWithSurface(tiles(registry, "surface")),
       tilesEmpty(tiles(registry, "empty")),
       tilesSkipped(tiles(registry, "skipped")),

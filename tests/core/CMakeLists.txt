@@ -8,6 +8,12 @@ if(VOXELFORGE_SANITIZE)
   target_compile_options(core_test_support PRIVATE -O1)  # Its checks sort millions of edges.
 endif()
 
+if(VOXELFORGE_SANITIZE STREQUAL address,undefined)
+  # ccache knows the option only by this name.
+  target_compile_options(
+    voxelforge_core PRIVATE -fsanitize-blacklist=${PROJECT_SOURCE_DIR}/tests/sample_loops.ignorelist)
+endif()
+
 voxelforge_sources(sources .)
 list(FILTER sources INCLUDE REGEX _test.cpp$)
 if(VOXELFORGE_SANITIZE STREQUAL thread)

@@ -14,7 +14,7 @@ from route import BUILD, WITHOUT_GRPC, Route, build_game, configure_game, run, s
 # Each would break the build or the terrain if it reached our files unanswered.
 GAME_FLAGS = "-ffast-math -ffp-contract=fast -fno-exceptions -fno-rtti -Wfloat-equal -Werror"
 # The cheapest build that compiles and links every file.
-QUICK = ["-DVOXELFORGE_UNITY_CORE=ON", "-DVOXELFORGE_CORE_OPTIMIZATION=-O0",
+QUICK = ["-DVOXELFORGE_UNITY_TARGETS=ON", "-DVOXELFORGE_CORE_OPTIMIZATION=-O0",
          f"-DCMAKE_CXX_FLAGS={GAME_FLAGS} -DHWY_COMPILE_ONLY_STATIC"]
 
 
@@ -47,7 +47,7 @@ class Libraries(FromGit):
 
     def test_our_settings_and_the_games_stay_apart(self) -> None:
         game = configure_game("core", self.url, "-DCMAKE_BUILD_TYPE=Debug",
-                              f"-DCMAKE_CXX_FLAGS=-O0 {GAME_FLAGS}")
+                              "-DVOXELFORGE_UNITY_BUILD=OFF", f"-DCMAKE_CXX_FLAGS=-O0 {GAME_FLAGS}")
         commands = compile_commands(game)
         own = commands.pop(str(game.parent / "mesh.cpp"))
         self.assertEqual([word for word in own if word.startswith(("-O", "-f", "-W", "-w", "-D"))],

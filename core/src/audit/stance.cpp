@@ -18,7 +18,7 @@ int stepsOver(double lengthVoxels) {
   return greater(static_cast<int>(std::ceil(lengthVoxels / kProbeSpacingVoxels)), 1);
 }
 
-bool isSolid(float density) { return density < 0; }
+bool isRock(float density) { return density < 0; }
 
 }  // namespace
 
@@ -65,12 +65,12 @@ void Stance::addProbes(const Vec3d& centre, std::vector<Vec3d>& positions) const
 }
 
 std::optional<RouteFault> Stance::judge(std::span<const float> densities) const {
-  if (std::ranges::any_of(densities.first(bodyProbes_), isSolid)) {
+  if (std::ranges::any_of(densities.first(bodyProbes_), isRock)) {
     return RouteFault::blocked;
   }
   const std::size_t perFoot = (offsets_.size() - bodyProbes_) / kFeet.size();
   for (std::size_t first = bodyProbes_; first < offsets_.size(); first += perFoot) {
-    if (std::ranges::none_of(densities.subspan(first, perFoot), isSolid)) {
+    if (std::ranges::none_of(densities.subspan(first, perFoot), isRock)) {
       return RouteFault::unsupported;
     }
   }

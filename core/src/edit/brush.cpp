@@ -7,7 +7,7 @@ namespace {
 
 using Operation = EditBrush::Operation;
 
-Shape shapeOf(const EditBrush& brush) {
+Shape brushShape(const EditBrush& brush) {
   if (brush.shape == EditBrush::Shape::roundedBox) {
     return Shape::roundedBox(brush.a, brush.b, brush.radius);
   }
@@ -18,7 +18,7 @@ Shape shapeOf(const EditBrush& brush) {
 }  // namespace
 
 Brush::Brush(const EditBrush& brush)
-    : shape_(shapeOf(brush)),
+    : shape_(brushShape(brush)),
       strength_(brush.strength),
       falloff_(brush.falloff),
       operation_(brush.operation),

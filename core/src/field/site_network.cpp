@@ -20,7 +20,7 @@ auto rankOf(const Cell& cell) {
   return std::tuple(std::int64_t{cell.x} * cell.x + std::int64_t{cell.y} * cell.y, cell);
 }
 
-bool passesNear(const Site& a, const Site& b, const BoxQ& near) {
+bool passesNear(const NetworkSite& a, const NetworkSite& b, const BoxQ& near) {
   const auto spans = [&](int axis) {
     return lesser(a.position[axis], b.position[axis]) <= toVoxels(near.high[axis]) &&
            greater(a.position[axis], b.position[axis]) >= toVoxels(near.low[axis]);
@@ -29,12 +29,13 @@ bool passesNear(const Site& a, const Site& b, const BoxQ& near) {
 }
 
 /// Appends the links that `site` owns and that pass through `near`. `candidates` is scratch.
-void appendLinks(const Site& site, const std::vector<Site>& sites, const LinkRules& rules,
-                 const BoxQ& near, std::vector<const Site*>& candidates, std::vector<Link>& links) {
+void appendLinks(const NetworkSite& site, const std::vector<NetworkSite>& sites,
+                 const LinkRules& rules, const BoxQ& near,
+                 std::vector<const NetworkSite*>& candidates, std::vector<Link>& links) {
   const CellRange own{site.cell, site.cell};
   const CellRange searched = overlap(own, kCore) ? kCore : own.grown(kHubPeriod);
   const auto first = std::ranges::partition_point(
-      sites, [&](const Site& other) { return other.cell.y < searched.low.y; });
+      sites, [&](const NetworkSite& other) { return other.cell.y < searched.low.y; });
   candidates.clear();
   int earlierCount = 0;
   for (auto other = first; other != sites.end() && other->cell.y <= searched.high.y; ++other) {
@@ -47,18 +48,18 @@ void appendLinks(const Site& site, const std::vector<Site>& sites, const LinkRul
     }
   }
   if (earlierCount > rules.mostOriginLinks) {
-    std::erase_if(candidates, [](const Site* other) { return other->isOrigin(); });
+    std::erase_if(candidates, [](const NetworkSite* other) { return other->isOrigin(); });
   }
 
-  if (std::ranges::none_of(candidates,
-                           [&](const Site* other) { return passesNear(site, *other, near); })) {
+  if (std::ranges::none_of(
+          candidates, [&](const NetworkSite* other) { return passesNear(site, *other, near); })) {
     return;
   }
-  const auto cheapest = std::ranges::min_element(candidates, {}, [&](const Site* other) {
+  const auto cheapest = std::ranges::min_element(candidates, {}, [&](const NetworkSite* other) {
     const Vec3d way = other->position - site.position;
     return length(way) + rules.climbCost * std::abs(way.z);
   });
-  for (const Site* other : candidates) {
+  for (const NetworkSite* other : candidates) {
     if (!passesNear(site, *other, near)) {
       continue;
     }
@@ -79,12 +80,12 @@ SiteNetwork::SiteNetwork(const CellGrid& grid, double probability, double lowest
       lowestZ_(lowestZ),
       highestZ_(highestZ) {}
 
-std::optional<Site> SiteNetwork::siteAt(const Cell& cell) const {
+std::optional<NetworkSite> SiteNetwork::siteAt(const Cell& cell) const {
   Random random = grid_.randomFor(cell);
   if (!random.chance(probability_) && (cell.x % kHubPeriod != 0 || cell.y % kHubPeriod != 0)) {
     return std::nullopt;
   }
-  Site site{cell, grid_.siteIn(cell, random), random.bits()};
+  NetworkSite site{cell, grid_.siteIn(cell, random), random.bits()};
   site.position.z = random.between(lowestZ_, highestZ_);
   if (site.isOrigin()) {
     site.position = {0, 0, (lowestZ_ + highestZ_) / 2};
@@ -92,19 +93,19 @@ std::optional<Site> SiteNetwork::siteAt(const Cell& cell) const {
   return site;
 }
 
-std::vector<Site> SiteNetwork::sitesIn(const CellRange& cells) const {
-  std::vector<Site> sites;
+std::vector<NetworkSite> SiteNetwork::sitesIn(const CellRange& cells) const {
+  std::vector<NetworkSite> sites;
   sites.reserve(static_cast<std::size_t>(cells.high.x - cells.low.x + 1) *
                 (cells.high.y - cells.low.y + 1));
   cells.forEach([&](const Cell& cell) {
-    if (const std::optional<Site> site = siteAt(cell)) {
+    if (const std::optional<NetworkSite> site = siteAt(cell)) {
       sites.push_back(*site);
     }
   });
   return sites;
 }
 
-std::vector<Site> SiteNetwork::sitesNear(const BoxQ& window, double reach) const {
+std::vector<NetworkSite> SiteNetwork::sitesNear(const BoxQ& window, double reach) const {
   return sitesIn(grid_.cellsNear(window, reach));
 }
 
@@ -115,11 +116,11 @@ std::vector<Link> SiteNetwork::linksNear(const BoxQ& window, double reach,
     owners = {{lesser(owners.low.x, kCore.low.x), lesser(owners.low.y, kCore.low.y)},
               {greater(owners.high.x, kCore.high.x), greater(owners.high.y, kCore.high.y)}};
   }
-  const std::vector<Site> sites = sitesIn(owners.grown(kHubPeriod));
+  const std::vector<NetworkSite> sites = sitesIn(owners.grown(kHubPeriod));
   const BoxQ near = window.grown(toQ(reach));
-  std::vector<const Site*> candidates;
+  std::vector<const NetworkSite*> candidates;
   std::vector<Link> links;
-  for (const Site& site : sites) {
+  for (const NetworkSite& site : sites) {
     if (!site.isOrigin() && overlap({site.cell, site.cell}, owners)) {
       appendLinks(site, sites, rules, near, candidates, links);
     }
@@ -127,11 +128,12 @@ std::vector<Link> SiteNetwork::linksNear(const BoxQ& window, double reach,
   return links;
 }
 
-Site SiteNetwork::nearestSite(double x, double y) const {
+NetworkSite SiteNetwork::nearestSite(double x, double y) const {
   const Cell cell = grid_.cellAt(x, y);
-  return std::ranges::min(
-      sitesIn(CellRange{cell, cell}.grown(kHubPeriod)), {},
-      [&](const Site& site) { return length(Vec3d{site.position.x - x, site.position.y - y, 0}); });
+  return std::ranges::min(sitesIn(CellRange{cell, cell}.grown(kHubPeriod)), {},
+                          [&](const NetworkSite& site) {
+                            return length(Vec3d{site.position.x - x, site.position.y - y, 0});
+                          });
 }
 
 }  // namespace VoxelForgeCore::detail

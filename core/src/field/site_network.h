@@ -8,7 +8,7 @@
 
 namespace VoxelForgeCore::detail {
 
-struct Site {
+struct NetworkSite {
   Cell cell;
   Vec3d position;
   /// For whatever the site's owner draws.
@@ -18,8 +18,8 @@ struct Site {
 };
 
 struct Link {
-  Site from;
-  Site to;
+  NetworkSite from;
+  NetworkSite to;
   std::uint64_t seed;
 };
 
@@ -42,14 +42,14 @@ class SiteNetwork {
   SiteNetwork(const CellGrid& grid, double probability, double lowestZ, double highestZ);
 
   /// Those within `reach` voxels of the window in x and y, and some more, in a fixed order.
-  std::vector<Site> sitesNear(const BoxQ& window, double reach) const;
+  std::vector<NetworkSite> sitesNear(const BoxQ& window, double reach) const;
   std::vector<Link> linksNear(const BoxQ& window, double reach, const LinkRules& rules) const;
 
-  Site nearestSite(double x, double y) const;
+  NetworkSite nearestSite(double x, double y) const;
 
  private:
-  std::optional<Site> siteAt(const Cell& cell) const;
-  std::vector<Site> sitesIn(const CellRange& cells) const;
+  std::optional<NetworkSite> siteAt(const Cell& cell) const;
+  std::vector<NetworkSite> sitesIn(const CellRange& cells) const;
 
   CellGrid grid_;
   /// For a cell that need not have a site.

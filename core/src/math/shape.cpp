@@ -6,7 +6,7 @@ namespace VoxelForgeCore::detail {
 namespace {
 
 /// Covers the kernels' rounding, for shapes thousands of voxels long too.
-constexpr float kRoundingMargin = 1.0f / 64;
+constexpr float kDistanceMargin = 1.0f / 64;
 
 Vec2f levelDirection(const Vec3d& heading) {
   return {static_cast<float>(heading.x), static_cast<float>(heading.y)};
@@ -88,7 +88,7 @@ Shape Shape::roundedBox(const Vec3d& centre, const Vec3d& halfExtents, double ra
 }
 
 BoxQ Shape::reach(float distance) const {
-  distance += kRoundingMargin;
+  distance += kDistanceMargin;
   if (kind == Kind::capsule) {
     return BoxQ::at(originQ)
         .joined(BoxQ::at(originQ + toQ(convert<double>(size))))
@@ -109,7 +109,7 @@ Range Shape::bound(const BoxQ& box) const {
   const Range distance = kind == Kind::capsule     ? capsuleBound(*this, box)
                          : kind == Kind::ellipsoid ? ellipsoidBound(*this, box)
                                                    : roundedBoxBound(*this, box);
-  return distance.padded(kRoundingMargin);
+  return distance.padded(kDistanceMargin);
 }
 
 std::span<float> Shape::distances(const Points& points, Arena& arena) const {

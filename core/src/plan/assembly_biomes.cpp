@@ -9,7 +9,7 @@ namespace VoxelForgeCore::detail {
 namespace {
 
 /// A box wider than this many cells is taken to hold every biome.
-constexpr int kWidestBoundedCells = 6;
+constexpr int kWidestBoundedBiomeCells = 6;
 constexpr float kUnreached = std::numeric_limits<float>::max();
 
 }  // namespace
@@ -111,7 +111,7 @@ BiomeShares AssemblyBiomes::shares(const Points& columns, Arena& arena) const {
 }
 
 std::bitset<kMaxAssemblyBiomes> AssemblyBiomes::biomesIn(const BoxQ& box) const {
-  if (greater(box.size().x, box.size().y) > kWidestBoundedCells * recipe_.biomeMap.cellSizeQ) {
+  if (greater(box.size().x, box.size().y) > kWidestBoundedBiomeCells * recipe_.biomeMap.cellSizeQ) {
     return (1U << recipe_.biomes.size()) - 1;
   }
   std::bitset<kMaxAssemblyBiomes> biomes;

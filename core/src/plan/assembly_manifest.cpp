@@ -10,7 +10,7 @@ namespace {
 using namespace rule;
 using Type = AssemblyFeature::Type;
 
-constexpr std::size_t kMaxStrata = 8;
+constexpr std::size_t kMaxAssemblyStrata = 8;
 constexpr std::size_t kMaxFeatures = 64;
 constexpr int kMaxStratumHeightVoxels = 4096;
 constexpr int kMaxFeatureExtentVoxels = 4096;
@@ -152,7 +152,7 @@ void describeAssembly(Fields& fields, WorldAssemblyManifest& manifest) {
     });
     root.object("plan", [&plan = manifest.plan](Fields& inner) {
       inner.hashed(plan.hash, [&](Fields& own) {
-        own.items("strata", plan.strata, 1, kMaxStrata, describeStratum);
+        own.items("strata", plan.strata, 1, kMaxAssemblyStrata, describeStratum);
       });
     });
   });

@@ -10,7 +10,7 @@ using Type = AssemblyFeature::Type;
 /// Stands in for the cap of an open stratum.
 constexpr float kNoCapHeight = 16384;
 /// Covers rounding in heights of several thousand voxels.
-constexpr float kHeightMargin = 1.0f / 64;
+constexpr float kHeightfieldMargin = 1.0f / 64;
 constexpr std::int32_t kShelfReachQ = kHeightfieldDensityLimitQ + kVoxelQ;
 
 /// Flattens heights near the water level. It only rises with `aboveWater`.
@@ -219,8 +219,8 @@ Range HeightfieldModel::bound(const BoxQ& box) const {
       ground = ground + feature.cliffRise(ground, cliffLimit) * share;
     }
   }
-  return clampTo(lesser(lesser(z - ground, cap - z), shelves).padded(kHeightMargin), -kDensityLimit,
-                 kDensityLimit);
+  return clampTo(lesser(lesser(z - ground, cap - z), shelves).padded(kHeightfieldMargin),
+                 -kDensityLimit, kDensityLimit);
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -9,7 +9,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-constexpr float kBoundMargin = 1.0f / 64;
+constexpr float kIslandBoundMargin = 1.0f / 64;
 
 /// Lowers `nearest` to one shape's density.
 template <typename Shape>
@@ -109,7 +109,7 @@ Range IslandModel::bound(const BoxQ& box) const {
                          contour_.bound(box));
         nearest = lesser(nearest, shapeDensity(column, offsetRange(box, 2, shape.originQ.z),
                                                Range::around(shape.roughness))
-                                      .padded(kBoundMargin));
+                                      .padded(kIslandBoundMargin));
       }
     }
     return nearest;

@@ -162,7 +162,7 @@ class RoomGraph final : public Op {
   /// A tunnel runs from centre to centre, so that it meets the others even in a small room.
   void addTunnel(const Link& link, ShapeUnion& tunnels) const {
     Random random(link.seed);
-    const auto mouthOf = [&](const Site& site) {
+    const auto mouthOf = [&](const NetworkSite& site) {
       const Room room = layout_->roomAt(site);
       const double z =
           room.centre.z + random.between(-mouthOffset_, mouthOffset_) * room.halfHeight;

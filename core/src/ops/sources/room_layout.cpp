@@ -38,7 +38,7 @@ RoomLayout::RoomLayout(const OpSpec& roomGraph, const OpContext& context)
   roomGraph.requireOrder("min_floor_cut", "max_floor_cut");
 }
 
-Room RoomLayout::roomAt(const Site& site) const {
+Room RoomLayout::roomAt(const NetworkSite& site) const {
   Random random(site.seed);
   const double drawnRadius = random.between(minRadius_, maxRadius_);
   const double radius = site.isOrigin() ? originRadius_ : drawnRadius;
@@ -70,7 +70,7 @@ std::vector<Room> RoomLayout::roomsNear(const BoxQ& window, double reach) const 
   const double upright =
       largestRadius() * heightRatio_ + reach * greater(1.0, heightRatio_ / 0.75) + 1;
   const BoxQ near = window.grown(toQ(Vec3d{across, across, upright}));
-  for (const Site& site : network_.sitesNear(window, across)) {
+  for (const NetworkSite& site : network_.sitesNear(window, across)) {
     if (!near.meets(BoxQ::at(toQ(site.position)))) {
       continue;
     }

@@ -39,7 +39,7 @@ class RoomLayout {
   RoomLayout(const OpSpec& roomGraph, const OpContext& context);
 
   const SiteNetwork& network() const { return network_; }
-  Room roomAt(const Site& site) const;
+  Room roomAt(const NetworkSite& site) const;
   /// Holds every room whose wall comes within `reach` of the window, in a fixed order.
   std::vector<Room> roomsNear(const BoxQ& window, double reach) const;
   double largestRadius() const { return greater(maxRadius_, originRadius_); }

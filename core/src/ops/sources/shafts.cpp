@@ -22,7 +22,7 @@ class ShaftLayout {
     return context.shafts;
   }
 
-  double radiusOf(const Site& site) const {
+  double radiusOf(const NetworkSite& site) const {
     return Random(site.seed).between(minRadius, maxRadius);
   }
 
@@ -34,7 +34,7 @@ class ShaftLayout {
 
 namespace {
 
-Vec3d above(const Site& site, double z) { return {site.position.x, site.position.y, z}; }
+Vec3d above(const NetworkSite& site, double z) { return {site.position.x, site.position.y, z}; }
 
 class ShaftColumns final : public ShapeSource {
  public:
@@ -53,7 +53,8 @@ class ShaftColumns final : public ShapeSource {
 
  private:
   void place(const BoxQ& window, ShapeUnion& shapes) const override {
-    for (const Site& site : layout_->network.sitesNear(window, layout_->maxRadius + margin())) {
+    for (const NetworkSite& site :
+         layout_->network.sitesNear(window, layout_->maxRadius + margin())) {
       shapes.add(Shape::capsule(above(site, extent_.bottom), above(site, extent_.top),
                                 layout_->radiusOf(site)));
     }
@@ -117,7 +118,7 @@ class ShaftLedges final : public ShapeModifier {
     const int first = greater(1, static_cast<int>(ledgeAt(near.low.z)));
     const int last =
         static_cast<int>(lesser(ledgeAt(near.high.z), ledgeAt(toQ(extent_.innerTop)) - 0.5));
-    for (const Site& site :
+    for (const NetworkSite& site :
          layout_->network.sitesNear(window, 1.5 * (layout_->maxRadius + kBedding + margin()))) {
       const double reach = layout_->radiusOf(site) + kBedding;
       for (int ledge = first; ledge <= last; ++ledge) {
