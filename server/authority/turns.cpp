@@ -25,6 +25,9 @@ constexpr double kShortestTurnSeconds = 1e-3;
 constexpr double kLongestTurnSeconds = 50e-3;
 /// Another sender may come at any moment, and then waits for the rest of this.
 constexpr double kShortTurnsInALoneOne = 8;
+/// Nothing shows yet what a new queue's edits cost, and a lone turn that overran would be very
+/// long.
+constexpr std::size_t kMaxFirstTurnEdits = 16;
 constexpr double kTurnsAhead = 4;
 /// A batch that is slower still has waited for the store, which is not its senders' doing.
 constexpr double kMostSlowdown = 8;
@@ -70,11 +73,12 @@ class Turns::Batch {
   }
 
   /// Returns whether it took any.
-  bool takeTurn(std::deque<QueuedEdit>& queue, double overrun) {
+  bool takeTurn(Queue& queue) {
     const std::size_t before = edits.size();
-    for (double left = turnSecondsOf(queue.front().sender); !queue.empty() && !isFull();
-         queue.pop_front()) {
-      QueuedEdit& edit = queue.front();
+    const std::size_t end = queue.isNew ? before + kMaxFirstTurnEdits : kMaxBatchRequests;
+    for (double left = turnSecondsOf(queue.sender);
+         !queue.edits.empty() && edits.size() < end && !isFull(); queue.edits.pop_front()) {
+      QueuedEdit& edit = queue.edits.front();
       if (edit.survey ? !edit.survey->isDone() : mustRest(edit) || disturbsSurvey(edit)) {
         break;
       }
@@ -91,7 +95,7 @@ class Turns::Batch {
         break;
       }
       isClosed_ = goesAlone(edit);
-      left -= edit.costSeconds * overrun;
+      left -= edit.costSeconds * queue.overrun;
       brushCount_ += edit.reaches.size();
       edits.push_back(std::move(edit));
     }
@@ -148,17 +152,15 @@ class Turns::Batch {
 bool Turns::add(QueuedEdit edit) {
   const Pacer::Time now = Clock::now();
   pacer_.noteActive(edit.sender, now);
-  const bool hasCompany = pacer_.hasCompany(edit.sender, now);
   Queue*& queue = queuesBySender_[edit.sender];
   if (queue == nullptr) {
-    // Nothing shows yet what its edits cost, and a lone turn that overran would be very long.
-    queue = &queues_.emplace_back(
-        Queue{.sender = edit.sender, .overrun = hasCompany ? 1 : kMostOverrun});
+    queue = &queues_.emplace_back(Queue{edit.sender});
   }
   const double waitingSeconds = static_cast<double>(queue->edits.size()) * edit.costSeconds;
   queue->edits.push_back(std::move(edit));
   ++size_;
-  return waitingSeconds < kTurnsAhead * (hasCompany ? shortTurnSeconds() : loneTurnSeconds());
+  return waitingSeconds < kTurnsAhead * (pacer_.hasCompany(queue->sender, now) ? shortTurnSeconds()
+                                                                               : loneTurnSeconds());
 }
 
 std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {
@@ -166,9 +168,10 @@ std::vector<QueuedEdit> Turns::takeBatch(const core::WorldView& newest) {
   std::list<Queue> served;
   for (auto next = queues_.begin(); next != queues_.end() && !batch.isFull();) {
     const auto queue = next++;
-    if (!batch.takeTurn(queue->edits, queue->overrun)) {
+    if (!batch.takeTurn(*queue)) {
       continue;
     }
+    queue->isNew = false;
     if (queue->edits.empty()) {
       queuesBySender_.erase(queue->sender);
       queues_.erase(queue);

@@ -73,7 +73,8 @@ class Turns {
     std::size_t sender;
     std::deque<QueuedEdit> edits;
     /// By what factor its last few edits took longer than expected. Its turns hold that much less.
-    double overrun{};
+    double overrun = 1;
+    bool isNew = true;
   };
   class Batch;
 

@@ -34,23 +34,20 @@ class TurnsTest : public testing::Test {
   std::vector<QueuedEdit> batch;
 };
 
-TEST_F(TurnsTest, ALoneSendersTurnsGrowOnceItsEditsProveCheapAndAgainWhereCommitsAreSlow) {
-  for (int count = 0; count < 400; ++count) {
+TEST_F(TurnsTest, ALoneSenderHasLongTurnsAfterItsFirstAndFillsABatchWhereCommitsAreSlow) {
+  for (int count = 0; count < 316; ++count) {
     add("flood", dig("", kInMaze, 3));
   }
-  EXPECT_EQ(take().size(), 22U);
-  turns.charge(batch, 0, 0);
-  EXPECT_EQ(take().size(), 74U);
+  EXPECT_EQ(take().size(), 16U);
+  EXPECT_EQ(take().size(), 85U);
   for (int count = 0; count < 30; ++count) {
     turns.noteCommit(0.01);
   }
-  EXPECT_EQ(take().size(), 304U);
+  EXPECT_EQ(take().size(), 215U);
   EXPECT_EQ(turns.size(), 0U);
 }
 
 TEST_F(TurnsTest, AnotherSenderWaitsForOneShortTurnAndEachKeepsItsOrder) {
-  add("player", dig("company"));
-  take();
   for (int count = 0; count < 300; ++count) {
     add("flood", dig(std::to_string(count), kInMaze, 3));
   }
@@ -92,8 +89,6 @@ TEST_F(TurnsTest, OnlyTheSenderThatTookTheTimeRests) {
 }
 
 TEST_F(TurnsTest, OnASlowMachineOnlyASenderThatFilledItsTurnRestsLonger) {
-  add("player", dig("company"));
-  take();
   for (int count = 0; count < 11; ++count) {
     add("flood", dig("flood's", kInMaze, 3));
   }
