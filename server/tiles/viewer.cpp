@@ -218,8 +218,10 @@ void Viewer::postBuild(const std::shared_ptr<Group>& group, std::size_t index) {
   };
   if (const core::TileKey& key = group->keys[index]; group->isUrgent) {
     pool_.post(WorkerPool::Duration::zero(), build, share());
+  } else if (key.lod == 0) {
+    pool_.postBrief(tilePatience(key), build, share());
   } else {
-    pool_.post(tilePatience(key), build, share(), key.lod > 0 ? kBulkJob : kPromptJob);
+    pool_.post(tilePatience(key), build, share(), kBulkJob);
   }
 }
 

@@ -11,6 +11,8 @@ struct Share {
   bool isLimited{};
   bool isResting{};
   std::array<int, kJobKindCount> runningCounts{};
+  /// Of those, the jobs that are not brief.
+  std::array<int, kJobKindCount> longCounts{};
   /// When it will have paid off all its work.
   JobQueue::Time paidUntil;
   /// Jobs that were due while it could not start them.
@@ -77,6 +79,7 @@ std::optional<JobQueue::Job> JobQueue::take(JobKind kind, Time now) {
     if (kind == kPromptJob && job.isPatient && share != nullptr &&
         share->paidUntil - now > allowance_ / 2) {
       job.kind = kBulkJob;
+      job.isBrief = false;
       ready_[kBulkJob].insert(std::move(next));
       offerHeld(*share, kPromptJob);  // The next of them must not wait for this one.
     } else if (share != nullptr && !tryToStart(job, now)) {
@@ -92,6 +95,7 @@ std::optional<JobQueue::Job> JobQueue::take(JobKind kind, Time now) {
 void JobQueue::finish(const Job& job, Duration cost, Time now) {
   if (job.share) {
     --job.share->runningCounts[job.kind];
+    job.share->longCounts[job.kind] -= job.isBrief ? 0 : 1;
     charge(*job.share, cost, now);
     offerHeld(*job.share, job.kind);
   }
@@ -132,11 +136,14 @@ bool JobQueue::tryToStart(const Job& job, Time now) {
   if (share.paidUntil - now > allowance_ && !std::exchange(share.isResting, true)) {
     restEnds_.emplace(share.paidUntil - allowance_, job.share);
   }
-  const int cores = share.isLimited && isContended(now) ? std::max(1, coreCount_ / 2) : coreCount_;
-  if (share.isResting || share.runningCounts[job.kind] >= cores) {
+  const bool hasItsHalf = share.isLimited && isContended(now) &&
+                          share.longCounts[job.kind] >= std::max(1, coreCount_ / 2);
+  if (share.isResting || share.runningCounts[job.kind] >= coreCount_ ||
+      (hasItsHalf && !job.isBrief)) {
     return false;
   }
   ++share.runningCounts[job.kind];
+  share.longCounts[job.kind] += job.isBrief ? 0 : 1;
   if (std::exchange(lastShare_, &share) != &share) {
     lastOtherStart_ = lastStart_;
   }

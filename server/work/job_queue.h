@@ -25,10 +25,12 @@ using SharePointer = std::shared_ptr<Share>;
 /// Jobs of one kind start in the order of their deadlines, but for those that their share holds:
 ///
 /// - A share runs at most one job of each kind for each core.
-/// - While others want the workers too, a limited share has half of the cores at a time. It gets
-///   `kBurst` of processor time at once, and then a quarter of the cores, or half of one if that is
-///   more. Past that it rests, which also slows a flood of cheap calls at its source.
-/// - Once it has used half of its burst, its patient jobs count as bulk.
+/// - While others want the workers too, a limited share has half of the cores at a time, and the
+///   rest only for brief jobs. It gets `kBurst` of processor time at once, and then a quarter of
+///   the cores, or half of one if that is more. Past that it rests, which also slows a flood of
+///   cheap calls at its source.
+/// - Once it has used half of its burst, its patient jobs count as bulk, and none of those as
+/// brief.
 ///
 /// For one thread at a time.
 class JobQueue {
@@ -43,6 +45,8 @@ class JobQueue {
     SharePointer share;
     JobKind kind = kPromptJob;
     bool isPatient{};
+    /// It is prompt and patient, and gives its core back in about a millisecond.
+    bool isBrief{};
   };
   using Jobs = std::multimap<Time, Job>;
 

@@ -42,12 +42,11 @@ void WorkerPool::charge(Share& share, SteadyClock::duration cost) {
 }
 
 void WorkerPool::post(Duration patience, Job job, SharePointer share, JobKind kind) {
-  std::unique_lock lock(mutex_);
-  if (!stopped_) {
-    queue_.add(SteadyClock::now() + patience,
-               {std::move(job), std::move(share), kind, patience > Duration::zero()});
-    unlockAndNotify(lock);
-  }
+  add(patience, {.run = std::move(job), .share = std::move(share), .kind = kind});
+}
+
+void WorkerPool::postBrief(Duration patience, Job job, SharePointer share) {
+  add(patience, {.run = std::move(job), .share = std::move(share), .isBrief = true});
 }
 
 void WorkerPool::postAt(SteadyClock::time_point due, Job job) {
@@ -78,6 +77,15 @@ void WorkerPool::stop() {
 std::size_t WorkerPool::backlog() const {
   const std::lock_guard lock(mutex_);
   return queue_.backlog();
+}
+
+void WorkerPool::add(Duration patience, JobQueue::Job job) {
+  job.isPatient = patience > Duration::zero();
+  std::unique_lock lock(mutex_);
+  if (!stopped_) {
+    queue_.add(SteadyClock::now() + patience, std::move(job));
+    unlockAndNotify(lock);
+  }
 }
 
 void WorkerPool::work(JobKind kind) {

@@ -36,6 +36,9 @@ class WorkerPool {
   void charge(Share& share, SteadyClock::duration cost);
 
   void post(Duration patience, Job job, SharePointer share = nullptr, JobKind kind = kPromptJob);
+  /// For a prompt job of about a millisecond, which may use the cores that its share leaves to
+  /// others. Its patience must not be zero.
+  void postBrief(Duration patience, Job job, SharePointer share);
   /// Runs the job no sooner than `due`, and then with no patience.
   void postAt(SteadyClock::time_point due, Job job);
 
@@ -48,6 +51,7 @@ class WorkerPool {
   std::size_t backlog() const;
 
  private:
+  void add(Duration patience, JobQueue::Job job);
   void work(JobKind kind);
   void sleep(JobKind kind, std::unique_lock<std::mutex>& lock);
   /// Whether a sleeping thread of this kind should wake.

@@ -85,6 +85,31 @@ TEST_F(JobQueueTest, ThePatientJobsOfAShareInDebtBecomeBulk) {
   EXPECT_EQ(queue.backlog(), 4U);
 }
 
+TEST_F(JobQueueTest, BriefJobsUseEveryCoreInCompanyUntilHalfOfTheBurstIsSpent) {
+  const SharePointer joiner = player("joiner");
+  add(player("modest"));
+  takeAll();
+  add(joiner, 2);
+  for (int count = 0; count < 5; ++count) {
+    queue.add(now + 1ms, {.run = [] {}, .share = joiner, .isPatient = true, .isBrief = true});
+  }
+  const std::vector<JobQueue::Job> first = takeAll();
+  ASSERT_EQ(first.size(), 2U);
+  EXPECT_FALSE(first[0].isBrief);
+  EXPECT_TRUE(first[1].isBrief);
+
+  queue.finish(first[0], 1ms, now);
+  const std::vector<JobQueue::Job> second = takeAll();
+  ASSERT_EQ(second.size(), 1U);
+  EXPECT_FALSE(second[0].isBrief);
+
+  queue.charge(*joiner, JobQueue::kBurst * 3 / 4, now);
+  queue.finish(first[1], 1ms, now);
+  EXPECT_TRUE(takeAll().empty());
+  EXPECT_TRUE(queue.take(kBulkJob, now));
+  EXPECT_FALSE(queue.take(kBulkJob, now));
+}
+
 TEST_F(JobQueueTest, ARestEndsAtTheTimeGivenAndWithTheMostUrgentJob) {
   const SharePointer greedy = player("greedy");
   add(player("modest"));
