@@ -29,8 +29,7 @@ using SharePointer = std::shared_ptr<Share>;
 ///   rest only for brief jobs. It gets `kBurst` of processor time at once, and then a quarter of
 ///   the cores, or half of one if that is more. Past that it rests, which also slows a flood of
 ///   cheap calls at its source.
-/// - Once it has used half of its burst, its patient jobs count as bulk, and none of those as
-/// brief.
+/// - Once it has used half of its burst, its patient jobs count as bulk, and no longer as brief.
 ///
 /// For one thread at a time.
 class JobQueue {

@@ -27,6 +27,10 @@ void widen(std::optional<VoxelBox>& bounds, const GroupLine::Group& group) {
   }
 }
 
+bool liesAtEdge(const TileKey& key, const VoxelBox& bounds) {
+  return isValidTile(key) && facesMet(key, grownBox(bounds, -1)) != kAllFaces;
+}
+
 bool touches(const GroupLine::Group& group, const VoxelBox& box) {
   const auto meets = [&](const TileKey& key) {
     return !isValidTile(key) || boxesMeet(tileBox(key), box);
@@ -97,7 +101,7 @@ ViewUpdate GroupLine::show(Group group, std::span<const std::uint64_t> hashes) {
   ViewUpdate& update = group.update;
   for (const TileKey& key : update.removed) {
     hashes_.erase(key);
-    areBoundsStale_ = true;
+    areBoundsStale_ = areBoundsStale_ || (bounds_ && liesAtEdge(key, *bounds_));
   }
   for (std::size_t index = 0; index < group.meshed.size(); ++index) {
     const auto& [key, seams] = group.meshed[index];

@@ -49,7 +49,7 @@ class GroupLine {
   TileMap<std::uint64_t> hashes_;
   std::deque<Group> groups_;
   std::optional<VoxelBox> bounds_;
-  /// Tiles have gone since `bounds_` was measured, or it never was.
+  /// A tile at their edge has gone since `bounds_` were measured, or they never were.
   bool areBoundsStale_ = true;
 };
 
