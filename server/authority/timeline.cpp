@@ -168,10 +168,14 @@ absl::Status Timeline::applyErasures(std::uint64_t last) {
   }
   history_.eraseAuthors(std::move(nameless));
   erasures_ = last;
+  dropRecent();
+  return absl::OkStatus();
+}
+
+void Timeline::dropRecent() {
   const std::lock_guard lock(mutex_);
   recent_.clear();
   recentBytes_ = 0;
-  return absl::OkStatus();
 }
 
 absl::Status Timeline::catchUp(std::uint64_t last) {
@@ -186,6 +190,10 @@ absl::Status Timeline::catchUp(std::uint64_t last) {
     }
     if (absl::Status status = publish(page->entries()); !status.ok()) {
       return status;
+    }
+    // These would not stay recent, and are cheaper to free while they are in the processor's cache.
+    if (last - head().sequence > kMaxRecentBytes / sizeof(core::LogEntry)) {
+      dropRecent();
     }
   }
   return absl::OkStatus();

@@ -105,6 +105,7 @@ class Timeline {
   /// Lets readers see entries that have been applied.
   void show(std::span<const SharedEntry> entries);
   absl::Status applyErasures(std::uint64_t last);
+  void dropRecent();
   void wakeSubscriber();
 
   LogStore& store_;
