@@ -15,7 +15,7 @@ std::optional<VoxelForgeCore::LogLine> EditFile::next() {
   text_ = *std::move(text);
   std::string error;
   std::optional<VoxelForgeCore::LogLine> line =
-      VoxelForgeCore::parseLogLine(text_, error, palette_);
+      VoxelForgeCore::parseLogLine(text_, error, palette_, limits_);
   if (!line) {
     const bool namesLine = error.starts_with("not valid JSON at line");
     fail(error + (namesLine ? " (lines count from the entry's first)" : ""));

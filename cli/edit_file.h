@@ -14,8 +14,9 @@ namespace voxelforge::cli {
 class EditFile {
  public:
   /// With a palette, a brush may give its material by name.
-  explicit EditFile(const std::string& path, VoxelForgeCore::Palette palette = {})
-      : entries_(path), palette_(std::move(palette)) {}
+  explicit EditFile(const std::string& path, VoxelForgeCore::Palette palette = {},
+                    const VoxelForgeCore::BrushLimits& limits = {})
+      : entries_(path), palette_(std::move(palette)), limits_(limits) {}
 
   /// The next entry, as soon as it is whole. Throws Failure, with `place()`, for a malformed one;
   /// reading may go on after that.
@@ -33,6 +34,7 @@ class EditFile {
 
   EntrySplitter entries_;
   VoxelForgeCore::Palette palette_;
+  VoxelForgeCore::BrushLimits limits_;
   std::string text_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "VoxelForgeCore/tile.h"
 #include "cli/file_routes.h"
 #include "cli/store_options.h"
@@ -44,8 +42,7 @@ void LogImport::add(const LogLine& line) {
   if (isResend(line, request)) {
     return;
   }
-  timeMicroseconds_ =
-      std::max(timeMicroseconds_, line.timeMicroseconds.value_or(server::nowMicroseconds()));
+  timeMicroseconds_ = line.timeMicroseconds.value_or(server::nowMicroseconds());
   checkHashes(line);
   if (lastNamed >= source_.sequence) {
     file_.fail(fmt::format("rollback: entry {} does not come before it", lastNamed));
@@ -76,7 +73,7 @@ bool LogImport::isResend(const LogLine& line, const EditRequest& request) {
   const absl::StatusOr<server::SharedEntry> earlier =
       batch_.find(request.author, request.requestId);
   check(earlier.status());
-  if (*earlier && (line.sequence || (*earlier)->request != request)) {
+  if (*earlier && (line.sequence || !isResendOf((*earlier)->request, request))) {
     file_.fail(fmt::format("request_id: this author used it for entry {}", (*earlier)->sequence));
   }
   return *earlier != nullptr;
@@ -91,9 +88,8 @@ void LogImport::checkHashes(const LogLine& line) {
   if (sequence < expected || (knowsSourceChain_ && sequence > expected)) {
     refuse(fmt::format("entry {} should come next; lines are missing or out of order", expected));
   }
-  const LogEntry entry =
-      nextEntry({sequence - 1, source_.chain}, line.request,
-                line.timeMicroseconds.value_or(timeMicroseconds_), line.yields.value_or(Yields{}));
+  const LogEntry entry = nextEntry({sequence - 1, source_.chain}, line.request, timeMicroseconds_,
+                                   line.yields.value_or(Yields{}));
   if (line.digest && line.digest != entry.digest) {
     refuse("its content has changed: it gives the digest " + formatHash(entry.digest));
   }

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // In the order of the help.
   const std::vector<Command> commands = {
+      newCommand(),       //
       serveCommand(),     //
       tokenCommand(),     //
       checkCommand(),     //

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/io.h"
+#include "cli/secrets.h"
 #include "cli/world_file.h"
 
 namespace voxelforge::cli {
@@ -35,6 +36,22 @@ void ServedWorld::reloadIfSaved() {
   server_.reset();
   start();
   spdlog::info("reloaded the world from its file");
+}
+
+void ServedWorld::reloadCredentials() {
+  server_->reloadCertificate();
+  if (!rereadsSecrets_) {
+    return;
+  }
+  try {
+    std::vector<std::string> secrets = readSecrets(arguments_);
+    server_->reloadSecrets(secrets);
+    if (std::exchange(options_.secrets, secrets) != secrets) {
+      spdlog::info("reloaded the secrets, of which there are {}", secrets.size());
+    }
+  } catch (const Failure& failure) {
+    server_->reloadSecrets(absl::InvalidArgumentError(printable(failure.what())));
+  }
 }
 
 ServedWorld::FileStamp ServedWorld::readStamp() const {

@@ -23,6 +23,8 @@ class ServedWorld {
   /// of the new world takes the old one's addresses. An invalid file is reported in the log and the
   /// console, and leaves the server as it is.
   void reloadIfSaved();
+  /// Has the server take up its secrets and certificate as their files now stand.
+  void reloadCredentials();
 
  private:
   /// Looked up by path, so it also follows a file that an editor replaces by renaming.
@@ -38,6 +40,9 @@ class ServedWorld {
 
   const Arguments& arguments_;
   server::ServerOptions options_;
+  /// A pipe cannot be read twice.
+  const bool rereadsSecrets_ =
+      std::filesystem::is_regular_file(arguments_.text("--secret-file").value_or(""));
   FileStamp loadedStamp_ = readStamp();
   FileStamp lastStamp_ = loadedStamp_;
   VoxelForgeCore::ResolvedWorldSnapshot snapshot_;

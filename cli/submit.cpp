@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
+#include "cli/author_check.h"
 #include "cli/edit_file.h"
 #include "cli/edit_queue.h"
 #include "cli/io.h"
@@ -183,7 +185,8 @@ int submitFile(const Arguments& arguments, const std::string& path,
                std::function<void(LogLine&)> beforeEach) {
   const Clock::duration patience = readPatience(arguments);
   ServerConnection server(arguments);
-  const auto file = std::make_shared<EditFile>(path, server.world().configuration.palette);
+  const auto file = std::make_shared<EditFile>(path, server.world().configuration.palette,
+                                               server.world().access.brushLimits());
   return submit(server, patience, [file, beforeEach = std::move(beforeEach)](EditQueue& queue) {
     while (std::optional<QueuedEdit> edit = readEdit(*file, queue, beforeEach)) {
       if (!queue.add(*std::move(edit))) {
@@ -218,6 +221,10 @@ int submitRequests(const Arguments& arguments, ServerConnection& server,
 int submitAction(const Arguments& arguments, Action action) {
   EditRequest request = makeRequest(arguments, std::move(action));
   ServerConnection server(arguments);
+  if (actionAs<RemoveBan>(request) == nullptr) {
+    const std::vector<std::string_view> names = namedAuthors(request);
+    noteUnknownAuthors(server, {names.begin(), names.end()});
+  }
   return submitRequests(arguments, server, {std::move(request)});
 }
 

@@ -53,7 +53,7 @@ if(VOXELFORGE_BUILD_SERVER)
   install(DIRECTORY deploy/grafana deploy/kubernetes deploy/prometheus deploy/systemd
           DESTINATION ${data_directory}/deploy COMPONENT server)
   install(FILES deploy/systemd/voxelforge.service DESTINATION lib/systemd/system COMPONENT server)
-  install(FILES README.md THIRD_PARTY_NOTICES.txt DESTINATION ${doc_directory}/voxelforge
+  install(FILES README.md CHANGELOG.md THIRD_PARTY_NOTICES.txt DESTINATION ${doc_directory}/voxelforge
           COMPONENT server)
   install(DIRECTORY docs DESTINATION ${doc_directory}/voxelforge COMPONENT server)
 endif()

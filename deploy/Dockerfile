@@ -15,9 +15,10 @@ RUN --mount=from=build,source=/source/build/packages,target=/packages \
 USER 10001:10001
 WORKDIR /var/lib/voxelforge
 VOLUME /var/lib/voxelforge
-# The server will not listen here without a secret or --no-auth.
+# The server will not listen here without a secret and TLS, unless it is told to.
 ENV VOXELFORGE_LISTEN=0.0.0.0:50051 \
     VOXELFORGE_HTTP=0.0.0.0:8080
 EXPOSE 50051 8080
 ENTRYPOINT ["voxelforge"]
-CMD ["serve", "--world", "/usr/share/voxelforge/worlds/demo.json", "--data", "/var/lib/voxelforge/data"]
+# Run `new world.json` on the volume first. The seeds of the example worlds are public.
+CMD ["serve", "--world", "/var/lib/voxelforge/world.json", "--data", "/var/lib/voxelforge/data"]

@@ -12,14 +12,14 @@ build_packages=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto libabsl-dev
   libsqlite3-dev libpq-dev libspdlog-dev prometheus-cpp-dev libcpp-httplib-dev
   libssl-dev zlib1g-dev libbrotli-dev libcurl4-openssl-dev
-  libjwt-dev libtomlplusplus-dev
+  libtomlplusplus-dev
   libcli11-dev libfmt-dev libglm-dev libtinygltf-dev libstb-dev
 )
 python_packages=(python3-grpcio python3-protobuf mypy-protobuf)
 # CPack finds a package's dependencies with these.
 deb_packages=(dpkg-dev file)
 test_packages=(
-  libgtest-dev libgmock-dev jq openssl postgresql libbullet-dev "${python_packages[@]}"
+  libgtest-dev libgmock-dev jq openssl postgresql pgbouncer faketime libbullet-dev "${python_packages[@]}"
   curl prometheus systemd git "${deb_packages[@]}"
 )
 # shellcheck disable=SC2034
@@ -47,6 +47,13 @@ install_packages() {
   flock scripts/setup.sh "${as_root[@]}" apt-get update -qq >&2
   flock scripts/setup.sh "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  # Debian starts these as services, and Prometheus listens on every address. The tests start
+  # their own.
+  for package in "${missing[@]}"; do
+    if [[ $package =~ ^(postgresql|pgbouncer|prometheus)$ && -d /run/systemd/system ]]; then
+      "${as_root[@]}" systemctl disable --now "$package" >&2
+    fi
+  done
 }
 
 # Installs buf and the validators that package-lock.json pins.

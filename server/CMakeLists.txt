@@ -6,11 +6,10 @@ find_package(spdlog REQUIRED GLOBAL)
 find_package(SQLite3 3.37 REQUIRED)  # For STRICT tables.
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
-pkg_check_modules(jwt REQUIRED IMPORTED_TARGET libjwt)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # All that the server does, with no gRPC or protobuf, so that it can run under ThreadSanitizer.
-voxelforge_sources(backend_sources access authority log query tiles work)
+voxelforge_sources(backend_sources access authority log net query tiles work)
 add_library(voxelforge_backend STATIC ${backend_sources} audience.cpp metrics.cpp)
 add_library(VoxelForge::backend ALIAS voxelforge_backend)
 target_include_directories(voxelforge_backend PUBLIC ${PROJECT_SOURCE_DIR})
@@ -19,19 +18,22 @@ target_link_libraries(
   PUBLIC VoxelForge::core absl::status absl::statusor absl::strings prometheus-cpp::core
          Threads::Threads
   PRIVATE absl::cleanup absl::hash PkgConfig::libpq PkgConfig::xxhash spdlog::spdlog SQLite::SQLite3
-          nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::jwt)
+          nlohmann_json::nlohmann_json OpenSSL::SSL absl::cord absl::str_format)
+# For `voxelforge/proto/address.h`, which needs no protobuf.
+target_include_directories(voxelforge_backend PRIVATE ${PROJECT_SOURCE_DIR}/proto/include)
 
 find_path(GRPC_PROTO_ROOT grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
 voxelforge_proto_library(voxelforge_health ROOT ${GRPC_PROTO_ROOT} PROTOS grpc/health/v1/health)
 
 voxelforge_sources(transport_sources http rpc)
-add_library(voxelforge_server STATIC ${transport_sources} address.cpp server.cpp)
+add_library(voxelforge_server STATIC ${transport_sources} server.cpp)
 add_library(VoxelForge::server ALIAS voxelforge_server)
 set_source_files_properties(rpc/world_service.cpp PROPERTIES COMPILE_DEFINITIONS
                             VOXELFORGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   voxelforge_server
   PUBLIC VoxelForge::backend spdlog::spdlog
-  PRIVATE VoxelForge::proto absl::cleanup voxelforge_health gRPC::grpc++_reflection PkgConfig::httplib)
+  PRIVATE VoxelForge::proto absl::cleanup voxelforge_health gRPC::grpc++_reflection PkgConfig::httplib
+          OpenSSL::SSL)
 
 add_subdirectory(console)

@@ -62,6 +62,16 @@ prometheus::Gauge& queue(Registry& registry, const char* name) {
   return gauge(registry, "queue_depth", "What waits in a queue.", {{"queue", name}});
 }
 
+prometheus::Counter& dropped(Registry& registry, const char* protocol) {
+  return counter(registry, "connections_dropped_total", "Connections that a limit has closed.",
+                 {{"protocol", protocol}});
+}
+
+prometheus::Gauge& reloadFailing(Registry& registry, const char* file) {
+  return gauge(registry, "reload_failing",
+               "1 while a file is unusable, and its last contents serve.", {{"file", file}});
+}
+
 const std::time_t kStartSeconds = std::time(nullptr);
 
 /// Under the names that Prometheus's other client libraries give them.
@@ -84,7 +94,7 @@ std::vector<prometheus::MetricFamily> collectProcess() {
 
 }  // namespace
 
-MethodMetrics::MethodMetrics(Registry& registry, const char* method)
+MethodMetrics::MethodMetrics(Registry& registry, const std::string& method)
     : method_(method),
       ends_(family(prometheus::BuildCounter(), registry, "rpcs_total", "Calls that have ended.")),
       sentBytes_(
@@ -119,7 +129,14 @@ Metrics::Metrics()
       routeStreams(streams(registry, "routes")),
       waitingEdits(queue(registry, "edits")),
       waitingJobs(queue(registry, "work")),
-      unansweredCalls(queue(registry, "calls")) {
+      unansweredCalls(queue(registry, "calls")),
+      grpcConnections(gauge(registry, "connections", "Open gRPC connections.")),
+      droppedGrpcConnections(dropped(registry, "grpc")),
+      droppedHttpConnections(dropped(registry, "http")),
+      certificateExpirySeconds(gauge(registry, "certificate_expiry_timestamp_seconds",
+                                     "When the TLS certificate expires, or 0 without TLS.")),
+      certificateReloadFailing(reloadFailing(registry, "certificate")),
+      secretsReloadFailing(reloadFailing(registry, "secrets")) {
   for (int lod = 0; lod <= VoxelForgeCore::kMaxLod; ++lod) {
     tileBuildSeconds.push_back(&seconds(registry, "tile_build_seconds",
                                         "Time to mesh and encode a tile.",

@@ -15,14 +15,14 @@ namespace voxelforge::server {
 /// Those of one RPC. Thread-safe, and cheap to copy.
 class MethodMetrics {
  public:
-  /// Both must outlive it.
-  MethodMetrics(prometheus::Registry& registry, const char* method);
+  /// The registry must outlive it.
+  MethodMetrics(prometheus::Registry& registry, const std::string& method);
 
   void countEnd(const absl::Status& status) const;
   void countSent(std::size_t bytes) const { sentBytes_.Increment(static_cast<double>(bytes)); }
 
  private:
-  const char* method_;
+  std::string method_;
   prometheus::Family<prometheus::Counter>& ends_;
   prometheus::Counter& sentBytes_;
 };
@@ -64,6 +64,13 @@ struct Metrics {
   prometheus::Gauge& waitingEdits;
   prometheus::Gauge& waitingJobs;
   prometheus::Gauge& unansweredCalls;
+
+  prometheus::Gauge& grpcConnections;
+  prometheus::Counter& droppedGrpcConnections;
+  prometheus::Counter& droppedHttpConnections;
+  prometheus::Gauge& certificateExpirySeconds;
+  prometheus::Gauge& certificateReloadFailing;
+  prometheus::Gauge& secretsReloadFailing;
 };
 
 }  // namespace voxelforge::server

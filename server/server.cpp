@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <atomic>
@@ -32,8 +33,11 @@ absl::StatusOr<Address> listenAddress(const std::string& text, const ServerOptio
   }
   if (options.secrets.empty()) {
     spdlog::warn("{} is open to other machines, and every caller is an admin", text);
-  } else if (!options.tls) {
-    spdlog::warn("{} is open to other machines without TLS, so tokens can be overheard", text);
+  } else if (!options.tls && !options.isBehindTlsProxy) {
+    return absl::FailedPreconditionError(
+        text +
+        " is open to other machines, and without TLS tokens can be overheard. Give --tls-cert and "
+        "--tls-key, or --behind-tls-proxy if TLS ends in front of this server");
   }
   return address;
 }
@@ -41,9 +45,6 @@ absl::StatusOr<Address> listenAddress(const std::string& text, const ServerOptio
 absl::Status checkAccess(const core::ResolvedWorldSnapshot& snapshot,
                          const ServerOptions& options) {
   absl::Status status = checkSecrets(options.secrets);
-  if (options.tls) {
-    status.Update(checkTlsFiles(*options.tls));
-  }
   for (const LimitSetting& setting : limitSettings()) {
     status.Update(
         checkRange(setting.name, options.limits.*setting.value, setting.lowest, setting.highest));
@@ -51,6 +52,46 @@ absl::Status checkAccess(const core::ResolvedWorldSnapshot& snapshot,
   status.Update(checkLimit("the world's streaming.radius, under max-view-radius",
                            snapshot.configuration().streaming.radius, options.limits.viewRadius));
   return status;
+}
+
+bool refusesForwarded(const ServerOptions& options) {
+  return options.secrets.empty() && !options.noAuth;
+}
+
+struct ConnectionLimits {
+  ListenerLimits grpc;
+  ListenerLimits http;
+};
+
+/// Lowers the limits until they fit that of the process on open files, with some left for the
+/// store.
+ConnectionLimits connectionLimits(const Limits& limits) {
+  constexpr std::size_t kMostUnauthenticated = 1024;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const std::size_t spare = files.rlim_cur - std::min<std::size_t>(128, files.rlim_cur / 2);
+
+  // A probe is answered at once, whereas TLS and a first call take several round trips.
+  const std::size_t httpCount = std::min<std::size_t>(limits.httpConnections, spare / 8);
+  const ListenerLimits http{httpCount, httpCount, std::chrono::milliseconds(100)};
+  const std::size_t rest = spare - http.descriptorCount();
+  const std::size_t unauthenticated = std::min(kMostUnauthenticated, rest / 4);
+  const ListenerLimits grpc{
+      .connections = std::min<std::size_t>(limits.connections, rest - unauthenticated),
+      .unauthenticated = unauthenticated,
+      .grace = std::chrono::seconds(1),
+      .unauthenticatedBytes = static_cast<std::uint64_t>(limits.unauthenticatedMebibytes) << 20,
+      .unreadBytes =
+          static_cast<std::uint64_t>(limits.messageBytes + (limits.requestMebibytes << 20) / 8)};
+  return {grpc, http};
+}
+
+/// Logs a failure once, however long it lasts.
+void noteReload(const absl::Status& status, prometheus::Gauge& isFailing) {
+  if (!status.ok() && isFailing.Value() == 0) {
+    spdlog::error("keeping what was last loaded: {}", std::string(status.message()));
+  }
+  isFailing.Set(status.ok() ? 0 : 1);
 }
 
 int coreCount(const ServerOptions& options) {
@@ -66,11 +107,15 @@ struct Server::Parts {
   absl::Status openStore(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
   absl::Status loadLog(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
   absl::Status startServing(const Address& address, const ServerOptions& options);
+  absl::Status authenticate(const std::string& authorization) const;
+  /// Why no edit can be taken, or OK.
+  absl::Status storeStatus() const;
   absl::Status readiness() const;
   /// Reads the gauges that nothing else keeps up, and gives every metric.
   std::string scrape(bool sharesStore);
 
   Metrics metrics;
+  std::unique_ptr<TlsIdentity> tls;
   std::unique_ptr<HttpServer> http;
   std::unique_ptr<DataDirectory> directory;
   std::unique_ptr<LogStore> store;
@@ -95,14 +140,18 @@ absl::Status Server::Parts::startHttp(const ServerOptions& options) {
   }
   const HttpOptions httpOptions{
       .address = *address,
-      .certificateFile = options.tls ? options.tls->certificate : "",
-      .keyFile = options.tls ? options.tls->key : "",
+      .connections = connectionLimits(options.limits).http,
+      .requestTime = std::chrono::seconds(options.limits.requestSeconds),
+      .tls = tls.get(),
       .checksTokens = !options.secrets.empty(),
+      .refusesForwarded = refusesForwarded(options),
       .maxMessageBytes = static_cast<std::size_t>(options.limits.messageBytes),
-      .console = options.console};
-  absl::StatusOr<std::unique_ptr<HttpServer>> started = HttpServer::start(
-      httpOptions, [this, shares = options.database.has_value()] { return scrape(shares); },
-      [this] { return readiness(); });
+      .console = options.console,
+      .readiness = std::bind_front(&Parts::readiness, this),
+      .scrape = std::bind_front(&Parts::scrape, this, options.database.has_value()),
+      .authenticate = std::bind_front(&Parts::authenticate, this)};
+  absl::StatusOr<std::unique_ptr<HttpServer>> started =
+      HttpServer::start(httpOptions, metrics.droppedHttpConnections);
   if (!started.ok()) {
     return started.status();
   }
@@ -167,13 +216,18 @@ absl::Status Server::Parts::startServing(const Address& address, const ServerOpt
   timeline->subscribe(audience);
   sequencer.emplace(*store, *timeline, metrics);
 
-  absl::StatusOr<std::unique_ptr<RpcServer>> started = RpcServer::start(
-      address, options.tls, {*timeline, *sequencer, *cache, *pool, metrics, *gate, *audience});
+  const ListenerLimits connections = connectionLimits(options.limits).grpc;
+  if (std::cmp_less(connections.connections, options.limits.connections)) {
+    spdlog::info("the limit on open files leaves room for {} connections", connections.connections);
+  }
+  absl::StatusOr<std::unique_ptr<RpcServer>> started =
+      RpcServer::start({address, connections, tls.get(), refusesForwarded(options)},
+                       {*timeline, *sequencer, *cache, *pool, metrics, *gate, *audience});
   if (!started.ok()) {
     return started.status();
   }
   rpc = *std::move(started);
-  grpcAddress = rpc->address().text();
+  grpcAddress = rpc->listener().address().text();
   if (http) {
     http->gateway().connect(rpc->inProcessChannel());
   }
@@ -181,7 +235,11 @@ absl::Status Server::Parts::startServing(const Address& address, const ServerOpt
   return absl::OkStatus();
 }
 
-absl::Status Server::Parts::readiness() const {
+absl::Status Server::Parts::authenticate(const std::string& authorization) const {
+  return hasStarted ? gate->admit(authorization).status() : storeStatus();
+}
+
+absl::Status Server::Parts::storeStatus() const {
   if (!hasStarted) {
     return absl::UnavailableError("the server is loading its log");
   }
@@ -190,9 +248,16 @@ absl::Status Server::Parts::readiness() const {
   return status;
 }
 
+absl::Status Server::Parts::readiness() const {
+  const absl::Status status = storeStatus();
+  return status.ok() ? rpc->listener().checkRoom() : status;
+}
+
 std::string Server::Parts::scrape(bool sharesStore) {
-  metrics.storeUp.Set(readiness().ok() ? 1 : 0);
+  metrics.storeUp.Set(storeStatus().ok() ? 1 : 0);
+  metrics.certificateExpirySeconds.Set(tls ? static_cast<double>(tls->expirySeconds()) : 0);
   if (hasStarted) {
+    metrics.grpcConnections.Set(static_cast<double>(rpc->listener().connectionCount()));
     metrics.lagSeconds.Set(sharesStore ? sequencer->secondsSinceLevel() : 0);
     metrics.waitingEdits.Set(static_cast<double>(sequencer->waitingCount()));
     metrics.waitingJobs.Set(static_cast<double>(pool->backlog()));
@@ -207,6 +272,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::start(const core::ResolvedWorldS
   const absl::StatusOr<Address> address = listenAddress(options.grpcAddress, options);
   absl::Status status = address.status();
   status.Update(checkAccess(snapshot, options));
+  if (options.tls) {
+    parts->tls = std::make_unique<TlsIdentity>(*options.tls);
+    status.Update(parts->tls->reload());
+  }
   // HTTP comes first, so that probes are answered while a long log loads.
   if (status.ok() && options.httpAddress) {
     status = parts->startHttp(options);
@@ -244,6 +313,23 @@ void Server::showWorldError(std::string text) {
   if (parts_->http) {
     parts_->http->gateway().showWorldError(std::move(text));
   }
+}
+
+void Server::reloadCertificate() {
+  if (parts_->tls) {
+    noteReload(parts_->tls->reload(), parts_->metrics.certificateReloadFailing);
+  }
+}
+
+void Server::reloadSecrets(absl::StatusOr<std::vector<std::string>> secrets) {
+  absl::Status status = secrets.ok() ? checkSecrets(*secrets) : secrets.status();
+  if (status.ok() && secrets->empty()) {
+    status = absl::InvalidArgumentError("there is no secret");
+  }
+  if (status.ok()) {
+    parts_->gate->setSecrets(*std::move(secrets));
+  }
+  noteReload(status, parts_->metrics.secretsReloadFailing);
 }
 
 void Server::stop() {

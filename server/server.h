@@ -15,9 +15,9 @@
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "server/access/limits.h"
-#include "server/access/tls.h"
 #include "server/http/console_files.h"
 #include "server/log/database.h"
+#include "server/net/tls.h"
 
 namespace voxelforge::server {
 
@@ -39,8 +39,10 @@ struct ServerOptions {
 
   /// Any of them may have signed a token. With none, every caller is an admin.
   std::vector<std::string> secrets;
-  /// Lets a server with no secret listen beyond loopback.
+  /// Lets a server with no secret listen beyond loopback, and take calls through a proxy.
   bool noAuth = false;
+  /// Lets a server with a secret listen beyond loopback without TLS.
+  bool isBehindTlsProxy = false;
   /// For both gRPC and HTTP.
   std::optional<TlsFiles> tls;
   Limits limits;
@@ -73,6 +75,12 @@ class Server {
 
   /// Shows in the console why a newer world file is not being served. Empty text takes it away.
   void showWorldError(std::string text);
+
+  /// Takes up the TLS files if they have changed. If they are unusable it keeps what it has, and
+  /// says why in its log and metrics.
+  void reloadCertificate();
+  /// The same for secrets that were read afresh, or could not be. Only for a server with secrets.
+  void reloadSecrets(absl::StatusOr<std::vector<std::string>> secrets);
 
   /// Ends every call and closes the addresses. Every acknowledged edit is already durable.
   void stop();

@@ -5,6 +5,7 @@
 
 namespace voxelforge::cli {
 
+Command newCommand();
 Command checkCommand();
 Command schemaCommand();
 Command densityCommand();

@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include "cli/author_check.h"
 #include "cli/commands/commands.h"
 #include "cli/io.h"
 #include "cli/server_connection.h"
@@ -19,8 +20,12 @@ int forget(const Arguments& arguments) {
   const std::uint64_t count =
       server.valueOf(client::connect(patient)->forgetAuthor(*arguments.text("AUTHOR")));
   print("{\"entries\":" + std::to_string(count) + "}\n");
-  printNote(count == 0 ? "the log does not hold that name"
-                       : "the name is erased, and any ban on it is lifted");
+  if (count == 0) {
+    printNote("the log does not hold that name");
+    noteUnknownAuthors(server, {*arguments.text("AUTHOR")});
+  } else {
+    printNote("the name is erased, and any ban on it stays in force");
+  }
   return kExitSuccess;
 }
 
@@ -32,7 +37,7 @@ Command forgetCommand() {
       .summary = "Erase an author's name and metadata from a world, for good",
       .options = Options{{"AUTHOR", "", "The name to erase", true}} + connectionOptions(true),
       .notes =
-          R"(The terrain stays as it is. The name also leaves every claim, and its ban is lifted.
+          R"(The terrain stays as it is. The name also leaves every claim. A ban on it stays in force.
 Roll back the author's edits first if you want them gone.
 
 Example:

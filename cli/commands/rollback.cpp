@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/author_check.h"
 #include "cli/commands/commands.h"
 #include "cli/filter.h"
 #include "cli/io.h"
@@ -34,6 +35,7 @@ int rollBack(const Arguments& arguments) {
   }
   const bool isDryRun = arguments.has("--dry-run");
   ServerConnection server(arguments);
+  noteUnknownAuthors(server, filter.authors);
   const std::vector<client::RollbackPreview> parts = findEntries(server, filter);
   if (parts.front().entries.empty()) {
     printNote("no active entry matches, so there is nothing to roll back");

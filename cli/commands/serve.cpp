@@ -12,14 +12,16 @@
 #include "cli/settings.h"
 #include "cli/store_options.h"
 #include "cli/world_file.h"
-#include "server/address.h"
+#include "server/net/address.h"
 #include "server/server.h"
+#include "server/stopwatch.h"
 
 namespace voxelforge::cli {
 namespace {
 
-constexpr timespec kReloadInterval{.tv_nsec = 100'000'000};
-constexpr timespec kTrimInterval{.tv_sec = 15};
+constexpr timespec kWorldReloadInterval{.tv_nsec = 100'000'000};
+constexpr timespec kCredentialsReloadInterval{.tv_sec = 1};
+constexpr double kTrimIntervalSeconds = 15;
 
 std::string listenAddress(const Arguments& arguments, const char* name, const char* fallback) {
   std::string address = arguments.text(name).value_or(fallback);
@@ -34,7 +36,8 @@ std::string flagOf(const server::LimitSetting& setting) { return std::string("--
 Options accessOptions() {
   Options options =
       secretOptions() +
-      Options{{"--no-auth", "", "With no secret, listen beyond loopback: all callers are admins"},
+      Options{{"--no-auth", "", "With no secret, be open to other machines, all as admins"},
+              {"--behind-tls-proxy", "", "Be open to other machines without TLS of its own"},
               {"--tls-cert", "FILE", "The certificate chain for TLS, in PEM"},
               {"--tls-key", "FILE", "Its private key, in PEM"}};
   for (const server::LimitSetting& setting : server::limitSettings()) {
@@ -51,6 +54,7 @@ void readAccess(const Arguments& arguments, server::ServerOptions& options) {
   if (options.noAuth && !options.secrets.empty()) {
     throw UsageError("give a secret or --no-auth, not both");
   }
+  options.isBehindTlsProxy = arguments.has("--behind-tls-proxy");
   arguments.onlyWith("--tls-cert", {"--tls-key"});
   arguments.onlyWith("--tls-key", {"--tls-cert"});
   if (arguments.has("--tls-cert")) {
@@ -71,6 +75,10 @@ server::ServerOptions serverOptions(const Arguments& arguments) {
     options.dataDirectory = *arguments.text("--data");
   }
   options.database = databaseOf(arguments);
+  arguments.onlyWith("--database", {"--allow-loss-at-failover"});
+  if (options.database) {
+    options.database->allowsLossAtFailover = arguments.has("--allow-loss-at-failover");
+  }
   if (const auto mebibytes = arguments.integer("--cache-mb", 0, 1 << 20)) {
     options.tileCacheBytes = static_cast<std::size_t>(*mebibytes) << 20;
   }
@@ -80,9 +88,10 @@ server::ServerOptions serverOptions(const Arguments& arguments) {
 }
 
 /// Holds the signals back in this thread and in all that it starts, so that it can wait for them.
-sigset_t blockStopSignals() {
+sigset_t blockSignals() {
   sigset_t signals;
   sigemptyset(&signals);
+  sigaddset(&signals, SIGHUP);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
@@ -103,7 +112,7 @@ void serveUntilStopped(const Arguments& arguments, const server::ServerOptions& 
   // A write past the limit on file size then fails like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   raiseOpenFileLimit();
-  const sigset_t stopSignals = blockStopSignals();
+  const sigset_t signals = blockSignals();
 
   ServedWorld served(arguments, options);
   if (arguments.has("--dev")) {
@@ -114,14 +123,20 @@ void serveUntilStopped(const Arguments& arguments, const server::ServerOptions& 
   }
   announce(served.server());
 
-  const bool reloads = arguments.has("--dev");
-  while (sigtimedwait(&stopSignals, nullptr, reloads ? &kReloadInterval : &kTrimInterval) < 0) {
-    if (reloads) {
+  const bool followsWorld = arguments.has("--dev");
+  const timespec& interval = followsWorld ? kWorldReloadInterval : kCredentialsReloadInterval;
+  server::Stopwatch sinceTrim;
+  for (int signal = 0; signal != SIGINT && signal != SIGTERM;
+       signal = sigtimedwait(&signals, nullptr, &interval)) {
+    if (followsWorld) {
       served.reloadIfSaved();
-    } else {
+    }
+    served.reloadCredentials();
+    if (sinceTrim.seconds() >= kTrimIntervalSeconds) {
       // The caches are filled and emptied by different threads, and each thread's heap would
       // stay at its own peak.
       malloc_trim(0);
+      sinceTrim = {};
     }
   }
   served.server().stop();
@@ -153,14 +168,16 @@ Command serveCommand() {
                    .help = "Keep the log in this directory, which is made if missing",
                    .group = "store"}} +
           databaseOptions("Keep the log in this PostgreSQL database, which servers may share") +
-          Options{{.name = "--dev",
-                   .help = "Keep the log in memory, and reload the world when it is saved",
-                   .group = "store"},
-                  seedOption(),
-                  {"--listen", "HOST:PORT", "For gRPC (default: 127.0.0.1:50051)"},
-                  {"--http", "HOST:PORT", "For the console and probes (default: 127.0.0.1:8080)"},
-                  {"--cache-mb", "N", "Memory for cached tiles, in MiB (default: 256)"},
-                  {"--threads", "N", "Cores to mesh tiles on (default: all)"}} +
+          Options{
+              {"--allow-loss-at-failover", "", "Take several hosts with no synchronous standby"},
+              {.name = "--dev",
+               .help = "Keep the log in memory, and reload the world when it is saved",
+               .group = "store"},
+              seedOption(),
+              {"--listen", "HOST:PORT", "For gRPC (default: 127.0.0.1:50051)"},
+              {"--http", "HOST:PORT", "For the console and probes (default: 127.0.0.1:8080)"},
+              {"--cache-mb", "N", "Memory for cached tiles, in MiB (default: 256)"},
+              {"--threads", "N", "Cores to mesh tiles on (default: all)"}} +
           logOptions() + accessOptions(),
       .notes =
           "Give one of --data, --database and --dev. Once ready, the server prints its addresses\n"

@@ -1,6 +1,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -33,6 +35,10 @@ std::int64_t expirySeconds(const Arguments& arguments) {
 int token(const Arguments& arguments) {
   arguments.onlyWith("--author", {"--world-id", "--role", "--scope", "--ttl"});
   if (arguments.exactlyOne({"--author", "--new-secret"}) == "--new-secret") {
+    // A shell makes the file of `> secret` readable by all.
+    if (struct stat output{}; fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode)) {
+      fchmod(STDOUT_FILENO, output.st_mode & S_IRWXU);
+    }
     print(server::makeSecret() + "\n");
     return kExitSuccess;
   }

@@ -85,12 +85,12 @@ absl::Status checkView(const View& view) {
   return status;
 }
 
-absl::StatusOr<EditRequest> checkedEdit(EditRequest request) {
+absl::StatusOr<EditRequest> checkedEdit(EditRequest request, const BrushLimits& limits) {
   if (request.requestId.empty()) {
     request.requestId = newRequestId();
   }
   std::string error;
-  std::optional<EditRequest> normalized = normalizeRequest(std::move(request), error);
+  std::optional<EditRequest> normalized = normalizeRequest(std::move(request), error, limits);
   if (!normalized) {
     return absl::InvalidArgumentError(error);
   }

@@ -19,7 +19,8 @@ absl::Status checkOptions(const ClientOptions& options);
 absl::Status checkView(const View& view);
 
 /// The request normalised, and with a request id.
-absl::StatusOr<VoxelForgeCore::EditRequest> checkedEdit(VoxelForgeCore::EditRequest request);
+absl::StatusOr<VoxelForgeCore::EditRequest> checkedEdit(
+    VoxelForgeCore::EditRequest request, const VoxelForgeCore::BrushLimits& limits = {});
 /// The token as it is to be sent, if these options may send it.
 absl::StatusOr<std::string> checkedToken(const std::string& token,
                                          const ConnectionOptions& options);

@@ -64,7 +64,8 @@ class ThreadedClient final : public Client {
   void cancelWait(std::uint64_t waitNumber) override { state_.display.cancelWait(waitNumber); }
 
   absl::StatusOr<std::string> submit(EditRequest edit) override {
-    const absl::StatusOr<EditRequest> checked = checkedEdit(std::move(edit));
+    const absl::StatusOr<EditRequest> checked =
+        checkedEdit(std::move(edit), state_.brushLimits.get());
     if (const absl::Status status = checked.ok() ? state_.outbox.add(*checked) : checked.status();
         !status.ok()) {
       return status;
@@ -73,7 +74,8 @@ class ThreadedClient final : public Client {
   }
 
   absl::StatusOr<std::string> predict(EditRequest edit) override {
-    const absl::StatusOr<EditRequest> checked = checkedEdit(std::move(edit));
+    const absl::StatusOr<EditRequest> checked =
+        checkedEdit(std::move(edit), state_.brushLimits.get());
     if (!checked.ok()) {
       return checked.status();
     }

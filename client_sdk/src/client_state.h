@@ -48,6 +48,8 @@ struct ClientState {
   TokenKeeper token{events, options.connection.token, options.tokenNotice};
   /// Numbered 0 until the game sets one.
   Latest<NumberedView> view;
+  /// Of the server that last answered.
+  Latest<VoxelForgeCore::BrushLimits> brushLimits;
   /// All that the client was told is still true of a log that holds this cursor.
   Latest<std::optional<VoxelForgeCore::LogCursor>> newestCursor;
 };

@@ -125,6 +125,8 @@ class Link {
       join(*info);
     }
     takeAccess(info->access);
+    state_.brushLimits.update(
+        [&](VoxelForgeCore::BrushLimits& limits) { limits = info->access.brushLimits(); });
     state_.token.accept(token, info->access);
 
     std::vector<Task> tasks{

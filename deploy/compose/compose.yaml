@@ -6,11 +6,15 @@ x-node: &node
     dockerfile: deploy/Dockerfile
   command: [serve]
   environment:
-    VOXELFORGE_WORLD: /usr/share/voxelforge/worlds/demo.json
-    VOXELFORGE_DATABASE: postgresql://voxelforge@postgres/voxelforge
+    VOXELFORGE_WORLD: /etc/voxelforge/world.json
+    # Nothing leaves this machine. Put a proxy with TLS before any port that you open to others.
+    VOXELFORGE_DATABASE: postgresql://voxelforge@postgres/voxelforge?sslmode=disable
+    VOXELFORGE_BEHIND_TLS_PROXY: "true"
     VOXELFORGE_SECRET: ${VOXELFORGE_SECRET:?set it in .env}
     VOXELFORGE_LOG_FORMAT: json
     PGPASSWORD: ${DATABASE_PASSWORD:?set it in .env}
+  volumes:
+    - {type: bind, source: ../private/world.json, target: /etc/voxelforge/world.json, read_only: true}
   depends_on:
     postgres:
       condition: service_healthy

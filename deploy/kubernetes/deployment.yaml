@@ -37,6 +37,7 @@ spec:
             - name: VOXELFORGE_DATABASE
               valueFrom:
                 secretKeyRef: {name: voxelforge, key: database}
+            - {name: PGSSLROOTCERT, value: /etc/voxelforge/database-ca/ca.crt}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: https, containerPort: 8080}
@@ -65,6 +66,7 @@ spec:
             - {name: world, mountPath: /etc/voxelforge/world, readOnly: true}
             - {name: secret, mountPath: /etc/voxelforge/secret, readOnly: true}
             - {name: tls, mountPath: /etc/voxelforge/tls, readOnly: true}
+            - {name: database-ca, mountPath: /etc/voxelforge/database-ca, readOnly: true}
       volumes:
         - name: settings
           configMap: {name: voxelforge-settings}
@@ -76,3 +78,5 @@ spec:
             items: [{key: secret, path: secret}]
         - name: tls
           secret: {secretName: voxelforge-tls}
+        - name: database-ca
+          configMap: {name: voxelforge-database-ca, optional: true}

@@ -1,15 +1,22 @@
 groups:
   - name: voxelforge
     rules:
+      # A node is known by its own metrics, whatever its job is called. One that has never
+      # answered can be known only by the job's name or the pod's label.
       - alert: VoxelForgeNodeDown
-        expr: up{job=~"voxelforge.*"} == 0
+        expr: |
+          up == 0 and on (job, instance) (
+            last_over_time(voxelforge_store_up[1h])
+              or up{job=~"voxelforge.*"} or up{app_kubernetes_io_name="voxelforge"})
         for: 1m
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} does not answer."
 
       - alert: VoxelForgeNodeRestarting
-        expr: changes(process_start_time_seconds{job=~"voxelforge.*"}[15m]) >= 3
+        expr: |
+          changes(process_start_time_seconds[15m]) >= 3
+            and on (job, instance) last_over_time(voxelforge_store_up[15m])
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} keeps restarting. Its log says why."
@@ -19,7 +26,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot store edits. Its /readyz says why."
+          summary: "{{ $labels.instance }} cannot store edits. Its log says why."
 
       # A code's series starts at 1, which increase() would not see.
       - alert: VoxelForgeStoreDamaged
@@ -66,3 +73,23 @@ groups:
         labels: {severity: info}
         annotations:
           summary: "A route of {{ $labels.job }} cannot be walked. `voxelforge audit` says where."
+
+      - alert: VoxelForgeCertificateExpiring
+        expr: (voxelforge_certificate_expiry_timestamp_seconds > 0) - time() < 14 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: "The certificate of {{ $labels.instance }} has under 14 days left."
+
+      - alert: VoxelForgeReloadFailing
+        expr: voxelforge_reload_failing == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use its new {{ $labels.file }}. Its log says why."
+
+      - alert: VoxelForgeDroppingConnections
+        expr: rate(voxelforge_connections_dropped_total[5m]) > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is flooded, or at its limit of {{ $labels.protocol }} connections."

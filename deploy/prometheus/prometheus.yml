@@ -5,7 +5,7 @@ global:
 rule_files: [alerts.yml]
 
 scrape_configs:
-  # One job for each world. The alerts expect its name to start with "voxelforge".
+  # One job for each world.
   - job_name: voxelforge
     static_configs:
       - targets: ["node1:8080", "node2:8080"]

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <type_traits>
 
 #include "refusals.h"
 #include "voxelforge/proto/convert.h"
@@ -65,7 +66,19 @@ float narrow(double value) {
   return static_cast<float>(std::clamp(value, -kLargest, kLargest));
 }
 
-absl::Status readBrush(const v1::Brush& message, core::EditBrush& brush) {
+/// The version of a brush that states none. Neither is ever written, so that requests and old
+/// entries look to an older program as they always did.
+template <typename Message>
+constexpr std::uint8_t kImpliedVersion =
+    std::is_same_v<Message, v1::LogEntry> ? 1 : core::kBrushVersion;
+
+absl::Status readBrush(const v1::Brush& message, std::uint8_t impliedVersion,
+                       core::EditBrush& brush) {
+  if (message.version() > core::kBrushVersion) {
+    return absl::UnimplementedError(absl::StrCat("version: unknown value ", message.version()));
+  }
+  brush.version =
+      message.version() == 0 ? impliedVersion : static_cast<std::uint8_t>(message.version());
   brush.a = fromProto(message.a());
   brush.b = fromProto(message.b());
   brush.radius = message.radius();
@@ -113,14 +126,15 @@ absl::Status readContent(const v1::Rollback& rollback, core::EditRequest& reques
   return prefixed(refuseUnknownFields(rollback), "rollback.");
 }
 
-absl::Status readContent(const v1::BrushTransaction& transaction, core::EditRequest& request) {
+absl::Status readContent(const v1::BrushTransaction& transaction, std::uint8_t impliedVersion,
+                         core::EditRequest& request) {
   absl::Status status = fromWire(kKinds, transaction.kind(), "kind", request.kind);
   status.Update(refuseUnknownFields(transaction));
   if (!status.ok()) {
     return prefixed(status, "transaction.");
   }
   for (const v1::Brush& brush : transaction.brushes()) {
-    status = readBrush(brush, request.brushes.emplace_back());
+    status = readBrush(brush, impliedVersion, request.brushes.emplace_back());
     if (!status.ok()) {
       return prefixed(status, "brushes[", request.brushes.size() - 1, "].");
     }
@@ -140,7 +154,7 @@ absl::Status readAnyContent(const Message& message, core::EditRequest& request) 
     case Message::kBan:
       return readChange<core::AddBan, core::RemoveBan>("ban", message.ban(), request);
     default:
-      return readContent(message.transaction(), request);
+      return readContent(message.transaction(), kImpliedVersion<Message>, request);
   }
 }
 
@@ -214,6 +228,7 @@ Message writeRequest(const core::EditRequest& request) {
     written.set_strength(brush.strength);
     written.set_falloff(brush.falloff);
     written.set_material(brush.material);
+    written.set_version(brush.version == kImpliedVersion<Message> ? 0 : brush.version);
   }
   return message;
 }

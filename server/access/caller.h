@@ -1,6 +1,7 @@
 // Who makes a call, and what they may do. docs/access.md describes each scope.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -50,6 +51,8 @@ class Scopes {
   constexpr void add(Scope scope) { bits_ |= bitOf(scope); }
   constexpr bool has(Scope scope) const { return (bits_ & bitOf(scope)) != 0; }
 
+  friend constexpr bool operator==(const Scopes&, const Scopes&) = default;
+
  private:
   static constexpr std::uint32_t bitOf(Scope scope) { return 1U << static_cast<int>(scope); }
 
@@ -64,6 +67,8 @@ struct Caller {
   Scopes scopes;
   /// Of its token, since the Unix epoch.
   std::optional<std::int64_t> expiryMicroseconds;
+  /// A hash of the secret that signed its token.
+  std::size_t secretId{};
 };
 
 }  // namespace voxelforge::server

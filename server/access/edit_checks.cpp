@@ -16,6 +16,12 @@ absl::Status checkScopes(const core::EditRequest& request, const Caller& caller)
     if (request.kind == core::EditKind::automatic) {
       status.Update(require(caller, Scope::automatic, "an automatic edit"));
     }
+    // An older version has faults to exploit, and is only for replaying a log.
+    if (std::ranges::any_of(request.brushes, [](const core::EditBrush& brush) {
+          return brush.version < core::kBrushVersion;
+        })) {
+      status.Update(require(caller, Scope::editForOthers, "a brush of an older version"));
+    }
     return status;
   }
   if (actionAs<core::Rollback>(request)) {
@@ -46,14 +52,18 @@ absl::Status checkSize(const core::EditRequest& request, const Caller& caller,
 }
 
 /// An edit in another's name is refused outright, or its answer would tell of their request ids.
-absl::StatusOr<core::EditRequest> attributed(core::EditRequest request, const Caller& caller) {
+absl::StatusOr<core::EditRequest> attributed(core::EditRequest request, const Caller& caller,
+                                             const Limits& limits) {
   if (request.author.empty()) {
     request.author = caller.author;
   } else if (request.author != caller.author && !caller.scopes.has(Scope::editForOthers)) {
     return require(caller, Scope::editForOthers, "an edit for another author");
   }
   std::string error;
-  std::optional<core::EditRequest> normalized = core::normalizeRequest(std::move(request), error);
+  std::optional<core::EditRequest> normalized =
+      core::normalizeRequest(std::move(request), error,
+                             {static_cast<std::size_t>(limits.brushesPerEdit),
+                              static_cast<double>(limits.brushExtentVoxels)});
   if (!normalized) {
     return absl::InvalidArgumentError(error);
   }
@@ -65,7 +75,7 @@ absl::StatusOr<core::EditRequest> attributed(core::EditRequest request, const Ca
 Submission checkEdit(absl::StatusOr<core::EditRequest> request, const Caller& caller,
                      const Limits& limits) {
   Submission submission{
-      .request = request.ok() ? attributed(*std::move(request), caller) : request.status(),
+      .request = request.ok() ? attributed(*std::move(request), caller, limits) : request.status(),
       .caller = caller};
   if (submission.request.ok()) {
     absl::Status status = checkScopes(*submission.request, caller);

@@ -20,13 +20,25 @@ Gate::Gate(WorkerPool& pool, const Timeline& timeline, std::vector<std::string> 
            const Limits& limits, Clock clock)
     : SerialTask(pool),
       timeline_(timeline),
-      secrets_(std::move(secrets)),
       limits_(limits),
       clock_(std::move(clock)),
-      rates_(limits) {}
+      rates_(limits) {
+  setSecrets(std::move(secrets));
+}
+
+void Gate::setSecrets(std::vector<std::string> secrets) {
+  const std::lock_guard lock(secretsMutex_);
+  secrets_ = std::make_shared<const std::vector<std::string>>(std::move(secrets));
+}
+
+Gate::Secrets Gate::secrets() const {
+  const std::lock_guard lock(secretsMutex_);
+  return secrets_;
+}
 
 absl::StatusOr<Caller> Gate::admit(absl::string_view authorization) const {
-  if (secrets_.empty()) {
+  const Secrets current = secrets();
+  if (current->empty()) {
     return Caller::admin();
   }
   const std::uint64_t worldId = timeline_.identity().worldId;
@@ -36,7 +48,7 @@ absl::StatusOr<Caller> Gate::admit(absl::string_view authorization) const {
                                                    ", sent as \"authorization: Bearer TOKEN\""));
   }
   const std::string token(absl::StripAsciiWhitespace(authorization.substr(kScheme.size())));
-  absl::StatusOr<Caller> caller = verifyToken(token, secrets_, worldId, clock_());
+  absl::StatusOr<Caller> caller = verifyToken(token, *current, worldId, clock_());
   if (absl::Status status = caller.ok() ? recheck(*caller) : caller.status(); !status.ok()) {
     return status;
   }
@@ -44,7 +56,7 @@ absl::StatusOr<Caller> Gate::admit(absl::string_view authorization) const {
 }
 
 absl::Status Gate::recheck(const Caller& caller) const {
-  absl::Status status = checkExpiry(caller, clock_());
+  absl::Status status = checkStillValid(caller, *secrets(), clock_());
   status.Update(timeline_.bans().check(caller.author));
   return status;
 }

@@ -33,6 +33,10 @@ class Gate final : public SerialTask {
   Gate(WorkerPool& pool, const Timeline& timeline, std::vector<std::string> secrets = {},
        const Limits& limits = {}, Clock clock = nowMicroseconds);
 
+  /// Takes other secrets, of which there is at least one. Streams whose tokens they did not sign
+  /// end. Only for a gate that has secrets.
+  void setSecrets(std::vector<std::string> secrets);
+
   /// Who sent this `authorization` header, which may be empty. UNAUTHENTICATED without a valid
   /// token, and PERMISSION_DENIED for a banned author.
   absl::StatusOr<Caller> admit(absl::string_view authorization) const;
@@ -58,16 +62,21 @@ class Gate final : public SerialTask {
  private:
   using Streams = std::map<const Caller*, Interrupt>;
 
+  using Secrets = std::shared_ptr<const std::vector<std::string>>;
+
+  Secrets secrets() const;
   void run() override;
   /// Needs the lock.
   void interruptRefused(const Streams& streams) const;
 
   const Timeline& timeline_;
-  const std::vector<std::string> secrets_;
   const Limits limits_;
   const Clock clock_;
   EditRates rates_;
   CallCounts calls_;
+
+  mutable std::mutex secretsMutex_;
+  Secrets secrets_;
 
   std::mutex streamsMutex_;
   /// Only the authors that have some.

@@ -25,7 +25,15 @@ std::span<const LimitSetting> limitSettings() {
       {"max-streams", &Limits::streamsPerAuthor, 1, kHuge, false, "Open streams of one author"},
       {"max-total-streams", &Limits::streams, 1, kHuge, false, "Open streams of all authors"},
       {"max-calls", &Limits::callsPerAuthor, 1, kHuge, false, "Unanswered calls of one author"},
-      {"max-message-bytes", &Limits::messageBytes, 1024, 64 << 20, true, "The size of a request"}};
+      {"max-message-bytes", &Limits::messageBytes, 1024, 64 << 20, true, "The size of a request"},
+      {"max-connections", &Limits::connections, 1, kHuge, true, "Open gRPC connections"},
+      {"max-http-connections", &Limits::httpConnections, 1, 4096, true, "Open HTTP connections"},
+      {"max-request-mb", &Limits::requestMebibytes, 16, 1 << 20, true,
+       "MiB for gRPC's connections and the requests that they are receiving"},
+      {"max-unauthenticated-mb", &Limits::unauthenticatedMebibytes, 1, 1 << 20, true,
+       "MiB from all gRPC connections that have shown no token"},
+      {"max-request-seconds", &Limits::requestSeconds, 1, 3600, true,
+       "Time to set up a gRPC connection, or to send an HTTP request"}};
   return kSettings;
 }
 

@@ -1,4 +1,4 @@
-// What one caller may ask of a server.
+// What callers may ask of a server.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +21,11 @@ struct Limits {
   std::int64_t streams = 16'384;
   std::int64_t callsPerAuthor = 1024;
   std::int64_t messageBytes = 4 << 20;
+  std::int64_t connections = 16'384;
+  std::int64_t httpConnections = 256;
+  std::int64_t requestMebibytes = 512;
+  std::int64_t unauthenticatedMebibytes = 16;
+  std::int64_t requestSeconds = 10;
 };
 
 struct LimitSetting {

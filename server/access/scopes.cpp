@@ -22,7 +22,7 @@ static_assert(kScopeNames.size() == static_cast<std::size_t>(unlimited) + 1);
 
 constexpr std::array kRoleNames = {"viewer", "player", "automation", "admin"};
 constexpr std::array kRoleScopes = {
-    Scopes{view, past}, Scopes{view, past, edit},
+    Scopes{view}, Scopes{view, edit},
     Scopes{view, past, snapshot, log, edit, editForOthers, automatic, anyMaterial, routes},
     Scopes::all()};
 
@@ -58,6 +58,8 @@ absl::StatusOr<Scopes> grantedScopes(const std::string& role,
   }
   return scopes;
 }
+
+bool isScopeName(const std::string& name) { return indexOf("scope", kScopeNames, name).ok(); }
 
 std::vector<std::string> scopeNames(Scopes scopes) {
   std::vector<std::string> names;

@@ -15,6 +15,7 @@ namespace voxelforge::server {
 absl::StatusOr<Scopes> grantedScopes(const std::string& role,
                                      const std::vector<std::string>& scopeNames);
 
+bool isScopeName(const std::string& name);
 std::vector<std::string> scopeNames(Scopes scopes);
 
 /// PERMISSION_DENIED unless the caller has the scope. `subject` is what needs it.

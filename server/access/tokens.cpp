@@ -1,15 +1,18 @@
+// Debian's libjwt refuses the `typ` of OAuth's access tokens and passes over `crit`, so the three
+// parts of a token are taken apart here.
 #include "server/access/tokens.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
-#include <jwt.h>
+#include <absl/strings/strip.h>
+#include <openssl/crypto.h>
 #include <openssl/rand.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
+#include <functional>
 #include <set>
 
 #include <nlohmann/json.hpp>
@@ -17,14 +20,13 @@
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/tile.h"
 #include "server/access/scopes.h"
+#include "server/hmac.h"
 
 namespace voxelforge::server {
 namespace {
 
 namespace core = VoxelForgeCore;
 using Json = nlohmann::json;
-using Jwt = std::unique_ptr<jwt_t, decltype(&jwt_free)>;
-using CString = std::unique_ptr<char, decltype(&std::free)>;
 
 /// RFC 7518 asks for a key as long as the hash.
 constexpr std::size_t kMinSecretBytes = 32;
@@ -35,22 +37,44 @@ constexpr double kLastSecond = 253'402'300'799;
 /// Some libraries set `nbf` to the moment of issue, by a clock that may be ahead of ours.
 constexpr std::int64_t kClockSkewMicroseconds = 60'000'000;
 
-const unsigned char* keyOf(const std::string& secret) {
-  return reinterpret_cast<const unsigned char*>(secret.data());
+std::size_t idOf(const std::string& secret) { return std::hash<std::string>()(secret); }
+
+std::string signatureOf(absl::string_view signedPart, const std::string& secret) {
+  return absl::WebSafeBase64Escape(hmacSha256(secret, signedPart));
 }
 
-/// The claims, or null unless the secret signed them with HS256.
-Json signedClaims(const std::string& token, const std::string& secret) {
-  jwt_t* decoded = nullptr;
-  if (jwt_decode(&decoded, token.c_str(), keyOf(secret), static_cast<int>(secret.size())) != 0) {
-    return nullptr;
+/// Null unless one of the secrets gives the token's signature.
+const std::string* findSigner(absl::string_view token, std::span<const std::string> secrets) {
+  const std::size_t dot = token.rfind('.');
+  const auto signer = std::ranges::find_if(secrets, [&](const std::string& secret) {
+    const std::string signature = signatureOf(token.substr(0, dot), secret);
+    return dot + 1 + signature.size() == token.size() &&
+           CRYPTO_memcmp(signature.data(), &token[dot + 1], signature.size()) == 0;
+  });
+  return signer == secrets.end() ? nullptr : &*signer;
+}
+
+/// An empty object unless the part holds one.
+Json decodePart(const std::string& part) {
+  std::string text;
+  const Json json = absl::WebSafeBase64Unescape(part, &text)
+                        ? Json::parse(text, nullptr, /*allow_exceptions=*/false)
+                        : Json();
+  return json.is_object() ? json : Json::object();
+}
+
+absl::Status checkHeader(Json& header) {
+  if (header.contains("crit")) {
+    return absl::UnauthenticatedError(
+        "the token's header has \"crit\", and this server knows no such extension");
   }
-  const Jwt jwt(decoded, jwt_free);
-  const CString text(jwt_get_grants_json(jwt.get(), nullptr), std::free);
-  if (jwt_get_alg(jwt.get()) != JWT_ALG_HS256 || !text) {
-    return nullptr;
+  const std::string type =
+      absl::AsciiStrToLower(header["typ"].is_string() ? header["typ"].get<std::string>() : "jwt");
+  if (const absl::string_view bare = absl::StripPrefix(type, "application/");
+      bare != "jwt" && bare != "at+jwt") {
+    return absl::UnauthenticatedError("the token's \"typ\" must be JWT or at+jwt");
   }
-  return Json::parse(text.get(), nullptr, /*allow_exceptions=*/false);
+  return absl::OkStatus();
 }
 
 std::optional<std::int64_t> microsecondsOf(const Json& seconds) {
@@ -75,7 +99,7 @@ std::vector<std::string> wordsOf(const Json& claim) {
 absl::StatusOr<Caller> readClaims(Json& claims) {
   const Json& subject = claims["sub"];
   const std::string author = subject.is_string() ? subject.get<std::string>() : "";
-  if (author.empty() || author.size() > core::kMaxNameBytes) {
+  if (author.empty() || author.size() > core::kMaxNameBytes || absl::StrContains(author, '\0')) {
     return absl::InvalidArgumentError(absl::StrCat("the author (\"sub\") must be a string of 1 to ",
                                                    core::kMaxNameBytes, " bytes"));
   }
@@ -84,9 +108,13 @@ absl::StatusOr<Caller> readClaims(Json& claims) {
     return absl::InvalidArgumentError("the expiry (\"exp\") must be in seconds since 1970");
   }
   const std::string role = absl::StrJoin(wordsOf(claims["role"]), " ");
-  const std::vector<std::string> names = wordsOf(claims["scope"]);
+  // An identity provider adds scopes of its own, such as `openid`.
+  std::vector<std::string> names = wordsOf(claims["scope"]);
+  std::erase_if(names, std::not_fn(isScopeName));
   if (role.empty() && names.empty()) {
-    return absl::InvalidArgumentError("a \"role\" or a \"scope\" must be given");
+    return absl::InvalidArgumentError(
+        absl::StrCat("a \"role\" must be given, or a \"scope\" with one of ",
+                     absl::StrJoin(scopeNames(Scopes::all()), ", ")));
   }
   const absl::StatusOr<Scopes> scopes = grantedScopes(role, names);
   if (!scopes.ok()) {
@@ -131,25 +159,20 @@ absl::StatusOr<std::string> issueToken(const TokenClaims& claims, const std::str
   }
   Json readable = json;
   absl::Status status = checkSecrets({&secret, 1});
+  status.Update(grantedScopes(claims.role, claims.scopes).status());
   status.Update(readClaims(readable).status());
   if (!status.ok()) {
     return status;
   }
 
   const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::ignore);
-  jwt_t* made = nullptr;
-  jwt_new(&made);
-  const Jwt jwt(made, jwt_free);
-  if (Json::parse(text) != json || jwt_add_grants_json(jwt.get(), text.c_str()) != 0) {
+  if (Json::parse(text) != json) {
     return absl::InvalidArgumentError("the author must be UTF-8 text");
   }
-  const bool hasKey =
-      jwt_set_alg(jwt.get(), JWT_ALG_HS256, keyOf(secret), static_cast<int>(secret.size())) == 0;
-  const CString token(hasKey ? jwt_encode_str(jwt.get()) : nullptr, std::free);
-  if (!token) {
-    return absl::InternalError("the token could not be signed");
-  }
-  return token.get();
+  const std::string signedPart =
+      absl::StrCat(absl::WebSafeBase64Escape(R"({"alg":"HS256","typ":"JWT"})"), ".",
+                   absl::WebSafeBase64Escape(text));
+  return absl::StrCat(signedPart, ".", signatureOf(signedPart, secret));
 }
 
 absl::StatusOr<Caller> verifyToken(const std::string& token, std::span<const std::string> secrets,
@@ -158,16 +181,22 @@ absl::StatusOr<Caller> verifyToken(const std::string& token, std::span<const std
     return absl::UnauthenticatedError(
         absl::StrCat("the token is longer than ", kMaxTokenBytes, " bytes"));
   }
-  Json claims;
-  for (std::size_t index = 0; index < secrets.size() && !claims.is_object(); ++index) {
-    claims = signedClaims(token, secrets[index]);
-  }
-  if (!claims.is_object()) {
+  // Nothing is parsed until the signature is known to be good.
+  const std::vector<std::string> parts = absl::StrSplit(token, '.');
+  const std::string* signer = parts.size() == 3 ? findSigner(token, secrets) : nullptr;
+  Json header = signer != nullptr ? decodePart(parts[0]) : Json();
+  if (signer == nullptr || header["alg"] != "HS256") {
     return absl::UnauthenticatedError(
         "the token is not a JWT signed with HS256 and one of this server's secrets");
   }
+  if (absl::Status status = checkHeader(header); !status.ok()) {
+    return status;
+  }
+  Json claims = decodePart(parts[1]);
   const std::string world = core::formatHash(worldId);
-  if (std::ranges::count(wordsOf(claims["aud"]), world) == 0) {
+  // A lone string iterates as itself.
+  if (const Json& audience = claims["aud"];
+      audience.is_object() || std::count(audience.begin(), audience.end(), world) == 0) {
     return absl::UnauthenticatedError(
         absl::StrCat("the token is for another world: its \"aud\" must be \"", world, "\""));
   }
@@ -180,13 +209,18 @@ absl::StatusOr<Caller> verifyToken(const std::string& token, std::span<const std
   if (!caller.ok()) {
     return absl::UnauthenticatedError(absl::StrCat("in the token, ", caller.status().message()));
   }
-  if (absl::Status status = checkExpiry(*caller, nowMicroseconds); !status.ok()) {
+  caller->secretId = idOf(*signer);
+  if (absl::Status status = checkStillValid(*caller, secrets, nowMicroseconds); !status.ok()) {
     return status;
   }
   return caller;
 }
 
-absl::Status checkExpiry(const Caller& caller, std::int64_t nowMicroseconds) {
+absl::Status checkStillValid(const Caller& caller, std::span<const std::string> secrets,
+                             std::int64_t nowMicroseconds) {
+  if (!secrets.empty() && std::ranges::count(secrets, caller.secretId, idOf) == 0) {
+    return absl::UnauthenticatedError("the secret that signed the token has been withdrawn");
+  }
   if (nowMicroseconds < caller.expiryMicroseconds.value_or(INT64_MAX)) {
     return absl::OkStatus();
   }

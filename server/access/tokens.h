@@ -37,7 +37,8 @@ absl::StatusOr<std::string> issueToken(const TokenClaims& claims, const std::str
 absl::StatusOr<Caller> verifyToken(const std::string& token, std::span<const std::string> secrets,
                                    std::uint64_t worldId, std::int64_t nowMicroseconds);
 
-/// UNAUTHENTICATED once the caller's token has expired.
-absl::Status checkExpiry(const Caller& caller, std::int64_t nowMicroseconds);
+/// UNAUTHENTICATED once the caller's token has expired, or its secret is no longer among these.
+absl::Status checkStillValid(const Caller& caller, std::span<const std::string> secrets,
+                             std::int64_t nowMicroseconds);
 
 }  // namespace voxelforge::server

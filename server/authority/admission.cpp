@@ -9,6 +9,20 @@
 #include "server/authority/rules.h"
 
 namespace voxelforge::server {
+namespace {
+
+/// The clocks of a cluster differ a little, which should not make times fall. A greater difference
+/// means that a clock was wrong, and later entries must not inherit its mistake.
+constexpr std::int64_t kMaxClockSkewMicroseconds = 1'000'000;
+
+std::int64_t timeAfter(std::int64_t previousMicroseconds) {
+  const std::int64_t now = nowMicroseconds();
+  return previousMicroseconds <= now + kMaxClockSkewMicroseconds
+             ? std::max(now, previousMicroseconds)
+             : now;
+}
+
+}  // namespace
 
 bool isFailure(const absl::Status& status) {
   return absl::IsUnavailable(status) || absl::IsDataLoss(status);
@@ -23,7 +37,7 @@ Admission::Admission(LogBatch& batch, const Timeline& timeline)
       timeline_(timeline),
       start_(timeline.newest()),
       routes_(timeline.routesAt(start_.cursor.sequence)),
-      timeMicroseconds_(std::max(nowMicroseconds(), timeline.headTimeMicroseconds())) {}
+      timeMicroseconds_(timeAfter(timeline.headTimeMicroseconds())) {}
 
 Outcome Admission::admit(core::EditRequest request, const Caller& caller,
                          const absl::Status& objection, const Survey* survey) {
@@ -33,7 +47,7 @@ Outcome Admission::admit(core::EditRequest request, const Caller& caller,
       return earlier.status();
     }
     if (const SharedEntry& entry = *earlier) {
-      if (entry->request != request) {
+      if (!core::isResendOf(entry->request, request)) {
         return absl::AlreadyExistsError(absl::StrCat(
             "request_id: this author used it for a different edit, at sequence ", entry->sequence));
       }

@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "server/authority/pseudonyms.h"
+
 namespace voxelforge::server {
 namespace {
 
@@ -11,13 +13,52 @@ bool isInForce(const core::Ban& ban) {
 
 }  // namespace
 
+std::vector<std::string> Bans::aliasesOf(const std::string& author) const {
+  std::vector<std::string> aliases{author};
+  for (const std::string& salt : salts_) {
+    aliases.push_back(pseudonymOf(author, salt));
+  }
+  return aliases;
+}
+
+const Bans::Held* Bans::find(const std::string& author) const {
+  for (const std::string& alias : aliasesOf(author)) {
+    if (const auto found = byAuthor_.find(alias);
+        found != byAuthor_.end() && isInForce(found->second.ban)) {
+      return &found->second;
+    }
+  }
+  return nullptr;
+}
+
+void Bans::hold(const core::Ban& ban, std::uint64_t sequence) {
+  if (const std::optional<std::string> salt = saltOf(ban.author)) {
+    salts_.insert(*salt);
+  }
+  if (!ban.author.empty()) {
+    byAuthor_[ban.author] = {ban, sequence};
+  }
+}
+
+NameErasure Bans::erasureOf(const std::string& author, const std::string& salt,
+                            std::uint64_t head) const {
+  const std::lock_guard lock(mutex_);
+  const Held* held = find(author);
+  const std::vector<std::string> aliases = aliasesOf(author);
+  // Another server may add a ban before the erasure takes its turn.
+  return {.author = author,
+          .firstBanKept = held != nullptr ? held->sequence : head + 1,
+          .pseudonym = pseudonymOf(author, salt),
+          .earlierPseudonyms = {aliases.begin() + 1, aliases.end()}};
+}
+
 absl::Status Bans::check(const std::string& author) const {
   const std::lock_guard lock(mutex_);
-  const auto found = byAuthor_.find(author);
-  if (found == byAuthor_.end() || !isInForce(found->second.ban)) {
+  const Held* held = find(author);
+  if (held == nullptr) {
     return absl::OkStatus();
   }
-  const core::Ban& ban = found->second.ban;
+  const core::Ban& ban = held->ban;
   return absl::PermissionDeniedError(absl::StrCat(
       "\"", author, "\" is banned",
       ban.untilMicroseconds ? " until " + core::formatTime(*ban.untilMicroseconds) : "",
@@ -59,21 +100,28 @@ absl::Status Bans::allows(const core::EditRequest& request) const {
 }
 
 void Bans::apply(const core::LogEntry& entry) {
+  const auto* addition = core::actionAs<core::AddBan>(entry.request);
+  const auto* removal = core::actionAs<core::RemoveBan>(entry.request);
+  if (addition == nullptr && removal == nullptr) {
+    return;
+  }
   const std::lock_guard lock(mutex_);
-  if (const auto* addition = core::actionAs<core::AddBan>(entry.request);
-      addition != nullptr && !addition->ban.author.empty()) {
-    byAuthor_[addition->ban.author] = {addition->ban, entry.sequence};
-  } else if (const auto* removal = core::actionAs<core::RemoveBan>(entry.request)) {
-    byAuthor_.erase(removal->author);
+  for (const std::string& alias : aliasesOf(addition ? addition->ban.author : removal->author)) {
+    byAuthor_.erase(alias);
+  }
+  if (addition != nullptr) {
+    hold(addition->ban, entry.sequence);
   }
 }
 
 void Bans::applyErased(const core::LogEntry& entry) {
-  if (const auto* addition = core::actionAs<core::AddBan>(entry.request);
-      addition != nullptr && addition->ban.author.empty()) {
+  if (const auto* addition = core::actionAs<core::AddBan>(entry.request)) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(byAuthor_,
-                  [&](const auto& held) { return held.second.sequence == entry.sequence; });
+    if (std::erase_if(byAuthor_, [&](const auto& held) {
+          return held.second.sequence == entry.sequence;
+        }) > 0) {
+      hold(addition->ban, entry.sequence);
+    }
   }
 }
 

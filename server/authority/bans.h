@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,13 +21,16 @@ struct BanPage {
 };
 
 /// The bans that the log has added and not removed. One that has run out is not in force.
-/// Thread-safe.
+/// A ban under a pseudonym holds for the name that it stands for. Thread-safe.
 class Bans {
  public:
   /// PERMISSION_DENIED, with the ban's end and reason, while one is in force.
   absl::Status check(const std::string& author) const;
   /// The bans in force of the authors that sort after `afterAuthor`.
   BanPage list(const std::string& afterAuthor) const;
+  /// How to forget a name so that its ban stays in force. The newest entry is `head`.
+  NameErasure erasureOf(const std::string& author, const std::string& salt,
+                        std::uint64_t head) const;
 
   /// Whether a new request may enter the log, as far as it adds or removes a ban.
   absl::Status allows(const core::EditRequest& request) const;
@@ -41,8 +45,17 @@ class Bans {
     std::uint64_t sequence{};
   };
 
+  // These need the lock.
+  /// The name, and then each pseudonym that it may have.
+  std::vector<std::string> aliasesOf(const std::string& author) const;
+  /// Null unless a ban of the author is in force.
+  const Held* find(const std::string& author) const;
+  void hold(const core::Ban& ban, std::uint64_t sequence);
+
   mutable std::mutex mutex_;
   std::map<std::string, Held> byAuthor_;
+  /// Of every pseudonym so far. A world that was never cloned has one at most.
+  std::set<std::string> salts_;
 };
 
 }  // namespace voxelforge::server

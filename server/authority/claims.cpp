@@ -5,36 +5,13 @@
 #include <algorithm>
 
 namespace voxelforge::server {
-namespace {
-
-/// Whether a brush whose bounds meet the box passes by it all the same, as a slanting capsule can.
-bool passesBy(const core::EditBrush& brush, const core::VoxelBox& box) {
-  if (brush.shape != core::EditBrush::Shape::capsule) {
-    return false;
-  }
-  // Clips the capsule's axis to the box grown by what the brush reaches beyond that axis.
-  const double margin = core::brushReach(brush).high.x - std::max(brush.a.x, brush.b.x);
-  double enter = 0;
-  double leave = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (const double run = brush.b[axis] - brush.a[axis]; run != 0) {
-      const double atLow = (box.low[axis] - margin - brush.a[axis]) / run;
-      const double atHigh = (box.high[axis] + margin - brush.a[axis]) / run;
-      enter = std::max(enter, std::min(atLow, atHigh));
-      leave = std::min(leave, std::max(atLow, atHigh));
-    }
-  }
-  return enter > leave;
-}
-
-}  // namespace
 
 absl::Status Claims::check(const std::string& author,
                            std::span<const core::EditBrush> brushes) const {
   const std::lock_guard lock(mutex_);
   for (const core::EditBrush& brush : brushes) {
     const auto forbids = [&](const core::Claim& claim) {
-      return std::ranges::count(claim.authors, author) == 0 && !passesBy(brush, claim.box);
+      return std::ranges::count(claim.authors, author) == 0 && core::brushReaches(brush, claim.box);
     };
     if (const core::Claim* claim = index_.find(core::brushReach(brush), forbids)) {
       return absl::PermissionDeniedError(

@@ -7,6 +7,8 @@ namespace {
 
 /// Few enough that the sequencer never waits long for a reader.
 constexpr std::uint64_t kEntriesPerLock = 4096;
+constexpr std::uint64_t kRecordsPerBlock = 1024;
+constexpr std::size_t kMaxSimilarAuthors = 5;
 
 }  // namespace
 
@@ -35,7 +37,13 @@ void History::add(const core::LogEntry& entry) {
   } else if (core::actionAs<core::Rollback>(entry.request) != nullptr) {
     kind = Kind::rollback;
   }
-  records_.push_back({entry.timeMicroseconds, volumes_.size(), kind});
+  const std::int64_t time = entry.timeMicroseconds;
+  if (records_.size() % kRecordsPerBlock == 0) {
+    blockPeriods_.push_back({time, time});
+  }
+  Period& block = blockPeriods_.back();
+  block = {std::min(block.firstMicroseconds, time), std::max(block.lastMicroseconds, time)};
+  records_.push_back({time, entry.chain, volumes_.size(), kind});
   sequencesByAuthor_[entry.request.author].push_back(entry.sequence);
   for (const std::string_view name : core::namedAuthors(entry.request)) {
     nameHashes_.insert(std::hash<std::string_view>()(name));
@@ -64,11 +72,52 @@ History::Kind History::kindOf(std::uint64_t sequence) const {
   return records_[sequence - 1].kind;
 }
 
-std::uint64_t History::countBefore(std::int64_t timeMicroseconds) const {
+core::LogCursor History::cursorAt(std::uint64_t sequence) const {
   const std::lock_guard lock(mutex_);
-  const auto first =
-      std::ranges::lower_bound(records_, timeMicroseconds, {}, &Record::timeMicroseconds);
-  return static_cast<std::uint64_t>(first - records_.begin());
+  return {sequence, records_[sequence - 1].chain};
+}
+
+std::uint64_t History::seekPeriod(const Period& period, std::uint64_t start, Order order) const {
+  const bool rises = order == Order::oldestFirst;
+  const std::lock_guard lock(mutex_);
+  for (std::uint64_t sequence = start; sequence >= 1 && sequence <= records_.size();) {
+    const std::uint64_t block = (sequence - 1) / kRecordsPerBlock;
+    const std::int64_t time = records_[sequence - 1].timeMicroseconds;
+    if (period.meets({time, time})) {
+      return sequence;
+    }
+    if (period.meets(blockPeriods_[block])) {
+      sequence = rises ? sequence + 1 : sequence - 1;
+    } else {
+      sequence = rises ? (block + 1) * kRecordsPerBlock + 1 : block * kRecordsPerBlock;
+    }
+  }
+  return 0;
+}
+
+std::vector<std::string> History::authorsLike(const std::string& name) const {
+  // The empty name of the entries with no author sorts first, and so is never visited.
+  const auto authorAfter = [this](const std::string& previous) {
+    const std::lock_guard lock(mutex_);
+    const auto next = sequencesByAuthor_.upper_bound(previous);
+    return next == sequencesByAuthor_.end() ? std::string() : next->first;
+  };
+  if (!name.empty() && seekAuthor(name, 1, Order::oldestFirst) != 0) {
+    return {name};
+  }
+  std::set<std::pair<std::size_t, std::string>> nearest;
+  for (std::string author = authorAfter(""); !author.empty(); author = authorAfter(author)) {
+    nearest.emplace(core::nameDistance(name, author), author);
+    if (nearest.size() > kMaxSimilarAuthors) {
+      nearest.erase(std::prev(nearest.end()));
+    }
+  }
+  std::vector<std::string> authors;
+  authors.reserve(nearest.size());
+  for (const auto& [distance, author] : nearest) {
+    authors.push_back(author);
+  }
+  return authors;
 }
 
 std::uint64_t History::seekAuthor(const std::string& author, std::uint64_t start,

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "server/authority/boxes.h"
-
 namespace voxelforge::server {
 namespace {
 
@@ -19,11 +17,7 @@ HistorySearch::HistorySearch(const History& history, core::WorldView view,
       view_(std::move(view)),
       filter_(filter),
       order_(order),
-      first_(1 + (filter.sinceMicroseconds ? history.countBefore(*filter.sinceMicroseconds) : 0)),
-      last_(filter.untilMicroseconds
-                ? std::min(view_.sequence(), history.countBefore(*filter.untilMicroseconds))
-                : view_.sequence()),
-      position_(order == Order::oldestFirst ? first_ : last_) {
+      position_(order == Order::oldestFirst ? 1 : view_.sequence()) {
   if (after != 0 && !precedes(after, position_)) {
     position_ = following(after);
   }
@@ -33,10 +27,10 @@ HistorySearch::HistorySearch(const History& history, core::WorldView view,
 }
 
 std::optional<std::uint64_t> HistorySearch::next() {
-  while (position_ >= first_ && position_ <= last_) {
+  while (position_ >= 1 && position_ <= view_.sequence()) {
     const std::uint64_t candidate = position_;
-    for (const auto part :
-         {&HistorySearch::seekSequences, &HistorySearch::seekAuthors, &HistorySearch::seekBox}) {
+    for (const auto part : {&HistorySearch::seekSequences, &HistorySearch::seekPeriod,
+                            &HistorySearch::seekAuthors, &HistorySearch::seekBox}) {
       position_ = position_ == candidate ? (this->*part)() : position_;
     }
     if (position_ == candidate) {
@@ -60,6 +54,15 @@ std::uint64_t HistorySearch::seekSequences() {
   return past == ranges.begin() ? 0 : std::min(position_, std::prev(past)->last);
 }
 
+std::uint64_t HistorySearch::seekPeriod() {
+  if (!filter_.sinceMicroseconds && !filter_.untilMicroseconds) {
+    return position_;
+  }
+  const std::int64_t since = filter_.sinceMicroseconds.value_or(INT64_MIN);
+  const std::int64_t until = filter_.untilMicroseconds.value_or(INT64_MAX);
+  return since < until ? history_.seekPeriod({since, until - 1}, position_, order_) : 0;
+}
+
 std::uint64_t HistorySearch::seekAuthors() {
   std::uint64_t nearest = nextByAuthor_.empty() ? position_ : 0;
   for (std::size_t index = 0; index < nextByAuthor_.size(); ++index) {
@@ -76,18 +79,19 @@ std::uint64_t HistorySearch::seekBox() {
   if (!filter_.box) {
     return position_;
   }
-  if (inBox_) {
-    return seek(*inBox_, position_, order_);
+  if (const std::uint64_t next = reachingBox_ ? seek(*reachingBox_, position_, order_) : position_;
+      next != position_) {
+    return next;
   }
   const auto isInBox = [this](const core::EditBrush& brush) {
-    return meets(core::brushReach(brush), *filter_.box);
+    return core::brushMeets(brush, *filter_.box);
   };
   if (history_.kindOf(position_) == History::Kind::brushes &&
       std::ranges::any_of(view_.brushesChangedBy(position_), isInBox)) {
     return position_;
   }
   if (++boxMissCount_ == kMaxBoxMisses) {
-    inBox_ = view_.transactionsIn(*filter_.box);
+    reachingBox_ = view_.transactionsIn(*filter_.box);
   }
   return following(position_);
 }

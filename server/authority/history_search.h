@@ -27,6 +27,7 @@ class HistorySearch {
  private:
   // Each gives a sequence from `position_` on, having skipped only entries that do not match.
   std::uint64_t seekSequences();
+  std::uint64_t seekPeriod();
   std::uint64_t seekAuthors();
   std::uint64_t seekBox();
 
@@ -38,15 +39,13 @@ class HistorySearch {
   const core::WorldView view_;
   const core::EditFilter& filter_;
   const Order order_;
-  /// The entries that the filter's times allow.
-  const std::uint64_t first_;
-  const std::uint64_t last_;
   std::uint64_t position_;
 
   /// The entry that each of the filter's authors was last found to have next.
   std::vector<std::uint64_t> nextByAuthor_;
   std::size_t boxMissCount_ = 0;
-  std::optional<std::vector<std::uint64_t>> inBox_;
+  /// The transactions whose bounds meet the filter's box.
+  std::optional<std::vector<std::uint64_t>> reachingBox_;
 };
 
 }  // namespace voxelforge::server

@@ -30,6 +30,9 @@ Sequencer::Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics)
       metrics_(metrics),
       waiting_([this] { wakeFor(mayHaveBatch_); }) {
   timeline_.startAudits();
+  // A store that opens may still be unable to take an edit, as on a full disk.
+  std::vector<QueuedEdit> none;
+  noteStoreStatus(commit(none, /*mustWrite=*/true).status());
   measureHead();
   store_.onChange([this] { wakeFor(storeHasChanged_); });
   thread_ = std::thread([this] { run(); });
@@ -168,7 +171,7 @@ std::optional<Sequencer::Work> Sequencer::takeWork() {
 void Sequencer::perform(std::vector<QueuedEdit>& edits) {
   const Stopwatch stopwatch;
   const ThreadStopwatch processor;
-  absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits);
+  absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits, !storeStatus().ok());
   metrics_.commitSeconds.Observe(stopwatch.seconds());
   measureHead();
   noteStoreStatus(outcomes.status());
@@ -202,7 +205,8 @@ absl::StatusOr<std::uint64_t> Sequencer::erase(const std::string& author) {
   if (!timeline_.history().mayHoldName(author) && before->erasures == finishedErasures_) {
     return 0;
   }
-  absl::StatusOr<std::uint64_t> count = store_.forget(author);
+  absl::StatusOr<std::uint64_t> count = store_.forget(timeline_.bans().erasureOf(
+      author, core::formatHash(store_.identity().worldId), before->head.sequence));
   const absl::StatusOr<StoreState> after = count.ok() ? follow() : count.status();
   if (!after.ok()) {
     return after.status();
@@ -221,7 +225,8 @@ absl::StatusOr<StoreState> Sequencer::follow() {
   return status.ok() ? stored : status;
 }
 
-absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& edits) {
+absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& edits,
+                                                       bool mustWrite) {
   const absl::StatusOr<std::unique_ptr<LogBatch>> batch = beginAtHead(edits);
   if (!batch.ok()) {
     return batch.status();
@@ -245,7 +250,7 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& 
     }
   }
   // A batch that writes nothing would commit even on a full disk, and so prove no recovery.
-  const bool needsProbe = admission.appended().empty() && !storeStatus().ok();
+  const bool needsProbe = admission.appended().empty() && mustWrite;
   absl::Status status = needsProbe ? (*batch)->probe() : absl::OkStatus();
   if (status.ok()) {
     const Stopwatch stopwatch;
@@ -301,7 +306,7 @@ void Sequencer::noteStoreStatus(const absl::Status& status) {
   if (status.ok()) {
     spdlog::info("the store is answering again");
   } else {
-    spdlog::error("cannot commit edits: {}", std::string(status.message()));
+    spdlog::error("cannot commit edits: {}", std::string(withDetail(status).message()));
   }
 }
 

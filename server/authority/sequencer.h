@@ -63,7 +63,7 @@ class Sequencer {
   void perform(std::vector<QueuedEdit>& edits);
   void perform(const Erasure& erasure);
   void perform(Follow);
-  absl::StatusOr<std::vector<Outcome>> commit(std::vector<QueuedEdit>& edits);
+  absl::StatusOr<std::vector<Outcome>> commit(std::vector<QueuedEdit>& edits, bool mustWrite);
   absl::StatusOr<std::unique_ptr<LogBatch>> beginAtHead(std::span<const QueuedEdit> edits);
   absl::StatusOr<std::uint64_t> erase(const std::string& author);
   absl::StatusOr<StoreState> follow();

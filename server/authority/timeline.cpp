@@ -88,11 +88,7 @@ absl::StatusOr<core::LogCursor> Timeline::cursorAt(std::uint64_t sequence) const
   if (const std::uint64_t last = head().sequence; sequence > last) {
     return pastTheEnd(sequence, last);
   }
-  const absl::StatusOr<LogPage> page = read(sequence - 1, sequence);
-  if (!page.ok()) {
-    return page.status();
-  }
-  return cursorAfter(*page->entries().front());
+  return history_.cursorAt(sequence);
 }
 
 absl::Status Timeline::checkCursor(const core::LogCursor& cursor) const {
@@ -160,6 +156,7 @@ absl::Status Timeline::applyErasures(std::uint64_t last) {
     for (const SharedEntry& entry : page->entries()) {
       claims_.applyErased(*entry);
       bans_.applyErased(*entry);
+      replaceRecent(entry);
       if (entry->request.author.empty()) {
         nameless.push_back(entry->sequence);
       }
@@ -168,8 +165,16 @@ absl::Status Timeline::applyErasures(std::uint64_t last) {
   }
   history_.eraseAuthors(std::move(nameless));
   erasures_ = last;
-  dropRecent();
   return absl::OkStatus();
+}
+
+void Timeline::replaceRecent(const SharedEntry& entry) {
+  const std::lock_guard lock(mutex_);
+  if (const std::uint64_t age = newest_.cursor.sequence - entry->sequence; age < recent_.size()) {
+    SharedEntry& held = recent_[recent_.size() - 1 - age];
+    recentBytes_ += entryBytes(*entry) - entryBytes(*held);
+    held = entry;
+  }
 }
 
 void Timeline::dropRecent() {

@@ -66,10 +66,11 @@ class Timeline {
   absl::StatusOr<RouteReport> routes(const ReadOptions& options) const;
 
   /// The first page of (after, last], where `last` is published. Recent entries come from memory;
-  /// for older ones this call and the next two wait for the store.
+  /// for older ones it waits for the store.
   absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) const;
   absl::StatusOr<core::LogCursor> cursorAt(std::uint64_t sequence) const;
-  /// FAILED_PRECONDITION unless the cursor is a place in this log.
+  /// FAILED_PRECONDITION unless the cursor is a place in this log. For one past the head, it waits
+  /// for the store.
   absl::Status checkCursor(const core::LogCursor& cursor) const;
 
   /// Tells the subscriber that the server is stopping.
@@ -105,6 +106,7 @@ class Timeline {
   /// Lets readers see entries that have been applied.
   void show(std::span<const SharedEntry> entries);
   absl::Status applyErasures(std::uint64_t last);
+  void replaceRecent(const SharedEntry& entry);
   void dropRecent();
   void wakeSubscriber();
 

@@ -73,6 +73,10 @@ void Gateway::answer(const httplib::Request& request, httplib::Response& respons
   }
 }
 
+bool Gateway::opensView(const httplib::Response& response) {
+  return response.has_header(kViewHeader);
+}
+
 absl::Status Gateway::forward(const httplib::Request& request, httplib::Response& response) {
   absl::StatusOr<std::string> message = readMessageFrame(request.body);
   if (!message.ok()) {

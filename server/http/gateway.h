@@ -24,7 +24,7 @@ namespace voxelforge::server {
 /// All calls are thread-safe. It must outlive the responses that it has filled.
 class Gateway {
  public:
-  /// Each view and each unary call holds a thread, so there are only so many at once.
+  /// Each view and each unary call holds a connection, so there are only so many at once.
   static constexpr int kMaxViews = 32;
   static constexpr int kMaxUnaryCalls = 32;
 
@@ -36,6 +36,8 @@ class Gateway {
 
   /// Answers a POST to `/SERVICE/METHOD`.
   void answer(const httplib::Request& request, httplib::Response& response);
+  /// Whether such an answer goes on until its view ends.
+  static bool opensView(const httplib::Response& response);
 
  private:
   struct View {

@@ -3,7 +3,7 @@
 #include <absl/strings/match.h>
 #include <arpa/inet.h>
 
-#include "server/address.h"
+#include "server/net/address.h"
 
 namespace voxelforge::server {
 

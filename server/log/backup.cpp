@@ -11,38 +11,51 @@ namespace fs = std::filesystem;
 
 using CreateStore = std::function<absl::Status(const StoredWorld&, const FillStore&)>;
 
+/// The entry as it is when it follows `previous`, which differs only in another world.
+SharedEntry chainedTo(const core::LogCursor& previous, const core::LogEntry& entry) {
+  return std::make_shared<const core::LogEntry>(
+      core::nextEntry(previous, entry.request, entry.timeMicroseconds, entry.yields));
+}
+
 /// Entries are only ever added, so pages up to one head agree with each other, and no long
 /// transaction has to hold the source back.
 absl::StatusOr<StoreCopy> copy(const StoreSource& source, const std::string& sourceName,
-                               const CreateStore& create, const CopyProgress& progress) {
-  const core::LogCursor head = source.head;
+                               std::uint64_t worldId, const CreateStore& create,
+                               const CopyProgress& progress) {
+  StoredWorld world = source.world;
+  world.identity.worldId = worldId;
+  const std::uint64_t last = source.head.sequence;
+  core::LogCursor read = core::logStart(source.world.identity);
+  core::LogCursor written = core::logStart(world.identity);
   absl::Status readStatus;
-  absl::Status status = create(source.world, [&](LogBatch& batch) {
-    for (core::LogCursor cursor = batch.head(); cursor.sequence < head.sequence;) {
-      const absl::StatusOr<LogPage> page = source.read(cursor.sequence, head.sequence);
+  absl::Status status = create(world, [&](LogBatch& batch) {
+    while (read.sequence < last) {
+      const absl::StatusOr<LogPage> page = source.read(read.sequence, last);
       readStatus = page.status();
       // The source has checked the page against its own rows, but not against the last page.
       if (std::string error;
-          page.ok() && !core::verifyEntry(cursor, *page->entries().front(), error)) {
-        readStatus = damagedEntry(cursor.sequence + 1, error);
+          page.ok() && !core::verifyEntry(read, *page->entries().front(), error)) {
+        readStatus = damagedEntry(read.sequence + 1, error);
       }
       if (!readStatus.ok()) {
         return readStatus;
       }
       for (const SharedEntry& entry : page->entries()) {
-        if (absl::Status appended = batch.append(entry); !appended.ok()) {
+        const SharedEntry own = written == read ? entry : chainedTo(written, *entry);
+        if (absl::Status appended = batch.append(own); !appended.ok()) {
           return appended;
         }
+        read = cursorAfter(*entry);
+        written = cursorAfter(*own);
       }
-      cursor = cursorAfter(*page->entries().back());
-      progress(cursor.sequence, head.sequence);
+      progress(read.sequence, last);
     }
     return absl::OkStatus();
   });
   if (!status.ok()) {
     return readStatus.ok() ? status : locatedAt(sourceName, readStatus);
   }
-  return StoreCopy{source.world.identity, head};
+  return StoreCopy{world.identity, written};
 }
 
 std::string describeBackup(const fs::path& file) { return "backup " + file.string(); }
@@ -60,21 +73,24 @@ absl::StatusOr<StoreCopy> backUp(const StoreLocation& location, const fs::path& 
         file.string() + ".unfinished-" + core::formatHash(randomWorldId());
     return locatedAt(describeBackup(file), createStoreFile(file, unfinished, world, fill));
   };
-  return copy(*source, describeStore(location), create, progress);
+  return copy(*source, describeStore(location), source->world.identity.worldId, create, progress);
 }
 
 absl::StatusOr<StoreCopy> restore(const fs::path& file, const StoreLocation& location,
-                                  const CopyProgress& progress) {
+                                  RestoreAs identity, const CopyProgress& progress) {
   std::error_code error;
   const absl::StatusOr<StoreSource> source =
       fs::is_regular_file(file, error)
-          ? readSqliteStore(file)
+          ? readSqliteBackup(file)
           : absl::NotFoundError(error ? error.message()
                                       : "it is not a file; `backup` makes one from a store");
   if (!source.ok()) {
     return locatedAt(describeBackup(file), source.status());
   }
-  return copy(*source, describeBackup(file), std::bind_front(createStore, location), progress);
+  const std::uint64_t worldId =
+      identity == RestoreAs::newWorld ? randomWorldId() : source->world.identity.worldId;
+  return copy(*source, describeBackup(file), worldId, std::bind_front(createStore, location),
+              progress);
 }
 
 }  // namespace voxelforge::server

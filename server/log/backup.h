@@ -25,8 +25,11 @@ using CopyProgress = std::function<void(std::uint64_t copied, std::uint64_t tota
 absl::StatusOr<StoreCopy> backUp(const StoreLocation& location, const std::filesystem::path& file,
                                  const CopyProgress& progress);
 
+/// A new world has an id of its own, and so refuses the tokens and cursors of the backup's.
+enum class RestoreAs { sameWorld, newWorld };
+
 /// Makes a store from such a file.
 absl::StatusOr<StoreCopy> restore(const std::filesystem::path& file, const StoreLocation& location,
-                                  const CopyProgress& progress);
+                                  RestoreAs identity, const CopyProgress& progress);
 
 }  // namespace voxelforge::server

@@ -6,6 +6,8 @@
 
 #include <cerrno>
 
+#include "server/log/files.h"
+#include "server/log/sqlite/high_water_mark.h"
 #include "server/log/sqlite_store.h"
 #include "server/log/store_file.h"
 
@@ -16,6 +18,23 @@ namespace fs = std::filesystem;
 
 constexpr const char* kStoreName = "world.sqlite";
 constexpr const char* kUnfinishedName = "unfinished.sqlite";
+
+/// NOT_FOUND if there has never been a store, and DATA_LOSS if only its companions are left.
+absl::Status checkPresent(const fs::path& store) {
+  std::error_code error;
+  if (fs::exists(store, error) || error) {
+    return absl::OkStatus();
+  }
+  for (const char* suffix : {sqlite::kMarkSuffix, "-wal"}) {
+    if (const std::string companion = store.string() + suffix; fs::exists(companion, error)) {
+      return absl::DataLossError(std::string(kStoreName) +
+                                 " is missing, but a world was served here. Restore a backup; or, "
+                                 "to start a new world, delete " +
+                                 companion);
+    }
+  }
+  return holdsNoWorldError();
+}
 
 }  // namespace
 
@@ -51,6 +70,9 @@ absl::Status DataDirectory::makeDirectories() {
     made_.push_back(path);
   }
   fs::create_directories(path_, error);
+  if (!error && !made_.empty()) {
+    fs::permissions(path_, fs::perms::owner_all, error);
+  }
   absl::Status status = error ? absl::UnavailableError(error.message()) : absl::OkStatus();
   for (const fs::path& path : made_) {
     status.Update(syncDirectory(path.parent_path()));
@@ -60,8 +82,15 @@ absl::Status DataDirectory::makeDirectories() {
 
 absl::StatusOr<std::unique_ptr<LogStore>> DataDirectory::openStore(
     const core::ResolvedWorldSnapshot& snapshot) {
+  const fs::path file = path_ / kStoreName;
+  absl::Status status = checkPresent(file);
+  if (absl::IsNotFound(status)) {
+    status =
+        createStoreFile(file, path_ / kUnfinishedName, StoredWorld::from(snapshot, randomWorldId()),
+                        [](LogBatch&) { return absl::OkStatus(); });
+  }
   absl::StatusOr<std::unique_ptr<LogStore>> store =
-      openSqliteStore(path_ / kStoreName, snapshot, randomWorldId());
+      status.ok() ? openSqliteStore(file, snapshot) : status;
   if (!store.ok()) {
     return located(store.status());
   }
@@ -75,10 +104,8 @@ absl::Status DataDirectory::createStore(const StoredWorld& world, const FillStor
 }
 
 absl::StatusOr<StoreSource> DataDirectory::readStore(const fs::path& path) {
-  std::error_code error;
-  const bool isMissing = !fs::exists(path / kStoreName, error) && !error;
-  absl::StatusOr<StoreSource> source =
-      isMissing ? holdsNoWorldError() : readSqliteStore(path / kStoreName);
+  const absl::Status status = checkPresent(path / kStoreName);
+  absl::StatusOr<StoreSource> source = status.ok() ? readSqliteStore(path / kStoreName) : status;
   if (!source.ok()) {
     return locatedAt(describe(path), source.status());
   }

@@ -16,7 +16,8 @@ namespace voxelforge::server {
 /// error names the directory. For one thread at a time.
 class DataDirectory {
  public:
-  /// Makes the directory if it is missing. One that is made and stays empty is removed again.
+  /// Makes the directory, for its owner alone, if it is missing. One that is made and stays empty
+  /// is removed again.
   static absl::StatusOr<std::unique_ptr<DataDirectory>> lock(const std::filesystem::path& path);
 
   DataDirectory(const DataDirectory&) = delete;

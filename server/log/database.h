@@ -14,6 +14,8 @@ struct Database {
   /// For a lock, and for a host that has gone silent. A statement, a pause inside a transaction
   /// and a commit may each take twice as long.
   std::chrono::milliseconds timeout = std::chrono::seconds(10);
+  /// Lets a server take several hosts with no synchronous standby among them.
+  bool allowsLossAtFailover = false;
 
   /// How messages name it.
   std::string describe() const { return "database schema " + schema; }

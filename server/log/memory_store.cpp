@@ -48,13 +48,13 @@ class MemoryStore final : public LogStore {
     return page;
   }
 
-  absl::StatusOr<std::uint64_t> forget(const std::string& author) override {
+  absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
     const std::lock_guard batchLock(batchMutex_);
     const std::lock_guard entriesLock(entriesMutex_);
     const std::size_t before = erased_.size();
     for (SharedEntry& entry : entries_) {
       core::LogEntry changed = *entry;
-      if (core::eraseAuthor(changed.request, author)) {
+      if (erasure.applyTo(changed)) {
         requests_.erase({entry->request.author, entry->request.requestId});
         entry = std::make_shared<const core::LogEntry>(std::move(changed));
         remember(entry, requests_);

@@ -8,8 +8,10 @@
 #include "server/log/postgres_store.h"
 
 #include <absl/strings/str_cat.h>
+#include <spdlog/spdlog.h>
 
 #include <mutex>
+#include <utility>
 
 #include "server/log/postgres/batch.h"
 #include "server/log/postgres/listener.h"
@@ -84,6 +86,9 @@ class PostgresStore final : public LogStore {
     if (!head.ok()) {
       return head.status();
     }
+    if (std::exchange(hadStandbys_, head->hasSynchronousStandbys) && !hadStandbys_) {
+      spdlog::warn("the primary has no synchronous standby now, so a failover would lose edits");
+    }
     confirm(head->state);
     return head->state;
   }
@@ -100,9 +105,9 @@ class PostgresStore final : public LogStore {
     return results.ok() ? decoder_.decodeErased(results->front(), after, last) : results.status();
   }
 
-  absl::StatusOr<std::uint64_t> forget(const std::string& author) override {
+  absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
     const absl::StatusOr<std::unique_ptr<SharedBatch>> batch = lockHead({});
-    absl::StatusOr<std::uint64_t> count = batch.ok() ? (*batch)->erase(author) : batch.status();
+    absl::StatusOr<std::uint64_t> count = batch.ok() ? (*batch)->erase(erasure) : batch.status();
     const absl::Status status = count.ok() ? (*batch)->commit() : count.status();
     return status.ok() ? count : status;
   }
@@ -146,18 +151,20 @@ class PostgresStore final : public LogStore {
     Turn turn{std::unique_lock(writer_.mutex)};
     const StoreState known = confirmed();
     // Each statement after the lock sees all that the last holder committed.
-    absl::StatusOr<std::vector<Result>> results = run(writer_, {{"BEGIN"},
-                                                                {"SELECT FROM head FOR UPDATE"},
-                                                                selectHead(known),
-                                                                postgres::Batch::lookUp(expected)});
+    const absl::Status opened = open(writer_);
+    absl::StatusOr<std::vector<Result>> results =
+        opened.ok() ? writer_.connection->begin({{"SELECT FROM head FOR UPDATE"},
+                                                 selectHead(known),
+                                                 postgres::Batch::lookUp(expected)})
+                    : opened;
     const absl::StatusOr<Head> head =
-        results.ok() ? checkHead((*results)[2], known) : results.status();
+        results.ok() ? checkHead((*results)[1], known) : results.status();
     if (!head.ok()) {
       writer_.connection.reset();
       return head.status();
     }
     auto batch = std::make_unique<SharedBatch>(*this, std::move(turn), head->state);
-    absl::Status status = batch->learn(expected, (*results)[3]);
+    absl::Status status = batch->learn(expected, (*results)[2]);
     status.Update(awaitReplication(*head));
     if (!status.ok()) {
       return status;
@@ -183,9 +190,13 @@ class PostgresStore final : public LogStore {
     return run(reader_, {std::move(statement)});
   }
 
-  /// The caller holds the session's mutex.
-  absl::StatusOr<std::vector<Result>> run(Session& session,
-                                          const std::vector<Statement>& statements) {
+  /// The caller holds the session's mutex, here and in `open`.
+  absl::StatusOr<std::vector<Result>> run(Session& session, std::vector<Statement> statements) {
+    const absl::Status status = open(session);
+    return status.ok() ? session.connection->run(std::move(statements)) : status;
+  }
+
+  absl::Status open(Session& session) {
     // While the database is lost only the listener looks for it, so no caller waits in vain.
     const absl::StatusOr<std::uint64_t> epoch = listener_.epoch();
     if (!epoch.ok()) {
@@ -200,7 +211,7 @@ class PostgresStore final : public LogStore {
       session.connection = *std::move(connection);
       session.epoch = *epoch;
     }
-    return session.connection->run(statements);
+    return absl::OkStatus();
   }
 
   /// The server that answers may be a promoted standby or a restored copy.
@@ -259,6 +270,8 @@ class PostgresStore final : public LogStore {
   // A batch waits for a lock and a barrier for a standby, while reads wait for neither.
   Session writer_;
   Session follower_;
+  /// Guarded by the follower's mutex.
+  bool hadStandbys_ = false;
   Session reader_;
   postgres::Listener listener_;
 };
@@ -274,9 +287,9 @@ absl::Status fillSchema(const Database& database, const StoredWorld& world, cons
     return status.ok() ? holdsWorldError() : status;
   }
   // The entries may come slowly, down a pipe.
-  status = connection.run({{"SET idle_in_transaction_session_timeout = 0"}}).status();
+  status = connection.run({{"SET LOCAL idle_in_transaction_session_timeout = 0"}}).status();
   if (status.ok()) {
-    status = beginWorld(connection, database, world);
+    status = createWorld(connection, database, world);
   }
   postgres::Batch batch(connection, RowDecoder(world.identity), {core::logStart(world.identity)});
   if (status.ok()) {

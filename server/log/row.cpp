@@ -12,7 +12,7 @@ namespace voxelforge::server {
 namespace {
 
 /// The number after the yields in a row's content says what kind of entry it is.
-constexpr std::int32_t kBrushesEntry = 1;
+constexpr std::int32_t kFirstBrushesEntry = 1;
 constexpr std::int32_t kAddRouteEntry = 2;
 constexpr std::int32_t kRemoveRouteEntry = 3;
 constexpr std::int32_t kRollbackEntry = 4;
@@ -20,6 +20,8 @@ constexpr std::int32_t kAddClaimEntry = 5;
 constexpr std::int32_t kRemoveClaimEntry = 6;
 constexpr std::int32_t kAddBanEntry = 7;
 constexpr std::int32_t kRemoveBanEntry = 8;
+/// Brushes that state their versions.
+constexpr std::int32_t kBrushesEntry = 9;
 
 constexpr std::array kConstraintFields = {
     &core::RouteConstraints::capsuleRadiusQ, &core::RouteConstraints::capsuleHeightQ,
@@ -30,6 +32,7 @@ void writeBrushes(std::string& bytes, const core::EditRequest& request) {
   writeNumber(bytes, kBrushesEntry);
   writeNumber(bytes, static_cast<int>(request.kind));
   for (const core::EditBrush& brush : request.brushes) {
+    writeNumber(bytes, brush.version);
     writeNumber(bytes, static_cast<int>(brush.shape));
     writeNumber(bytes, static_cast<int>(brush.operation));
     writeVoxels(bytes, {brush.a.x, brush.a.y, brush.a.z, brush.b.x, brush.b.y, brush.b.z,
@@ -112,9 +115,10 @@ std::string encodeContent(const core::EditRequest& request, const core::Yields& 
   return bytes;
 }
 
-void readBrushes(NumberReader& reader, core::EditRequest& request) {
+void readBrushes(NumberReader& reader, bool statesVersions, core::EditRequest& request) {
   request.kind = reader.choice(core::EditKind::automatic);
   while (!reader.atEnd()) {
+    const std::uint8_t version = statesVersions ? reader.number<std::uint8_t>() : 1;
     request.brushes.push_back({
         .shape = reader.choice(core::EditBrush::Shape::roundedBox),
         .operation = reader.choice(core::EditBrush::Operation::paint),
@@ -124,6 +128,7 @@ void readBrushes(NumberReader& reader, core::EditRequest& request) {
         .strength = static_cast<float>(reader.voxels()),
         .falloff = static_cast<float>(reader.voxels()),
         .material = reader.number<std::uint8_t>(),
+        .version = version,
     });
   }
 }
@@ -171,9 +176,10 @@ bool decodeContent(std::string_view bytes, core::EditRequest& request, core::Yie
     yields.push_back({reader.number<std::uint8_t>(), reader.number<std::int64_t>(),
                       reader.number<std::int64_t>()});
   }
-  switch (reader.number()) {
+  switch (const std::int32_t kind = reader.number()) {
+    case kFirstBrushesEntry:
     case kBrushesEntry:
-      readBrushes(reader, request);
+      readBrushes(reader, kind == kBrushesEntry, request);
       break;
     case kAddRouteEntry:
       request.action = core::AddRoute{readRoute(reader)};

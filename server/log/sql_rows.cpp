@@ -61,14 +61,15 @@ absl::StatusOr<LogPage> RowDecoder::decodeRun(
   return page;
 }
 
-absl::StatusOr<std::vector<Row>> RowDecoder::erase(SqlRows& rows, const std::string& author) const {
+absl::StatusOr<std::vector<Row>> RowDecoder::erase(SqlRows& rows,
+                                                   const NameErasure& erasure) const {
   std::vector<Row> changed;
   while (rows.next()) {
     const absl::StatusOr<SharedEntry> stored = decodeEntry(rows);
     if (!stored.ok()) {
       return stored.status();
     }
-    if (core::LogEntry entry = **stored; core::eraseAuthor(entry.request, author)) {
+    if (core::LogEntry entry = **stored; erasure.applyTo(entry)) {
       changed.push_back(encodeRow(entry));
     }
   }

@@ -53,8 +53,8 @@ class RowDecoder {
   absl::StatusOr<LogPage> decodePage(SqlRows& rows, std::uint64_t after, std::uint64_t last) const;
   absl::StatusOr<LogPage> decodeErased(SqlRows& rows, std::uint64_t after,
                                        std::uint64_t last) const;
-  /// The rows that hold an author's name, as they are without it.
-  absl::StatusOr<std::vector<Row>> erase(SqlRows& rows, const std::string& author) const;
+  /// The rows that the erasure changes, as they then are.
+  absl::StatusOr<std::vector<Row>> erase(SqlRows& rows, const NameErasure& erasure) const;
 
  private:
   /// The first page of rows in which a column counts through (after, last].

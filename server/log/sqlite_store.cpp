@@ -3,7 +3,9 @@
 
 #include <mutex>
 
+#include "server/log/files.h"
 #include "server/log/sqlite/batch.h"
+#include "server/log/sqlite/high_water_mark.h"
 #include "server/log/sqlite/schema.h"
 
 namespace voxelforge::server {
@@ -14,6 +16,10 @@ absl::StatusOr<LogPage> readPage(sqlite::Connection& connection, const RowDecode
   sqlite::Query rows =
       connection.query("SELECT * FROM linked_entries WHERE sequence > ? ORDER BY sequence", after);
   return decoder.decodePage(rows, after, last);
+}
+
+sqlite::HighWaterMark markOf(const core::WorldIdentity& identity, const StoreState& state) {
+  return {identity.worldId, state.head.sequence, state.erasures};
 }
 
 /// Leaves only live data in the file, and nothing in its write-ahead log. `secure_delete` would be
@@ -32,9 +38,10 @@ absl::Status dropOldBytes(sqlite::Connection& connection) {
 
 class SqliteStore final : public LogStore {
  public:
-  SqliteStore(const core::WorldIdentity& identity, sqlite::Connection writer,
-              sqlite::Connection reader)
-      : identity_(identity),
+  SqliteStore(std::filesystem::path file, const core::WorldIdentity& identity,
+              sqlite::Connection writer, sqlite::Connection reader)
+      : file_(std::move(file)),
+        identity_(identity),
         decoder_(identity),
         writer_(std::move(writer)),
         reader_(std::move(reader)) {}
@@ -57,10 +64,10 @@ class SqliteStore final : public LogStore {
     return decoder_.decodeErased(rows, after, last);
   }
 
-  absl::StatusOr<std::uint64_t> forget(const std::string& author) override {
-    sqlite::Batch batch(writer_, decoder_, std::unique_lock(writerMutex_));
+  absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
+    MarkedBatch batch(*this);
     absl::Status status = batch.begin();
-    absl::StatusOr<std::uint64_t> count = status.ok() ? batch.erase(author) : status;
+    absl::StatusOr<std::uint64_t> count = status.ok() ? batch.erase(erasure) : status;
     status = count.ok() ? batch.commit() : count.status();
     // Also when nothing changed, as an earlier try may have failed just here.
     if (status.ok()) {
@@ -70,19 +77,48 @@ class SqliteStore final : public LogStore {
   }
 
  private:
+  /// Its commit also raises the high-water mark.
+  class MarkedBatch final : public sqlite::Batch {
+   public:
+    explicit MarkedBatch(SqliteStore& store)
+        : Batch(store.writer_, store.decoder_, std::unique_lock(store.writerMutex_)),
+          store_(store) {}
+
+    absl::Status commit() override {
+      const absl::Status status = Batch::commit();
+      return status.ok() ? store_.raiseMark() : status;
+    }
+
+   private:
+    SqliteStore& store_;
+  };
+
+  /// Needs the writer's lock.
+  absl::Status raiseMark() {
+    const absl::StatusOr<StoreState> state = readState(writer_, decoder_);
+    if (!state.ok() || *state == marked_) {
+      return state.status();
+    }
+    absl::Status status = markOf(identity_, *state).write(file_);
+    marked_ = status.ok() ? *state : marked_;
+    return status;
+  }
+
   absl::StatusOr<std::unique_ptr<LogBatch>> begin(std::span<const RequestKey>) override {
-    auto batch = std::make_unique<sqlite::Batch>(writer_, decoder_, std::unique_lock(writerMutex_));
+    auto batch = std::make_unique<MarkedBatch>(*this);
     if (absl::Status status = batch->begin(); !status.ok()) {
       return status;
     }
     return batch;
   }
 
+  const std::filesystem::path file_;
   const core::WorldIdentity identity_;
   const RowDecoder decoder_;
   // The writer closes last, as only it can fold the write-ahead log into the file.
   std::mutex writerMutex_;
   sqlite::Connection writer_;
+  StoreState marked_;
   std::mutex readerMutex_;
   sqlite::Connection reader_;
 };
@@ -90,21 +126,36 @@ class SqliteStore final : public LogStore {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LogStore>> openSqliteStore(
-    const std::filesystem::path& file, const core::ResolvedWorldSnapshot& snapshot,
-    std::uint64_t newWorldId) {
+    const std::filesystem::path& file, const core::ResolvedWorldSnapshot& snapshot) {
+  // A writer would fold a damaged write-ahead log into the file, so a reader judges the store.
+  const absl::StatusOr<StoreSource> source = readSqliteStore(file);
+  absl::Status status =
+      source.ok() ? checkTerrain(source->world.identity, snapshot.fingerprint()) : source.status();
+  if (!status.ok()) {
+    return status;
+  }
+  for (const char* suffix : {"", "-wal", "-shm"}) {
+    hideFromOtherUsers(file.string() + suffix);
+  }
   absl::StatusOr<sqlite::Connection> writer = sqlite::Connection::open(file);
-  const absl::StatusOr<core::WorldIdentity> identity =
-      writer.ok() ? prepareWorld(*writer, StoredWorld::from(snapshot, newWorldId))
-                  : writer.status();
+  status = writer.ok() ? prepareForServing(*writer, snapshot.toJson()) : writer.status();
   absl::StatusOr<sqlite::Connection> reader =
-      identity.ok() ? sqlite::Connection::open(file, sqlite::Access::read) : identity.status();
+      status.ok() ? sqlite::Connection::open(file, sqlite::Access::read) : status;
   if (!reader.ok()) {
     return reader.status();
   }
-  return std::make_unique<SqliteStore>(*identity, *std::move(writer), *std::move(reader));
+  return std::make_unique<SqliteStore>(file, source->world.identity, *std::move(writer),
+                                       *std::move(reader));
 }
 
 absl::StatusOr<StoreSource> readSqliteStore(const std::filesystem::path& file) {
+  // SQLite would delete the write-ahead log of an empty file.
+  if (std::error_code error; std::filesystem::file_size(file, error) == 0) {
+    return absl::DataLossError(file.filename().string() +
+                               " is empty, which a store never is. Restore a backup into a new "
+                               "directory, or start a new world in one");
+  }
+  const std::optional<sqlite::HighWaterMark> mark = sqlite::HighWaterMark::read(file);
   absl::StatusOr<sqlite::Connection> opened = sqlite::Connection::open(file, sqlite::Access::read);
   const absl::StatusOr<StoredWorld> world = opened.ok() ? readWorld(*opened) : opened.status();
   if (!world.ok()) {
@@ -112,14 +163,25 @@ absl::StatusOr<StoreSource> readSqliteStore(const std::filesystem::path& file) {
   }
   const RowDecoder decoder(world->identity);
   const absl::StatusOr<StoreState> state = readState(*opened, decoder);
-  if (!state.ok()) {
-    return state.status();
+  if (absl::Status status = state.ok() && mark
+                                ? mark->checkReachedBy(markOf(world->identity, *state), file)
+                                : state.status();
+      !status.ok()) {
+    return status;
   }
   const auto connection = std::make_shared<sqlite::Connection>(*std::move(opened));
   return StoreSource{*world, state->head,
                      [connection, decoder](std::uint64_t after, std::uint64_t last) {
                        return readPage(*connection, decoder, after, last);
                      }};
+}
+
+absl::StatusOr<StoreSource> readSqliteBackup(const std::filesystem::path& file) {
+  absl::StatusOr<StoreSource> source = readSqliteStore(file);
+  absl::StatusOr<sqlite::Connection> opened =
+      source.ok() ? sqlite::Connection::open(file, sqlite::Access::read) : source.status();
+  const absl::Status status = opened.ok() ? checkPages(*opened) : opened.status();
+  return status.ok() ? source : status;
 }
 
 absl::Status writeSqliteStore(const std::filesystem::path& file, const StoredWorld& world,

@@ -1,5 +1,6 @@
 #include "server/log/store.h"
 
+#include <absl/strings/cord.h>
 #include <absl/strings/str_cat.h>
 
 #include <chrono>
@@ -28,7 +29,20 @@ std::size_t actionBytes(const core::AddBan& action) {
 /// A removal holds one name.
 std::size_t actionBytes(const auto& /*removal*/) { return core::kMaxNameBytes; }
 
+constexpr absl::string_view kDetailKey = "voxelforge/store-detail";
+
 }  // namespace
+
+bool NameErasure::applyTo(core::LogEntry& entry) const {
+  if (entry.sequence >= firstBanKept) {
+    return core::eraseAuthor(entry.request, author, pseudonym);
+  }
+  bool changed = core::eraseAuthor(entry.request, author);
+  for (const std::string& earlier : earlierPseudonyms) {
+    changed |= core::eraseAuthor(entry.request, earlier);
+  }
+  return changed;
+}
 
 std::size_t entryBytes(const core::LogEntry& entry) {
   constexpr std::size_t kBrushBytes = 96;
@@ -53,6 +67,18 @@ absl::StatusOr<std::uint64_t> LogStore::lastSequence() {
     return current.status();
   }
   return current->head.sequence;
+}
+
+absl::Status storeFailure(absl::StatusCode code, absl::string_view cause,
+                          absl::string_view detail) {
+  absl::Status status(code, cause);
+  status.SetPayload(kDetailKey, absl::Cord(detail));
+  return status;
+}
+
+absl::Status withDetail(const absl::Status& status) {
+  const absl::optional<absl::Cord> detail = status.GetPayload(kDetailKey);
+  return detail ? absl::Status(status.code(), std::string(*detail)) : status;
 }
 
 absl::Status damagedEntry(std::uint64_t sequence, const std::string& cause) {

@@ -61,6 +61,22 @@ struct RequestKey {
   friend auto operator<=>(const RequestKey&, const RequestKey&) = default;
 };
 
+/// Starts the name that a ban holds once its author is forgotten.
+inline constexpr const char* kPseudonymPrefix = "forgotten-";
+
+/// A name to take out of a log.
+struct NameErasure {
+  /// Returns whether the entry changed.
+  bool applyTo(core::LogEntry& entry) const;
+
+  std::string author;
+  /// The author's bans from this sequence on still matter, so they take `pseudonym` for a name.
+  std::uint64_t firstBanKept = UINT64_MAX;
+  std::string pseudonym;
+  /// What earlier erasures may have called the author. Bans that no longer matter lose these too.
+  std::vector<std::string> earlierPseudonyms;
+};
+
 /// The sole right to append to a log, among all who share its store. Destroying a batch gives up
 /// that right, and discards what it has not committed. For the thread that began it.
 class LogBatch {
@@ -115,9 +131,9 @@ class LogStore {
     return begin(expected);
   }
 
-  /// Applies `core::eraseAuthor` to every entry or to none, and gives how many changed. Waits like
+  /// Applies the erasure to every entry or to none, and gives how many changed. Waits like
   /// `beginBatch`. After a failure the name may or may not be gone, and it is safe to try again.
-  virtual absl::StatusOr<std::uint64_t> forget(const std::string& author) = 0;
+  virtual absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) = 0;
 
   /// A store that servers share calls `wake` when `state` may have changed, and every second. It
   /// runs on the store's thread and must not block. Null ends the calls, before this returns.
@@ -126,6 +142,12 @@ class LogStore {
  private:
   virtual absl::StatusOr<std::unique_ptr<LogBatch>> begin(std::span<const RequestKey> expected) = 0;
 };
+
+/// A failure of a database. Its message is `cause`, which anyone may see. The database's own words
+/// can name hosts, roles and tables, so they travel apart, as `detail`.
+absl::Status storeFailure(absl::StatusCode code, absl::string_view cause, absl::string_view detail);
+/// For operators: the status with any such detail in place of its message.
+absl::Status withDetail(const absl::Status& status);
 
 /// The error for an entry that the store cannot give back.
 absl::Status damagedEntry(std::uint64_t sequence, const std::string& cause);

@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "server/log/files.h"
+#include "server/log/sqlite/high_water_mark.h"
 #include "server/log/sqlite_store.h"
 
 namespace voxelforge::server {
@@ -14,9 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Removes the files that SQLite keeps beside a database.
+/// Removes the files that are kept beside a database.
 void removeCompanions(const fs::path& file) {
-  for (const char* suffix : {"-wal", "-shm", "-journal"}) {
+  for (const char* suffix : {"-wal", "-shm", "-journal", sqlite::kMarkSuffix}) {
     ::unlink((file.string() + suffix).c_str());
   }
 }
@@ -41,14 +43,16 @@ absl::Status createStoreFile(const fs::path& file, const fs::path& unfinished,
   if (std::error_code error; fs::exists(fs::symlink_status(file, error))) {
     return existsError();
   }
-  // SQLite tries again read-only, and would give that try's cause.
-  const fs::path directory = fs::absolute(file).parent_path();
-  if (::access(directory.c_str(), W_OK) != 0) {
-    return lastSystemError();
-  }
   // A journal that a deleted store left behind would be applied to this one.
   removeCompanions(file);
   removeDatabase(unfinished);
+  // SQLite would make the file readable by all, and gives its companions the same mode.
+  const int descriptor =
+      ::open(unfinished.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kOwnerOnly);
+  if (descriptor < 0) {
+    return lastSystemError();
+  }
+  ::close(descriptor);
   const absl::Cleanup discard = [&] { removeDatabase(unfinished); };
   if (absl::Status status = writeSqliteStore(unfinished, world, fill); !status.ok()) {
     return status;
@@ -56,20 +60,7 @@ absl::Status createStoreFile(const fs::path& file, const fs::path& unfinished,
   if (!addName(unfinished, file)) {
     return errno == EEXIST ? existsError() : lastSystemError();
   }
-  return syncDirectory(directory);
-}
-
-absl::Status syncDirectory(const fs::path& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) {
-    return lastSystemError();
-  }
-  const absl::Cleanup close = [descriptor] { ::close(descriptor); };
-  return ::fsync(descriptor) == 0 ? absl::OkStatus() : lastSystemError();
-}
-
-absl::Status lastSystemError() {
-  return absl::UnavailableError(std::generic_category().message(errno));
+  return syncDirectory(fs::absolute(file).parent_path());
 }
 
 }  // namespace voxelforge::server

@@ -10,15 +10,10 @@
 namespace voxelforge::server {
 
 /// Writes a store under the name `unfinished`, which is the caller's alone and lies beside `file`,
-/// syncs it, and renames it. ALREADY_EXISTS if `file` is there by then: nothing is replaced.
+/// syncs it, and renames it. Only its owner can read it. ALREADY_EXISTS if `file` is there by then:
+/// nothing is replaced.
 absl::Status createStoreFile(const std::filesystem::path& file,
                              const std::filesystem::path& unfinished, const StoredWorld& world,
                              const FillStore& fill);
-
-/// Makes the names in a directory survive a power cut.
-absl::Status syncDirectory(const std::filesystem::path& path);
-
-/// What `errno` says, as UNAVAILABLE.
-absl::Status lastSystemError();
 
 }  // namespace voxelforge::server

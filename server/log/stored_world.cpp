@@ -11,11 +11,11 @@ StoredWorld StoredWorld::from(const core::ResolvedWorldSnapshot& snapshot, std::
 }
 
 absl::Status checkSchemaVersion(std::uint64_t version) {
-  if (version == kSchemaVersion) {
+  if (version >= 1 && version <= kSchemaVersion) {
     return absl::OkStatus();
   }
   return absl::FailedPreconditionError(absl::StrCat(
-      "its tables are version ", version, ", and this release reads only version ", kSchemaVersion,
+      "its tables are version ", version, ", and this release reads versions 1 to ", kSchemaVersion,
       version > kSchemaVersion ? "; use the newer release that wrote them" : ""));
 }
 
@@ -35,7 +35,7 @@ absl::Status holdsNoWorldError() { return absl::NotFoundError("it holds no world
 absl::Status holdsWorldError() { return absl::AlreadyExistsError("it already holds a world"); }
 
 absl::Status locatedAt(const std::string& place, const absl::Status& status) {
-  return {status.code(), absl::StrCat(place, ": ", status.message())};
+  return {status.code(), absl::StrCat(place, ": ", withDetail(status).message())};
 }
 
 }  // namespace voxelforge::server

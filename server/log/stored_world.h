@@ -13,8 +13,8 @@
 namespace voxelforge::server {
 
 /// Of the tables and of the bytes in a row, in SQLite and PostgreSQL alike. docs/formats.md says
-/// when it must rise.
-inline constexpr std::uint64_t kSchemaVersion = 1;
+/// when it must rise. Serving an older store raises it to this.
+inline constexpr std::uint64_t kSchemaVersion = 2;
 
 struct StoredWorld {
   static StoredWorld from(const core::ResolvedWorldSnapshot& snapshot, std::uint64_t worldId);
@@ -44,7 +44,7 @@ absl::Status checkTerrain(const core::WorldIdentity& stored, std::uint64_t finge
 absl::Status holdsNoWorldError();
 absl::Status holdsWorldError();
 
-/// Puts a place before the message of an error.
+/// For operators: puts a place before an error, and shows its detail.
 absl::Status locatedAt(const std::string& place, const absl::Status& status);
 
 }  // namespace voxelforge::server

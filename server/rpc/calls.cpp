@@ -2,6 +2,8 @@
 
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include <atomic>
+
 #include "server/access/scopes.h"
 #include "voxelforge/proto/status.h"
 
@@ -15,6 +17,9 @@ constexpr WorkerPool::Duration kCallPatience{10};
 /// A call takes about a third of this outside the workers. The rest is for the threads that it
 /// wakes, each of which may take a core from someone else's job.
 constexpr std::chrono::milliseconds kCallOverhead{1};
+/// More than HTTP/2 and TLS add to a call, and to a small message.
+constexpr std::size_t kMaxHeaderBytes = 8192;
+constexpr std::size_t kFramingBytes = 128;
 
 }  // namespace
 
@@ -42,12 +47,23 @@ ReadOptions readOptions(const v1::ReadOptions& message) {
 }
 
 Call::Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
-           const CallContext& context)
+           const CallContext& context, std::shared_ptr<BytesTaken> connection)
     : Backend(backend),
       caller(std::move(admitted)),
       method(counts),
       account(caller.author.empty() ? context.peer() : caller.author),
-      share(pool.shareOf(account, /*isLimited=*/!caller.scopes.has(Scope::unlimited))) {}
+      share(pool.shareOf(account, /*isLimited=*/!caller.scopes.has(Scope::unlimited))),
+      bytesTaken(std::move(connection)) {
+  if (bytesTaken) {
+    *bytesTaken += kMaxHeaderBytes;
+  }
+}
+
+void Call::countRead(const Bytes& message) const {
+  if (bytesTaken) {
+    *bytesTaken += message.Length() + message.Length() / 16 + kFramingBytes;
+  }
+}
 
 void Call::chargeOverhead() const { pool.charge(*share, kCallOverhead); }
 
@@ -55,45 +71,81 @@ absl::Status Call::checkRead(const v1::ReadOptions& read) const {
   return read.has_at_sequence() ? require(caller, Scope::past, "at_sequence") : absl::OkStatus();
 }
 
-UnaryCall::UnaryCall(Call call, CallContext* context, grpc::ServerUnaryReactor* reactor,
-                     const Bytes* request, Bytes* response)
-    : Call(std::move(call)),
-      context_(context),
-      reactor_(reactor),
-      request_(request),
-      response_(response) {}
-
-absl::Status UnaryCall::enter() const {
-  const bool isLimited = !caller.scopes.has(Scope::unlimited);
-  return gate.calls().enter(account, request_->Length(),
-                            isLimited ? gate.limits().callsPerAuthor : INT64_MAX);
+grpc::Status Call::conclude(const absl::Status& status) const {
+  method.countEnd(status);
+  return proto::toGrpc(caller.scopes == Scopes::all() ? withDetail(status) : status);
 }
+
+absl::Status missingRequestError() {
+  return absl::InvalidArgumentError("the call ended before its request");
+}
+
+/// Deletes itself when gRPC is done with it.
+class UnaryCall::Exchange final : public Reactor {
+ public:
+  Exchange(Call call, const Handler& handler) : call_(std::move(call), *this), handler_(handler) {
+    StartRead(&request_);
+  }
+
+  const Bytes& request() const { return request_; }
+
+  /// The response counts only if the status is OK.
+  void end(const absl::Status& status, Bytes response = {}) {
+    // First, so that a client which has its answer finds its place free.
+    call_.gate.calls().leave(call_.account, request_.Length());
+    if (!status.ok()) {
+      Finish(call_.conclude(status));
+      return;
+    }
+    response_ = std::move(response);
+    call_.method.countSent(response_.Length());
+    StartWriteAndFinish(&response_, {}, call_.conclude(status));
+  }
+
+ private:
+  void OnReadDone(bool ok) override {
+    call_.countRead(request_);
+    const bool isLimited = !call_.caller.scopes.has(Scope::unlimited);
+    const absl::Status status =
+        ok ? call_.gate.calls().enter(call_.account, request_.Length(),
+                                      isLimited ? call_.gate.limits().callsPerAuthor : INT64_MAX)
+           : missingRequestError();
+    if (!status.ok()) {
+      Finish(call_.conclude(status));
+      return;
+    }
+    call_.chargeOverhead();
+    // The job has a copy of the call, since finishing it may delete the exchange.
+    const auto job = [this, call = call_] {
+      if (isCancelled_) {
+        call.fail(absl::CancelledError());
+      } else {
+        handler_(call);
+      }
+    };
+    call_.pool.post(kCallPatience, job, call_.share);
+  }
+
+  void OnCancel() override { isCancelled_ = true; }
+  void OnDone() override { delete this; }
+
+  const UnaryCall call_;
+  const Handler& handler_;
+  Bytes request_;
+  Bytes response_;
+  std::atomic<bool> isCancelled_ = false;
+};
+
+Reactor* UnaryCall::start(Call call, const Handler& handler) {
+  return new Exchange(std::move(call), handler);
+}
+
+const Bytes& UnaryCall::requestBytes() const { return exchange_->request(); }
 
 void UnaryCall::finish(const google::protobuf::MessageLite& response) const {
-  *response_ = serialize(response);
-  method.countSent(response_->Length());
-  end(absl::OkStatus());
+  exchange_->end(absl::OkStatus(), serialize(response));
 }
 
-void UnaryCall::fail(const absl::Status& status) const { end(status); }
-
-void UnaryCall::end(const absl::Status& status) const {
-  // First, so that a client which has its answer finds its place free.
-  gate.calls().leave(account, request_->Length());
-  method.countEnd(status);
-  reactor_->Finish(proto::toGrpc(status));
-}
-
-void UnaryCall::handOver(std::function<void(const UnaryCall&)> work) const {
-  auto job = [call = *this, work = std::move(work)] {
-    if (call.context_->IsCancelled()) {
-      call.fail(absl::CancelledError());
-    } else {
-      work(call);
-    }
-  };
-  chargeOverhead();
-  pool.post(kCallPatience, std::move(job), share);
-}
+void UnaryCall::fail(const absl::Status& status) const { exchange_->end(status); }
 
 }  // namespace voxelforge::server

@@ -2,22 +2,22 @@
 #pragma once
 
 #include <absl/status/statusor.h>
-#include <grpcpp/server_context.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/support/byte_buffer.h>
-#include <grpcpp/support/server_callback.h>
 
 #include <functional>
 #include <string>
 
+#include "server/net/listener.h"
 #include "server/rpc/backend.h"
 #include "voxelforge/v1/types.pb.h"
 
 namespace voxelforge::server {
 
 using Bytes = grpc::ByteBuffer;
-using CallContext = grpc::CallbackServerContext;
-using BidiReactor = grpc::ServerBidiReactor<Bytes, Bytes>;
-using WriteReactor = grpc::ServerWriteReactor<Bytes>;
+using CallContext = grpc::GenericCallbackServerContext;
+/// Every kind of call is served as a stream in both directions.
+using Reactor = grpc::ServerGenericBidiReactor;
 
 absl::Status parse(Bytes bytes, google::protobuf::MessageLite& message);
 Bytes serialize(const google::protobuf::MessageLite& message);
@@ -26,28 +26,41 @@ ReadOptions readOptions(const v1::ReadOptions& message);
 /// The backend, and who is calling on it.
 struct Call : Backend {
   Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
-       const CallContext& context);
+       const CallContext& context, std::shared_ptr<BytesTaken> connection);
 
   /// Charges the caller for what gRPC and the gate spend on any call. Not for a refused one: those
   /// come at any rate, and would keep the others from ever being answered.
   void chargeOverhead() const;
+  /// Tells the listener that a message has been taken from the connection.
+  void countRead(const Bytes& message) const;
   /// PERMISSION_DENIED for a past state that the caller may not read.
   absl::Status checkRead(const v1::ReadOptions& read) const;
+  /// Counts the end of the call, and gives the status to send. Only an admin is told a database's
+  /// own words.
+  grpc::Status conclude(const absl::Status& status) const;
 
   Caller caller;
   MethodMetrics method;
   /// The author. Without tokens nobody has a name, and each connection is an account.
   std::string account;
   SharePointer share;
+  /// Null for a call from within the process.
+  std::shared_ptr<BytesTaken> bytesTaken;
 };
 
 /// A unary call that awaits its answer. It is cheap to copy; one copy must be finished, once, from
 /// any thread.
 class UnaryCall : public Call {
  public:
+  using Handler = std::function<void(const UnaryCall&)>;
+
+  /// Reads the call's request, and hands it to `handler` on a worker in its caller's turn, unless
+  /// the client has gone by then. The handler must outlive the call.
+  static Reactor* start(Call call, const Handler& handler);
+
   template <typename Request>
   absl::Status read(Request& request) const {
-    absl::Status status = parse(*request_, request);
+    absl::Status status = parse(requestBytes(), request);
     if constexpr (requires { request.read(); }) {
       status.Update(checkRead(request.read()));
     }
@@ -58,20 +71,15 @@ class UnaryCall : public Call {
   void fail(const absl::Status& status) const;
 
  private:
-  friend class Service;
-  UnaryCall(Call call, CallContext* context, grpc::ServerUnaryReactor* reactor,
-            const Bytes* request, Bytes* response);
+  class Exchange;
+  UnaryCall(Call call, Exchange& exchange) : Call(std::move(call)), exchange_(&exchange) {}
 
-  /// Counts the call until it is finished, unless its caller has too many.
-  absl::Status enter() const;
-  /// Hands the call to `work` on a worker in its caller's turn, unless the client has gone by then.
-  void handOver(std::function<void(const UnaryCall&)> work) const;
-  void end(const absl::Status& status) const;
+  const Bytes& requestBytes() const;
 
-  CallContext* context_;
-  grpc::ServerUnaryReactor* reactor_;
-  const Bytes* request_;
-  Bytes* response_;
+  Exchange* exchange_;
 };
+
+/// The error for a call that ends before its request has come.
+absl::Status missingRequestError();
 
 }  // namespace voxelforge::server

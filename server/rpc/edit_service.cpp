@@ -7,7 +7,6 @@
 #include "server/authority/pipeline.h"
 #include "server/authority/watcher.h"
 #include "server/rpc/entry_bytes.h"
-#include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
 #include "voxelforge/proto/convert.h"
@@ -54,21 +53,21 @@ void submitEdit(const UnaryCall& call) {
   call.sequencer.submit(std::move(submission));
 }
 
-class SubmitStream final : public Stream<BidiReactor, std::vector<Answer>> {
+class SubmitStream final : public Stream<std::vector<Answer>> {
  public:
   explicit SubmitStream(const Call& call)
       : Stream(call, call.metrics.submitStreams),
         pipeline_(std::make_shared<Pipeline>(call.pool, *this, call.sequencer, call.timeline,
                                              call.gate, call.caller)) {
     attach(pipeline_, Interest::closing);
-    readInto(&bytes_);
+    readNext();
   }
 
  private:
-  void OnReadDone(bool ok) override {
+  void onRead(std::optional<Bytes> bytes) override {
     v1::SubmitEditsRequest request;
-    if (const absl::Status status = ok ? parse(bytes_, request) : absl::OkStatus();
-        !ok || !status.ok()) {
+    if (const absl::Status status = bytes ? parse(*bytes, request) : absl::OkStatus();
+        !bytes || !status.ok()) {
       pipeline_->close(status);
       return;
     }
@@ -76,7 +75,7 @@ class SubmitStream final : public Stream<BidiReactor, std::vector<Answer>> {
     // Count it only once it is taken: from then on, `onWritten` may start the next read.
     const auto onTaken = [this] {
       if (++unansweredCount_ < kWindow) {
-        readInto(&bytes_);
+        readNext();
       }
     };
     pipeline_->submit(requestId.size() <= core::kMaxNameBytes ? requestId : "",
@@ -85,7 +84,7 @@ class SubmitStream final : public Stream<BidiReactor, std::vector<Answer>> {
 
   void onWritten(std::size_t responseCount) override {
     if (unansweredCount_.fetch_sub(static_cast<int>(responseCount)) == kWindow) {
-      readInto(&bytes_);
+      readNext();
     }
   }
 
@@ -108,23 +107,26 @@ class SubmitStream final : public Stream<BidiReactor, std::vector<Answer>> {
   static constexpr int kWindow = 512;
 
   const std::shared_ptr<Pipeline> pipeline_;
-  Bytes bytes_;
   std::atomic<int> unansweredCount_ = 0;
 };
 
-class WatchStream final : public Stream<WriteReactor, WatchMessage> {
+class WatchStream final : public Stream<WatchMessage> {
  public:
-  WatchStream(const Call& call, const Bytes& bytes, std::shared_ptr<EntryBytes> entries)
+  WatchStream(const Call& call, std::shared_ptr<EntryBytes> entries)
       : Stream(call, call.metrics.watchStreams), entries_(std::move(entries)) {
-    v1::WatchEditsRequest request;
-    const absl::Status status = parse(bytes, request);
-    const WatchStart start = request.has_after() ? WatchStart(proto::fromProto(request.after()))
-                                                 : WatchStart(request.after_sequence());
-    const auto watcher = std::make_shared<Watcher>(call.pool, *this, call.timeline, start);
-    attach(watcher, Interest::log, status);
+    readNext();
   }
 
  private:
+  void onRead(std::optional<Bytes> message) override {
+    v1::WatchEditsRequest request;
+    const absl::Status status = parseRequest(message, request);
+    const WatchStart start = request.has_after() ? WatchStart(proto::fromProto(request.after()))
+                                                 : WatchStart(request.after_sequence());
+    attach(std::make_shared<Watcher>(call().pool, *this, call().timeline, start), Interest::log,
+           status);
+  }
+
   std::vector<Bytes> encode(const WatchMessage& message) override {
     std::string bytes;
     for (const SharedEntry& entry : message.page.entries()) {
@@ -167,16 +169,14 @@ absl::StatusOr<v1::ListEditsResponse> listEdits(const Call& call,
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeEditService(const Backend& backend) {
-  auto service = std::make_unique<Service>(backend, "EditService");
-  const auto entries = std::make_shared<EntryBytes>(backend.pool);
+void addEditService(Router& router) {
+  const auto entries = std::make_shared<EntryBytes>(router.backend().pool);
   entries->wake();
   // The scope that an edit needs depends on what it holds.
-  service->addUnary("SubmitEdit", kAnyToken, submitEdit);
-  service->addStream<SubmitStream>("SubmitEdits", kAnyToken);
-  service->addStream<WatchStream>("WatchEdits", Scope::log, entries);
-  service->addAnswer("ListEdits", Scope::log, listEdits);
-  return service;
+  router.addUnary("EditService/SubmitEdit", kAnyToken, submitEdit);
+  router.addStream<SubmitStream>("EditService/SubmitEdits", kAnyToken);
+  router.addStream<WatchStream>("EditService/WatchEdits", Scope::log, entries);
+  router.addAnswer("EditService/ListEdits", Scope::log, listEdits);
 }
 
 }  // namespace voxelforge::server

@@ -1,6 +1,5 @@
 #include "server/authority/history_queries.h"
 #include "server/checks.h"
-#include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/convert.h"
 #include "voxelforge/v1/moderation.pb.h"
@@ -56,6 +55,20 @@ absl::StatusOr<v1::ListBansResponse> listBans(const Call& call,
   return response;
 }
 
+absl::StatusOr<v1::FindAuthorsResponse> findAuthors(const Call& call,
+                                                    const v1::FindAuthorsRequest& request) {
+  if (absl::Status status =
+          checkRange("name (bytes)", request.name().size(), 1, core::kMaxNameBytes);
+      !status.ok()) {
+    return status;
+  }
+  v1::FindAuthorsResponse response;
+  for (const std::string& author : call.timeline.history().authorsLike(request.name())) {
+    response.add_authors(author);
+  }
+  return response;
+}
+
 void forgetAuthor(const UnaryCall& call) {
   v1::ForgetAuthorRequest request;
   if (const absl::Status status = call.read(request); !status.ok()) {
@@ -76,13 +89,12 @@ void forgetAuthor(const UnaryCall& call) {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeModerationService(const Backend& backend) {
-  auto service = std::make_unique<Service>(backend, "ModerationService");
-  service->addAnswer("PreviewRollback", Scope::rollback, preview);
-  service->addAnswer("ListClaims", Scope::view, listClaims);
-  service->addAnswer("ListBans", Scope::moderate, listBans);
-  service->addUnary("ForgetAuthor", Scope::moderate, forgetAuthor);
-  return service;
+void addModerationService(Router& router) {
+  router.addAnswer("ModerationService/PreviewRollback", Scope::rollback, preview);
+  router.addAnswer("ModerationService/ListClaims", Scope::view, listClaims);
+  router.addAnswer("ModerationService/ListBans", Scope::moderate, listBans);
+  router.addAnswer("ModerationService/FindAuthors", Scope::moderate, findAuthors);
+  router.addUnary("ModerationService/ForgetAuthor", Scope::moderate, forgetAuthor);
 }
 
 }  // namespace voxelforge::server

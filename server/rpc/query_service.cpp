@@ -1,6 +1,5 @@
 #include "server/access/scopes.h"
 #include "server/query/queries.h"
-#include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/convert.h"
 #include "voxelforge/v1/queries.pb.h"
@@ -114,17 +113,17 @@ absl::StatusOr<Response> query(const Call& call, const Request& request) {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeQueryService(const Backend& backend) {
-  auto service = std::make_unique<Service>(backend, "QueryService");
-  service->addAnswer("QueryDensity", Scope::view,
-                     query<v1::QueryDensityRequest, v1::QueryDensityResponse>);
-  service->addAnswer("QuerySegment", Scope::view,
-                     query<v1::QuerySegmentRequest, v1::QuerySegmentResponse>);
-  service->addAnswer("QueryRay", Scope::view, query<v1::QueryRayRequest, v1::QueryRayResponse>);
-  service->addAnswer("QueryBox", Scope::view, query<v1::QueryBoxRequest, v1::QueryBoxResponse>);
-  service->addAnswer("QuerySpawns", Scope::view,
-                     query<v1::QuerySpawnsRequest, v1::QuerySpawnsResponse>);
-  return service;
+void addQueryService(Router& router) {
+  router.addAnswer("QueryService/QueryDensity", Scope::view,
+                   query<v1::QueryDensityRequest, v1::QueryDensityResponse>);
+  router.addAnswer("QueryService/QuerySegment", Scope::view,
+                   query<v1::QuerySegmentRequest, v1::QuerySegmentResponse>);
+  router.addAnswer("QueryService/QueryRay", Scope::view,
+                   query<v1::QueryRayRequest, v1::QueryRayResponse>);
+  router.addAnswer("QueryService/QueryBox", Scope::view,
+                   query<v1::QueryBoxRequest, v1::QueryBoxResponse>);
+  router.addAnswer("QueryService/QuerySpawns", Scope::view,
+                   query<v1::QuerySpawnsRequest, v1::QuerySpawnsResponse>);
 }
 
 }  // namespace voxelforge::server

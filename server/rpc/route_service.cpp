@@ -1,5 +1,4 @@
 #include "server/authority/route_watcher.h"
-#include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
 #include "voxelforge/proto/convert.h"
@@ -27,15 +26,17 @@ absl::StatusOr<v1::ListRoutesResponse> listRoutes(const Call& call,
   return writeReport<v1::ListRoutesResponse>(*report);
 }
 
-class RouteStream final : public Stream<WriteReactor, RouteReport> {
+class RouteStream final : public Stream<RouteReport> {
  public:
-  RouteStream(const Call& call, const Bytes& bytes) : Stream(call, call.metrics.routeStreams) {
-    v1::WatchRoutesRequest request;
-    const auto watcher = std::make_shared<RouteWatcher>(call.pool, *this, call.timeline);
-    attach(watcher, Interest::log, parse(bytes, request));
-  }
+  explicit RouteStream(const Call& call) : Stream(call, call.metrics.routeStreams) { readNext(); }
 
  private:
+  void onRead(std::optional<Bytes> message) override {
+    v1::WatchRoutesRequest request;
+    attach(std::make_shared<RouteWatcher>(call().pool, *this, call().timeline), Interest::log,
+           parseRequest(message, request));
+  }
+
   std::vector<Bytes> encode(const RouteReport& report) override {
     return {serialize(writeReport<v1::WatchRoutesResponse>(report))};
   }
@@ -43,11 +44,9 @@ class RouteStream final : public Stream<WriteReactor, RouteReport> {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeRouteService(const Backend& backend) {
-  auto service = std::make_unique<Service>(backend, "RouteService");
-  service->addAnswer("ListRoutes", Scope::view, listRoutes);
-  service->addStream<RouteStream>("WatchRoutes", Scope::view);
-  return service;
+void addRouteService(Router& router) {
+  router.addAnswer("RouteService/ListRoutes", Scope::view, listRoutes);
+  router.addStream<RouteStream>("RouteService/WatchRoutes", Scope::view);
 }
 
 }  // namespace voxelforge::server

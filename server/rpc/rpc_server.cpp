@@ -2,15 +2,20 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/impl/service_type.h>
+#include <grpcpp/security/tls_credentials_options.h>
 
 #include <chrono>
-#include <fstream>
 #include <mutex>
 
 #include "grpc/health/v1/health.pb.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/protocol.h"
+#include "voxelforge/v1/edits.grpc.pb.h"
+#include "voxelforge/v1/moderation.grpc.pb.h"
+#include "voxelforge/v1/queries.grpc.pb.h"
+#include "voxelforge/v1/routes.grpc.pb.h"
+#include "voxelforge/v1/tiles.grpc.pb.h"
+#include "voxelforge/v1/world.grpc.pb.h"
 
 namespace voxelforge::server {
 namespace {
@@ -24,6 +29,10 @@ constexpr int kShortestClientPingMilliseconds = 5'000;
 /// holds back further ones, and a proxy opens another connection.
 constexpr int kMaxCallsPerConnection = 4096;
 constexpr std::chrono::milliseconds kStopGrace{250};
+constexpr unsigned kCertificateRefreshSeconds = 1;
+/// Reflection lists only typed services. They are registered for a host that no call names, so
+/// every call falls through to the router.
+constexpr const char* kUnusedHost = "reflection.invalid";
 
 void enableHealthAndReflection() {
   grpc::EnableDefaultHealthCheckService(true);
@@ -32,47 +41,37 @@ void enableHealthAndReflection() {
   grpc::health::v1::HealthCheckRequest::descriptor();
 }
 
-std::string contentsOf(const std::string& path) {
-  std::ifstream file(path);
-  return {std::istreambuf_iterator<char>(file), {}};
+template <typename... Services>
+std::vector<std::unique_ptr<grpc::Service>> unimplemented() {
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  (services.push_back(std::make_unique<typename Services::Service>()), ...);
+  return services;
 }
 
-std::shared_ptr<grpc::ServerCredentials> credentials(const std::optional<TlsFiles>& tls) {
-  if (!tls) {
+std::shared_ptr<grpc::ServerCredentials> credentials(const TlsIdentity* tls) {
+  using namespace grpc::experimental;
+  if (tls == nullptr) {
     return grpc::InsecureServerCredentials();
   }
-  grpc::SslServerCredentialsOptions options;
-  options.pem_key_cert_pairs = {{contentsOf(tls->key), contentsOf(tls->certificate)}};
-  return grpc::SslServerCredentials(options);
+  TlsServerCredentialsOptions options(std::make_shared<FileWatcherCertificateProvider>(
+      tls->checkedFile(), tls->checkedFile(), kCertificateRefreshSeconds));
+  options.watch_identity_key_cert_pairs();
+  return TlsServerCredentials(options);
 }
 
-}  // namespace
-
-RpcServer::RpcServer(Address address, const Backend& backend) : address_(std::move(address)) {
-  for (const auto make : {makeWorldService, makeEditService, makeTileService, makeQueryService,
-                          makeRouteService, makeModerationService}) {
-    services_.push_back(make(backend));
-  }
-}
-
-absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& address,
-                                                            const std::optional<TlsFiles>& tls,
-                                                            const Backend& backend) {
-  static std::once_flag once;
-  std::call_once(once, enableHealthAndReflection);
-
-  std::unique_ptr<RpcServer> rpc(new RpcServer(address, backend));
-  grpc::ServerBuilder builder;
-  builder.AddListeningPort(address.text(), credentials(tls), &rpc->address_.port);
-  // gRPC checks this only once it holds the whole message, so it does not bound memory.
-  builder.SetMaxReceiveMessageSize(static_cast<int>(backend.gate.limits().messageBytes));
+void configure(grpc::ServerBuilder& builder, const Limits& limits) {
+  // gRPC checks the size only once it holds the whole message, so it is the quota that bounds
+  // memory. Past that, gRPC cancels calls until it is back within it.
+  builder.SetMaxReceiveMessageSize(static_cast<int>(limits.messageBytes));
+  builder.SetResourceQuota(grpc::ResourceQuota()
+                               .SetMaxThreads(kMaxReflectionThreads)
+                               .Resize(static_cast<std::size_t>(limits.requestMebibytes) << 20));
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS,
+                             static_cast<int>(limits.requestSeconds * 1000));
   // A small compressed message would be inflated in full, whatever that limit.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxReflectionThreads));
-  // By default two servers could bind one port, and share its clients between two worlds.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // The probe would grow each stream's window from 64 KiB to megabytes, and a stream that the
   // server has stopped reading would then hardly slow its sender. Only what clients send is
   // affected.
@@ -82,13 +81,51 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const Address& addre
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kShortestClientPingMilliseconds);
-  for (const std::unique_ptr<grpc::Service>& service : rpc->services_) {
-    builder.RegisterService(service.get());
+}
+
+}  // namespace
+
+RpcServer::RpcServer() = default;
+
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::start(const RpcOptions& options,
+                                                            const Backend& backend) {
+  static std::once_flag once;
+  std::call_once(once, enableHealthAndReflection);
+
+  // gRPC's own listener has no limits, and stops for good when it runs out of descriptors.
+  absl::StatusOr<std::unique_ptr<Listener>> listener = Listener::bind(
+      "gRPC", options.address, options.connections, backend.metrics.droppedGrpcConnections);
+  if (!listener.ok()) {
+    return listener.status();
   }
+  std::unique_ptr<RpcServer> rpc(new RpcServer());
+  rpc->listener_ = *std::move(listener);
+  rpc->router_ = std::make_unique<Router>(backend, *rpc->listener_, options.refusesForwarded);
+  for (const auto add : {addWorldService, addEditService, addTileService, addQueryService,
+                         addRouteService, addModerationService}) {
+    add(*rpc->router_);
+  }
+  rpc->listedServices_ = unimplemented<v1::WorldService, v1::EditService, v1::TileService,
+                                       v1::QueryService, v1::RouteService, v1::ModerationService>();
+
+  grpc::ServerBuilder builder;
+  configure(builder, backend.gate.limits());
+  builder.RegisterCallbackGenericService(rpc->router_.get());
+  for (const std::unique_ptr<grpc::Service>& service : rpc->listedServices_) {
+    builder.RegisterService(kUnusedHost, service.get());
+  }
+  using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+  const std::shared_ptr<Acceptor> acceptor = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+      credentials(options.tls));
   rpc->server_ = builder.BuildAndStart();
   if (!rpc->server_) {
-    return cannotListen("gRPC", address);
+    return absl::InternalError("gRPC could not start");
   }
+  rpc->listener_->start([acceptor](Descriptor socket) {
+    Acceptor::NewConnectionParameters connection{.fd = socket.release()};
+    acceptor->HandleNewConnection(&connection);
+  });
   return rpc;
 }
 
@@ -100,6 +137,7 @@ std::shared_ptr<grpc::Channel> RpcServer::inProcessChannel() {
 
 RpcServer::~RpcServer() {
   if (server_) {
+    listener_->stop();
     server_->GetHealthCheckService()->Shutdown();
     server_->Shutdown(std::chrono::system_clock::now() + kStopGrace);
   }

@@ -3,11 +3,10 @@
 #include <absl/status/statusor.h>
 
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "server/access/tls.h"
-#include "server/address.h"
+#include "server/net/listener.h"
+#include "server/net/tls.h"
 #include "server/rpc/backend.h"
 
 namespace grpc {
@@ -18,28 +17,37 @@ class Service;
 
 namespace voxelforge::server {
 
+class Router;
+
+struct RpcOptions {
+  Address address;
+  ListenerLimits connections;
+  /// Null for no TLS. It must outlive the server.
+  const TlsIdentity* tls{};
+  /// Whether a call that came through a proxy is refused.
+  bool refusesForwarded{};
+};
+
 /// Serves voxelforge.v1, gRPC health checks and reflection. The last two need no token.
 class RpcServer {
  public:
-  /// `tls` has passed `checkTlsFiles`.
-  static absl::StatusOr<std::unique_ptr<RpcServer>> start(const Address& address,
-                                                          const std::optional<TlsFiles>& tls,
+  static absl::StatusOr<std::unique_ptr<RpcServer>> start(const RpcOptions& options,
                                                           const Backend& backend);
 
   /// Gives calls a moment to end, cancels the rest, and waits for them. The backend's pool must be
   /// running meanwhile.
   ~RpcServer();
 
-  /// With the port that was bound.
-  const Address& address() const { return address_; }
+  Listener& listener() { return *listener_; }
   /// Reaches the services without a socket. No call may start on it once this server is going.
   std::shared_ptr<grpc::Channel> inProcessChannel();
 
  private:
-  RpcServer(Address address, const Backend& backend);
+  RpcServer();
 
-  Address address_;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<Listener> listener_;
+  std::unique_ptr<Router> router_;
+  std::vector<std::unique_ptr<grpc::Service>> listedServices_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -1,21 +1,15 @@
-// The services of voxelforge.v1. They only translate, and never block a gRPC thread.
+// The services of voxelforge.v1. Each is defined in the file of its name.
 #pragma once
 
-#include <memory>
-
-#include "server/rpc/backend.h"
-
-namespace grpc {
-class Service;
-}
+#include "server/rpc/router.h"
 
 namespace voxelforge::server {
 
-std::unique_ptr<grpc::Service> makeWorldService(const Backend& backend);
-std::unique_ptr<grpc::Service> makeEditService(const Backend& backend);
-std::unique_ptr<grpc::Service> makeTileService(const Backend& backend);
-std::unique_ptr<grpc::Service> makeQueryService(const Backend& backend);
-std::unique_ptr<grpc::Service> makeRouteService(const Backend& backend);
-std::unique_ptr<grpc::Service> makeModerationService(const Backend& backend);
+void addWorldService(Router& router);
+void addEditService(Router& router);
+void addTileService(Router& router);
+void addQueryService(Router& router);
+void addRouteService(Router& router);
+void addModerationService(Router& router);
 
 }  // namespace voxelforge::server

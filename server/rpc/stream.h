@@ -3,16 +3,17 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "server/rpc/calls.h"
 #include "server/work/feed.h"
-#include "voxelforge/proto/status.h"
 
 namespace voxelforge::server {
 
 /// Writes what a feed sends. Only the feed finishes the call, and the stream then deletes itself.
-template <typename Reactor, typename Message>
+template <typename Message>
 class Stream : public Reactor, public Outlet<Message> {
  protected:
   Stream(Call call, prometheus::Gauge& openCount) : call_(std::move(call)), openCount_(openCount) {
@@ -24,6 +25,8 @@ class Stream : public Reactor, public Outlet<Message> {
   /// Starts the feed, or ends it at once with an error or because there are too many streams. Call
   /// this once, when the stream is ready.
   void attach(std::shared_ptr<Feed<Message>> feed, Interest interest, absl::Status error = {}) {
+    // Whatever wakes the feed meanwhile, it cannot finish the call until this is done.
+    const std::lock_guard lock(mutex_);
     feed_ = std::move(feed);
     feed_->chargeTo(call_.share);
     const absl::Status opened = call_.gate.openStream(
@@ -34,6 +37,7 @@ class Stream : public Reactor, public Outlet<Message> {
       feed_->chargeTo(nullptr);  // Nothing bounds these, so they must not wait.
     }
     error.Update(opened);
+    error.Update(isCancelled_ ? absl::CancelledError() : absl::OkStatus());
     if (!error.ok()) {
       feed_->interrupt(error);
     }
@@ -41,15 +45,18 @@ class Stream : public Reactor, public Outlet<Message> {
     feed_->wake();
   }
 
-  /// Reads the client's next message, unless the call is over.
-  void readInto(Bytes* bytes) {
+  /// Has `onRead` called with the client's next message, unless the call is over. From a
+  /// constructor that happens only once gRPC has the whole object.
+  void readNext() {
     const std::lock_guard lock(mutex_);
     if (!isFinished_) {
-      this->StartRead(bytes);
+      this->StartRead(&received_);
     }
   }
 
  private:
+  /// Empty once the client has no more to send.
+  virtual void onRead(std::optional<Bytes> message) = 0;
   /// The responses that carry a message: at least one.
   virtual std::vector<Bytes> encode(const Message& message) = 0;
   virtual void onWritten(std::size_t /*responseCount*/) {}
@@ -66,14 +73,18 @@ class Stream : public Reactor, public Outlet<Message> {
       isFinished_ = true;
     }
     call_.gate.closeStream(call_.caller);
-    call_.method.countEnd(status);
-    this->Finish(proto::toGrpc(status));
+    this->Finish(call_.conclude(status));
   }
 
   /// Takes no buffer hint: a hinted write may not complete until a later one flushes it.
   void writeNext() {
     call_.method.countSent(responses_[startedCount_].Length());
     this->StartWrite(&responses_[startedCount_++]);
+  }
+
+  void OnReadDone(bool ok) final {
+    call_.countRead(received_);
+    onRead(ok ? std::optional(std::exchange(received_, {})) : std::nullopt);
   }
 
   void OnWriteDone(bool ok) final {
@@ -90,7 +101,15 @@ class Stream : public Reactor, public Outlet<Message> {
     feed_->sent();
   }
 
-  void OnCancel() final { feed_->end(absl::CancelledError()); }
+  void OnCancel() final {
+    std::unique_lock lock(mutex_);
+    isCancelled_ = true;
+    const std::shared_ptr<Feed<Message>> feed = feed_;
+    lock.unlock();
+    if (feed) {
+      feed->end(absl::CancelledError());
+    }
+  }
 
   void OnDone() final {
     openCount_.Decrement();
@@ -100,11 +119,19 @@ class Stream : public Reactor, public Outlet<Message> {
   const Call call_;
   prometheus::Gauge& openCount_;
   std::shared_ptr<Feed<Message>> feed_;
+  Bytes received_;
   std::vector<Bytes> responses_;
   std::size_t startedCount_ = 0;
 
   std::mutex mutex_;
   bool isFinished_ = false;
+  bool isCancelled_ = false;
 };
+
+/// For a stream whose client sends one request.
+inline absl::Status parseRequest(const std::optional<Bytes>& message,
+                                 google::protobuf::MessageLite& request) {
+  return message ? parse(*message, request) : missingRequestError();
+}
 
 }  // namespace voxelforge::server

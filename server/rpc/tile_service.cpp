@@ -1,5 +1,4 @@
 #include "server/checks.h"
-#include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
 #include "server/tiles/viewer.h"
@@ -98,7 +97,7 @@ void writePart(const GroupPart& part, v1::TileGroup& message) {
   message.set_continued(part.continued);
 }
 
-class ViewStream final : public Stream<BidiReactor, ViewMessage> {
+class ViewStream final : public Stream<ViewMessage> {
  public:
   explicit ViewStream(const Call& call)
       : Stream(call, call.metrics.viewStreams),
@@ -106,21 +105,21 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
         viewer_(
             std::make_shared<Viewer>(call.pool, *this, call.timeline, call.cache, call.audience)) {
     attach(viewer_, Interest::terrain);
-    readInto(&bytes_);
+    readNext();
   }
 
  private:
-  void OnReadDone(bool ok) override {
-    if (!ok) {
+  void onRead(std::optional<Bytes> bytes) override {
+    if (!bytes) {
       viewer_->close();
-    } else if (const absl::Status status = takeRequest(); !status.ok()) {
+    } else if (const absl::Status status = takeRequest(*bytes); !status.ok()) {
       viewer_->end(status);
     }
   }
 
-  absl::Status takeRequest() {
+  absl::Status takeRequest(const Bytes& bytes) {
     v1::StreamViewRequest message;
-    if (absl::Status status = parse(std::exchange(bytes_, {}), message); !status.ok()) {
+    if (absl::Status status = parse(bytes, message); !status.ok()) {
       return status;
     }
     if (std::exchange(isFirst_, false)) {
@@ -137,8 +136,7 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
     absl::Status status = checkLimit("radius", request.settings.radius, limits.viewRadius);
     status.Update(checkLimit("viewpoints (count)", message.viewpoints_size(), limits.viewpoints));
     // Reading on only in the caller's turn keeps a flood of requests within its share.
-    return status.ok() ? viewer_->request(std::move(request), [this] { readInto(&bytes_); })
-                       : status;
+    return status.ok() ? viewer_->request(std::move(request), [this] { readNext(); }) : status;
   }
 
   std::vector<Bytes> encode(const ViewMessage& message) override {
@@ -156,17 +154,14 @@ class ViewStream final : public Stream<BidiReactor, ViewMessage> {
 
   const core::StreamingSettings defaults_;
   const std::shared_ptr<Viewer> viewer_;
-  Bytes bytes_;
   bool isFirst_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeTileService(const Backend& backend) {
-  auto service = std::make_unique<Service>(backend, "TileService");
-  service->addUnary("GetTile", Scope::view, getTile);
-  service->addStream<ViewStream>("StreamView", Scope::view);
-  return service;
+void addTileService(Router& router) {
+  router.addUnary("TileService/GetTile", Scope::view, getTile);
+  router.addStream<ViewStream>("TileService/StreamView", Scope::view);
 }
 
 }  // namespace voxelforge::server

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "server/access/scopes.h"
-#include "server/rpc/service.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/convert.h"
 #include "voxelforge/proto/protocol.h"
@@ -65,11 +64,9 @@ absl::StatusOr<v1::GetSnapshotResponse> snapshot(const Call& call,
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeWorldService(const Backend& backend) {
-  auto service = std::make_unique<Service>(backend, "WorldService");
-  service->addAnswer("GetWorldInfo", kAnyToken, worldInfo);
-  service->addAnswer("GetSnapshot", Scope::snapshot, snapshot);
-  return service;
+void addWorldService(Router& router) {
+  router.addAnswer("WorldService/GetWorldInfo", kAnyToken, worldInfo);
+  router.addAnswer("WorldService/GetSnapshot", Scope::snapshot, snapshot);
 }
 
 }  // namespace voxelforge::server

@@ -148,7 +148,7 @@ TEST_F(Tokens, AConnectionTakesAnotherToken) {
   ASSERT_TRUE(connection->setToken(token("miner", "viewer", {}, 90)).ok());
   EXPECT_THAT(connection->setToken("two\nlines"), IsError(Code::kInvalidArgument, "token"));
   const Access access = connection->worldInfo().value().access;
-  EXPECT_EQ(access.scopes, (Names{"view", "past"}));
+  EXPECT_EQ(access.scopes, (Names{"view"}));
   EXPECT_EQ(access.timeLeft, 90s);
   EXPECT_FALSE(access.limits.empty());
 }

@@ -192,9 +192,36 @@ TEST_P(Release, ItsLogIsReplayedAndApplied) {
   const Words place = {"--data", files.file("replayed")};
   succeed(Words{"replay", fixture("log.jsonl")} + world + place);
   expectWholeAndWritable(place);
-  for (const char* edits : {"log.jsonl", "history.jsonl"}) {
-    expectTiles(expected.at("store").at("areas"), world + Words{"--edits", fixture(edits)});
+  // The edit file holds requests, which are new unless they name the release's version.
+  const Json brush = Json::parse(splitLines(readFile(fixture("log.jsonl"))).front())["brushes"][0];
+  const std::string history =
+      files.write("history.jsonl",
+                  absl::StrReplaceAll(
+                      readFile(fixture("history.jsonl")),
+                      {{R"({"shape")", R"({"version": )" + brush.value("version", Json(1)).dump() +
+                                           R"(, "shape")"}}));
+  for (const std::string& edits : {fixture("log.jsonl"), history}) {
+    expectTiles(expected.at("store").at("areas"), world + Words{"--edits", edits});
   }
+}
+
+TEST_P(Release, ItsLogKeepsItsTilesWhenPlayedIntoAServer) {
+  Serve node(world + Words{"--dev"});
+  const Words server = {"--server", node.address()};
+  // A server refuses the entries that a later ban or forgetting has made invalid.
+  node.run({"replay", fixture("log.jsonl")});
+  expectTiles(expected.at("store").at("areas"), server);
+}
+
+TEST_P(Release, ARequestThatItAnsweredIsStillAResend) {
+  copyOf("world.sqlite");
+  Serve node(world + Words{"--data", files.path()});
+  Json request = Json::parse(splitLines(readFile(fixture("log.jsonl"))).front());
+  request.erase("digest");
+  request["brushes"][0].erase("version");
+  const Json receipt =
+      Json::parse(succeed({"edit", "-", "--server", node.address()}, request.dump()));
+  EXPECT_EQ(receipt.at("sequence"), 1);
 }
 
 TEST_P(Release, ANewerSqliteStoreIsRefusedAndLeftAsItIs) {

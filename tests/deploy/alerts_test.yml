@@ -10,6 +10,8 @@ tests:
       - {series: 'up{job="other", instance="c"}', values: 0 0 0 0}
       - {series: 'process_start_time_seconds{job="voxelforge", instance="a"}', values: 1 2 3 4}
       - {series: 'process_start_time_seconds{job="voxelforge", instance="b"}', values: 1 2 3 3}
+      - {series: 'voxelforge_store_up{job="voxelforge", instance="a"}', values: 1}
+      - {series: 'voxelforge_store_up{job="voxelforge", instance="b"}', values: 1}
     alert_rule_test:
       - alertname: VoxelForgeNodeDown
         eval_time: 3m
@@ -35,7 +37,7 @@ tests:
         eval_time: 3m
         exp_alerts:
           - exp_labels: {severity: critical, instance: a}
-            exp_annotations: {summary: a cannot store edits. Its /readyz says why.}
+            exp_annotations: {summary: a cannot store edits. Its log says why.}
       - alertname: VoxelForgeStoreDamaged
         eval_time: 3m
         exp_alerts:
@@ -87,3 +89,52 @@ tests:
           - exp_labels: {severity: info, job: a}
             exp_annotations:
               summary: A route of a cannot be walked. `voxelforge audit` says where.
+
+  # The job of Kubernetes' annotations, which also scrapes other programs.
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="kubernetes-pods", instance="a"}', values: 1 0 0 0}
+      - {series: 'up{job="kubernetes-pods", instance="b"}', values: 1 0 0 0}
+      - {series: 'up{job="kubernetes-pods", instance="c", app_kubernetes_io_name="voxelforge"}', values: 0 0 0 0}
+      - {series: 'voxelforge_store_up{job="kubernetes-pods", instance="a"}', values: 1 stale}
+      - {series: 'process_start_time_seconds{job="kubernetes-pods", instance="a"}', values: 1 2 3 4}
+      - {series: 'process_start_time_seconds{job="kubernetes-pods", instance="b"}', values: 1 2 3 4}
+    alert_rule_test:
+      - alertname: VoxelForgeNodeDown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: kubernetes-pods, instance: a}
+            exp_annotations: {summary: a does not answer.}
+          - exp_labels: {severity: critical, job: kubernetes-pods, instance: c, app_kubernetes_io_name: voxelforge}
+            exp_annotations: {summary: c does not answer.}
+      - alertname: VoxelForgeNodeRestarting
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: kubernetes-pods, instance: a}
+            exp_annotations: {summary: a keeps restarting. Its log says why.}
+
+  - interval: 1m
+    input_series:
+      - {series: 'voxelforge_certificate_expiry_timestamp_seconds{instance="a"}', values: 1200000+0x15}
+      - {series: 'voxelforge_certificate_expiry_timestamp_seconds{instance="b"}', values: 1220000+0x15}
+      - {series: 'voxelforge_certificate_expiry_timestamp_seconds{instance="c"}', values: 0+0x15}
+      - {series: 'voxelforge_reload_failing{instance="a", file="secrets"}', values: 1+0x15}
+      - {series: 'voxelforge_reload_failing{instance="b", file="secrets"}', values: 0+0x11 1 1 1 1}
+      - {series: 'voxelforge_connections_dropped_total{instance="a", protocol="grpc"}', values: 0+70x15}
+      - {series: 'voxelforge_connections_dropped_total{instance="b", protocol="grpc"}', values: 0+50x15}
+    alert_rule_test:
+      - alertname: VoxelForgeCertificateExpiring
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: The certificate of a has under 14 days left.}
+      - alertname: VoxelForgeReloadFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, file: secrets}
+            exp_annotations: {summary: a cannot use its new secrets. Its log says why.}
+      - alertname: VoxelForgeDroppingConnections
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, protocol: grpc}
+            exp_annotations: {summary: "a is flooded, or at its limit of grpc connections."}

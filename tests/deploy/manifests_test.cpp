@@ -105,6 +105,30 @@ TEST(Compose, IsValidMountsWhatExistsAndHasNoDefaultPassword) {
       HasSubstr("set it in .env"));
 }
 
+TEST(Recipes, ServeNoShippedSeedAndWriteOnlyWhatGitAndDockerIgnore) {
+  const std::string manual = readFile("docs/operations.md");
+  for (const std::string& text :
+       {manual, readFile("deploy/Dockerfile"), readFile("deploy/compose/compose.yaml")}) {
+    EXPECT_THAT(matchesIn(text, R"((worlds/\w+\.json))"), ::testing::IsEmpty());
+  }
+  const TempDir repository;
+  repository.write(".gitignore", readFile(".gitignore"));
+  succeed({"git", "init", "--quiet", repository.path()});
+  const auto isIgnored = [&](const std::string& path) {
+    return run({"git", "-C", repository.path(), "check-ignore", path}).exitCode == 0;
+  };
+  const std::set<std::string> written = matchesIn(manual, R"((?:>|new) (deploy/\S+))");
+  EXPECT_GE(written.size(), 4U);
+  for (const std::string& path : written) {
+    EXPECT_TRUE(isIgnored(path)) << path;
+    EXPECT_TRUE(path.starts_with("deploy/private/") || path.ends_with("/.env")) << path;
+  }
+  EXPECT_TRUE(isIgnored("secret"));
+  EXPECT_FALSE(isIgnored("deploy/Dockerfile"));
+  EXPECT_THAT(splitLines(readFile("deploy/Dockerfile.dockerignore")),
+              IsSupersetOf({"deploy/private", "**/.env", "**/secret", "**/database"}));
+}
+
 TEST(Image, SetsOnlyTheServersSettings) { expectKnownVariables(readFile("deploy/Dockerfile")); }
 
 }  // namespace

@@ -136,8 +136,8 @@ TEST_F(Monitoring, PromtoolAcceptsTheMetricsAndTheDocsAndAlertsNameThem) {
 TEST_F(Monitoring, NoLabelHoldsWhatACallerChose) {
   play(1);
   EXPECT_EQ(matchesIn(metrics(), R"([{,](\w+)=")"),
-            (std::set<std::string>{"code", "kind", "le", "lod", "method", "outcome", "queue",
-                                   "result", "state"}));
+            (std::set<std::string>{"code", "file", "kind", "le", "lod", "method", "outcome",
+                                   "protocol", "queue", "result", "state"}));
   fetch("http://" + node.httpAddress() + "/voxelforge.v1.WorldService/Invented",
         {"--header", "Content-Type: application/grpc-web+proto", "--data-binary",
          "@" + files.write("empty", std::string(5, '\0'))});

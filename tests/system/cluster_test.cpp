@@ -116,8 +116,7 @@ TEST_F(Cluster, AnIdleNodeFollowsLosesTheDatabaseServesAndRecovers) {
   const std::string tiles = nodes[0].call(kViewTiles);
 
   primary.crash();
-  EXPECT_THAT(nodes[1].awaitReadiness(503),
-              testing::AllOf(HasSubstr("PostgreSQL"), Not(HasSubstr(PostgresServer::kPassword))));
+  EXPECT_EQ(nodes[1].awaitReadiness(503), "the database is unavailable\n");
   const Outcome refused =
       runVoxelforge({"edit", "-", "--server", nodes[1].address(), "--retry", "0s"}, pitLines(1));
   EXPECT_EQ(refused.exitCode, 1);
@@ -135,6 +134,14 @@ TEST_F(Cluster, AnIdleNodeFollowsLosesTheDatabaseServesAndRecovers) {
   nodes[0].call({"forget", "Quillon"});
   EXPECT_EQ(fieldOf(nodes[0].call({"edit", "-"}, pitLines(1)), "sequence"), Words{"2"});
   server::waitUntil([&] { return nodes[1].awaitLog(2).find("Quillon") == std::string::npos; });
+
+  // Forgetting must not make viewers or watchers depend on the database.
+  const std::string later = nodes[1].call(kViewTiles);
+  primary.crash();
+  for (const int node : {0, 1}) {
+    EXPECT_TRUE(nodes[node].call(kViewTiles) == later);
+    EXPECT_EQ(splitLines(nodes[node].call({"log"})).size(), 2U);
+  }
 }
 
 }  // namespace

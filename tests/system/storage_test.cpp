@@ -125,8 +125,8 @@ TEST_P(EitherStore, NothingIsOverwrittenAndAFailureLeavesNothing) {
   };
   alter("UPDATE entries SET time = 0 WHERE sequence = 7");
   EXPECT_TRUE(isRefused(restoreFrom(backup), "backup.sqlite: the log is damaged at sequence 7"));
-  alter("PRAGMA user_version = 2");
-  EXPECT_TRUE(isRefused(restoreFrom(backup), "version 2"));
+  alter("PRAGMA user_version = 3");
+  EXPECT_TRUE(isRefused(restoreFrom(backup), "version 3"));
   outputOf(restoreFrom(files.write("sound", bytes)));
 }
 
@@ -178,8 +178,20 @@ TEST_F(Stores, ModerationCommandsSayWhatAModeratorWouldNotExpect) {
   Node node(world + Words{"--dev"});
   node.call({"ban", "add", "eve"});
   EXPECT_THAT(node.run({"rollback", "--sequence", "1"}).err, HasSubstr("cannot be rolled back"));
-  EXPECT_THAT(node.run({"forget", "eve"}).err, HasSubstr("ban on it is lifted"));
-  EXPECT_EQ(node.call({"ban", "list"}), "");
+  EXPECT_THAT(node.run({"forget", "eve"}).err, HasSubstr("stays in force"));
+  EXPECT_THAT(node.call({"ban", "list"}),
+              testing::AllOf(HasSubstr("forgotten-"), Not(HasSubstr("eve"))));
+
+  node.call({"edit", "-"}, pitLines(0, 1, "Mallory_7") + pitLines(1, 1, "mallet"));
+  for (const Words& command : {Words{"ban", "add", "mallory_7"},
+                               {"claim", "add", "a", "--box=0,0,0,1,1,1", "--author", "mallory_7"},
+                               {"rollback", "--author", "mallory_7"}}) {
+    EXPECT_THAT(
+        node.run(command).err,
+        HasSubstr(
+            R"(nobody named "mallory_7" has edited this world; the nearest name is "Mallory_7")"));
+  }
+  EXPECT_EQ(node.run({"ban", "add", "Mallory_7"}).err, "");
 }
 
 class Replay : public Stores {

@@ -269,6 +269,12 @@ class GrpcConnection final : public Connection {
     return ask(server().moderation, &ModerationStub::ListBans, request);
   }
 
+  absl::StatusOr<std::vector<std::string>> findAuthors(const std::string& name) override {
+    v1::FindAuthorsRequest request;
+    request.set_name(name);
+    return ask(server().moderation, &ModerationStub::FindAuthors, request);
+  }
+
   absl::StatusOr<std::uint64_t> forgetAuthor(const std::string& author) override {
     v1::ForgetAuthorRequest request;
     request.set_author(author);

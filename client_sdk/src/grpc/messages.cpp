@@ -211,6 +211,10 @@ absl::StatusOr<BanPage> decode(const v1::ListBansResponse& message) {
   return pageOf<BanPage, Ban>(message.bans(), message.more());
 }
 
+absl::StatusOr<std::vector<std::string>> decode(const v1::FindAuthorsResponse& message) {
+  return std::vector<std::string>(message.authors().begin(), message.authors().end());
+}
+
 absl::StatusOr<std::uint64_t> decode(const v1::ForgetAuthorResponse& message) {
   return message.entry_count();
 }

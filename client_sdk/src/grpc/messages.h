@@ -49,6 +49,7 @@ absl::StatusOr<EditAnswer> decode(const v1::SubmitEditsResponse& message);
 absl::StatusOr<RollbackPreview> decode(const v1::PreviewRollbackResponse& message);
 absl::StatusOr<ClaimPage> decode(const v1::ListClaimsResponse& message);
 absl::StatusOr<BanPage> decode(const v1::ListBansResponse& message);
+absl::StatusOr<std::vector<std::string>> decode(const v1::FindAuthorsResponse& message);
 absl::StatusOr<std::uint64_t> decode(const v1::ForgetAuthorResponse& message);
 
 }  // namespace voxelforge::client

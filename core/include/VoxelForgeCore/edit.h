@@ -17,6 +17,8 @@ inline constexpr int kMaxBrushExtentVoxels = 4096;
 /// Of either sign.
 inline constexpr int kMaxBrushStrength = 1024;
 inline constexpr std::size_t kMaxBrushesPerTransaction = 1024;
+/// The rules by which new brushes act. docs/formats.md says how the versions differ.
+inline constexpr std::uint8_t kBrushVersion = 2;
 
 /// Lengths are in voxels. Every value is rounded to 1/256 before it is digested, stored or applied.
 struct EditBrush {
@@ -40,6 +42,8 @@ struct EditBrush {
   /// The id of the paint, or of whatever air the brush turns to rock. Rock that is there already
   /// keeps its own, so building cannot destroy ore and refilling a mine cannot bring it back.
   std::uint8_t material{};
+  /// A brush from a log keeps the version that it was made with, and so its bits.
+  std::uint8_t version = kBrushVersion;
 
   friend bool operator==(const EditBrush&, const EditBrush&) = default;
 };
@@ -63,11 +67,20 @@ struct EditResult {
   friend bool operator==(const EditResult&, const EditResult&) = default;
 };
 
-/// The brushes as the world applies them: rounded, with the fields that a brush does not use set to
-/// zero. Refuses an empty or overlong list, and values that are not finite or not in range; the
-/// error names the place, as in `brushes[2].radius`. The functions below expect such brushes.
+/// A server's own limits, which may be lower than those above. They change only the words of an
+/// error, so that a caller is never told to meet a limit that is still too high.
+struct BrushLimits {
+  std::size_t brushCount = kMaxBrushesPerTransaction;
+  double extentVoxels = kMaxBrushExtentVoxels;
+};
+
+/// The brushes as the world applies them: rounded, no thinner than a mesh can show, and with the
+/// fields that a brush does not use set to zero. Refuses an empty or overlong list, and values that
+/// are not finite or not in range; the error names the place, as in `brushes[2].radius`. The
+/// functions below expect such brushes.
 std::optional<std::vector<EditBrush>> quantizeBrushes(std::span<const EditBrush> brushes,
-                                                      std::string& error);
+                                                      std::string& error,
+                                                      const BrushLimits& limits = {});
 
 /// Covers the sequence and each brush's fields, in order.
 std::uint64_t transactionDigest(std::uint64_t sequence, std::span<const EditBrush> brushes);
@@ -80,6 +93,13 @@ Vec3d brushExtent(const EditBrush& brush);
 
 /// A closed box outside which the brush changes no density or material.
 VoxelBox brushReach(const EditBrush& brush);
+
+/// Whether the brush's shape, with its falloff, meets a closed box.
+bool brushMeets(const EditBrush& brush, const VoxelBox& box);
+
+/// Whether the brush can change a density or material in a closed box. A carve or fill reaches two
+/// voxels past its shape.
+bool brushReaches(const EditBrush& brush, const VoxelBox& box);
 
 /// A closed box that holds every sample that the tile's mesh reads.
 VoxelBox tileReach(const TileKey& key);

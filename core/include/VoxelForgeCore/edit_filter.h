@@ -19,7 +19,7 @@ struct EditFilter {
   std::optional<std::int64_t> sinceMicroseconds;
   /// Before this time.
   std::optional<std::int64_t> untilMicroseconds;
-  /// Has a brush whose reach meets this closed box.
+  /// Has a brush whose shape, with its falloff, meets this closed box.
   std::optional<VoxelBox> box;
   SequenceSet sequences;
 

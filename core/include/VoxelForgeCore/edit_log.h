@@ -67,7 +67,8 @@ const Kind* actionAs(const EditRequest& request) {
 }
 
 /// The request with its numbers quantised, or an error that names the field at fault.
-std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error);
+std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error,
+                                            const BrushLimits& limits = {});
 
 /// Covers the sequence and a normalised request's content. For brushes it is `transactionDigest`.
 std::uint64_t entryDigest(std::uint64_t sequence, const EditRequest& request);
@@ -138,9 +139,10 @@ struct LogLine {
 };
 
 /// Refuses what it does not understand, with the JSON path and the cause. Given a palette, it also
-/// takes a material by its name.
+/// takes a material by its name. A line with a digest is an entry of some log, whose brushes keep
+/// their version. Any other is a new request.
 std::optional<LogLine> parseLogLine(std::string_view line, std::string& error,
-                                    const Palette& palette = {});
+                                    const Palette& palette = {}, const BrushLimits& limits = {});
 
 /// A normalised request as one line, without a line end, with the yields that it would have.
 std::string formatRequestLine(const EditRequest& request, const Yields& yields = {});
@@ -151,8 +153,8 @@ std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity);
 /// RFC 3339 in UTC, as in `2031-04-09T17:30:00.000250Z`, for the years 0 to 9999.
 std::string formatTime(std::int64_t timeMicroseconds);
 
-/// Reads RFC 3339 with any offset from UTC, and gives nothing for any other text. Digits past the
-/// microsecond are dropped.
+/// Reads RFC 3339 with any offset from UTC, which may also be written as in ISO 8601: `+0100` or
+/// `+01`. Gives nothing for any other text. Digits past the microsecond are dropped.
 std::optional<std::int64_t> parseTime(std::string_view text);
 
 }  // namespace VoxelForgeCore

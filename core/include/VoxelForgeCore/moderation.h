@@ -27,7 +27,7 @@ struct Claim {
 
 /// Refuses every edit of one author.
 struct Ban {
-  /// Empty once the author has been forgotten, and the ban then holds for nobody.
+  /// Once the author has been forgotten, a pseudonym if the ban was in force, and otherwise empty.
   std::string author;
   /// Since the Unix epoch. Without it the ban lasts until it is removed.
   std::optional<std::int64_t> untilMicroseconds;

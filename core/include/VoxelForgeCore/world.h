@@ -151,8 +151,9 @@ class World : public WorldView {
   WorldView view() const;
 
   /// Applies a transaction whole, and reports which of `desired` it may have changed. Repeating a
-  /// transaction gives its first result again, so the World keeps those keys. An invalid brush, a
-  /// sequence reused with other values and a sequence below the newest are refused.
+  /// transaction gives its first result again, so the World keeps those keys. An invalid brush, one
+  /// that places an undiggable material, a sequence reused with other values and a sequence below
+  /// the newest are refused.
   std::optional<EditResult> applyEditTransaction(const EditTransaction& transaction,
                                                  std::span<const TileKey> desired,
                                                  std::string& error);

@@ -12,9 +12,9 @@ std::size_t Bakes::Slot::bytes() const {
   std::size_t total = 0;
   for (const std::shared_ptr<const Bake>& bake : versions) {
     if (bake) {
-      const auto& [density, material, guard] = *bake->samples;
-      total +=
-          (density.size() + guard.size()) * sizeof(float) + material.size() * sizeof(std::uint16_t);
+      const auto& [density, material, guard, digLimit] = *bake->samples;
+      total += (density.size() + guard.size() + digLimit.size()) * sizeof(float) +
+               material.size() * sizeof(std::uint16_t);
     }
   }
   return total;

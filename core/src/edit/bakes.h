@@ -18,6 +18,7 @@ struct BakedSamples {
   std::vector<float> density;
   std::vector<std::uint16_t> material;
   std::vector<float> guard;
+  std::vector<float> digLimit;
 };
 
 /// What was known of one lattice at `sequence`. It serves any view from `foldedSequence` on, unless

@@ -15,6 +15,13 @@ Shape brushShape(const EditBrush& brush) {
                         brush.radius);
 }
 
+/// A density of 0 is air, so the surface of added rock would be air, and blocks that touch would
+/// not join. Only the inside moves, so a fill covers exactly the samples that a carve of the same
+/// shape does.
+float closedDistance(float distance) {
+  return distance <= 0 ? lesser(distance, -kVoxelsPerQ) : distance;
+}
+
 }  // namespace
 
 Brush::Brush(const EditBrush& brush)
@@ -24,10 +31,9 @@ Brush::Brush(const EditBrush& brush)
       operation_(brush.operation),
       isSphere_(brush.shape == EditBrush::Shape::sphere),
       placesMaterial_(VoxelForgeCore::placesMaterial(brush)),
-      material_(brush.material) {
-  // A carve's density, distance * B / 2, has saturated two voxels out.
-  const bool saturates = operation_ == Operation::carve || operation_ == Operation::addRock;
-  reach_ = shape_.reach(saturates ? 2 : fadedAt());
+      material_(brush.material),
+      version_(brush.version) {
+  reach_ = shape_.reach(isHard(operation_) ? kHardReachVoxels : fadedAt());
 }
 
 EditBrush Brush::description() const {
@@ -36,7 +42,8 @@ EditBrush Brush::description() const {
                   .radius = shape_.radius,
                   .strength = strength_,
                   .falloff = falloff_,
-                  .material = material_};
+                  .material = material_,
+                  .version = version_};
   if (shape_.kind == Shape::Kind::roundedBox) {
     brush.shape = EditBrush::Shape::roundedBox;
     brush.b = convert<double>(shape_.size);
@@ -50,6 +57,12 @@ EditBrush Brush::description() const {
 float Brush::fadedAt() const {
   const bool fadesOutside = operation_ == Operation::densityOffset && !isSphere_;
   return fadesOutside ? greater(falloff_, kVoxelsPerQ) : 0;
+}
+
+bool Brush::closesSurface() const { return operation_ == Operation::addRock && version_ > 1; }
+
+std::span<const float> Brush::limitsIn(const Block& block) const {
+  return version_ > 1 ? block.digLimit : block.guard;
 }
 
 bool Brush::mayChangeSigns(const BoxQ& box) const {
@@ -84,32 +97,38 @@ auto Brush::withOperation(Use use) const {
 
 void Brush::apply(const Block& block, float baseDensity) const {
   const Arena::Scope scope(block.arena());
-  const std::span<const float> distances = shape_.distances(block.points, block.arena());
+  const std::span<float> distances = shape_.distances(block.points, block.arena());
   if (operation_ == Operation::paint) {
     paint(block, distances);
     return;
   }
+  forEach(closesSurface() ? distances.size() : 0,
+          [distances](std::size_t i) { distances[i] = closedDistance(distances[i]); });
   const std::span<float> densities = block.density;
+  const std::span<const float> limits = limitsIn(block);
   const bool places = placesMaterial_ && !block.material.empty();
   const std::span<const float> before =
-      block.arena().copy(densities.first(places ? block.size() : 0));
+      block.arena().copy(densities.first(places || !limits.empty() ? block.size() : 0));
   withOperation([&](auto operation) {
     forEach(densities.size(), [=, faded = fadedAt(), *this](std::size_t i) {
       densities[i] =
           applied<operation.value>(densities[i], distances[i], faded, baseDensity) + 0.0f;
     });
   });
-  forEach(block.guard.size(), [=, guard = block.guard](std::size_t i) {
-    densities[i] = lesser(densities[i], guard[i]);
+  // What an older brush has dug past the limit stays dug.
+  forEach(limits.size(), [=](std::size_t i) {
+    densities[i] = lesser(densities[i], greater(before[i], limits[i]));
   });
-  forEach(before.size(), [=, materials = block.material, own = material_](std::size_t i) {
-    materials[i] = before[i] >= 0 && densities[i] < 0 ? own : materials[i];
-  });
+  forEach(places ? block.size() : 0,
+          [=, materials = block.material, own = material_](std::size_t i) {
+            materials[i] = before[i] >= 0 && densities[i] < 0 ? own : materials[i];
+          });
 }
 
 void Brush::paint(const Block& block, std::span<const float> distances) const {
+  const std::span<const float> limits = limitsIn(block);
   for (std::size_t i = 0; i < block.material.size(); ++i) {
-    if (distances[i] <= 0 && (block.guard.empty() || block.guard[i] >= 0)) {
+    if (distances[i] <= 0 && (limits.empty() || limits[i] >= 0)) {
       block.material[i] = (block.material[i] & kCeilingBit) | material_;
     }
   }
@@ -120,8 +139,10 @@ Range Brush::bound(const BoxQ& box, const Range& density, float baseDensity) con
     return density;
   }
   // Each operation is monotone in both its inputs, rounding included, so this needs no margin.
+  const Range distance =
+      closesSurface() ? shape_.bound(box).mapped(closedDistance) : shape_.bound(box);
   return withOperation([&](auto operation) {
-    return applied<operation.value>(density, shape_.bound(box), fadedAt(), baseDensity);
+    return applied<operation.value>(density, distance, fadedAt(), baseDensity);
   });
 }
 

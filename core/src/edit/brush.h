@@ -7,6 +7,14 @@
 
 namespace VoxelForgeCore::detail {
 
+/// Whether it sets the density from the distance to its shape.
+constexpr bool isHard(EditBrush::Operation operation) {
+  return operation == EditBrush::Operation::carve || operation == EditBrush::Operation::addRock;
+}
+
+/// Such a density, distance * B / 2, has saturated this far from the shape.
+inline constexpr float kHardReachVoxels = 2;
+
 class Brush {
  public:
   /// The brush must be quantised.
@@ -23,8 +31,8 @@ class Brush {
   bool mayChangeSigns(const BoxQ& box) const;
   bool placesMaterial() const { return placesMaterial_; }
 
-  /// Takes and leaves saturated densities, and changes the materials if the block has them. If it
-  /// has a `guard`, that is the most that each density may be raised to.
+  /// Takes and leaves saturated densities, and changes the materials if the block has them. It
+  /// raises no density past the block's `digLimit` or, in version 1, its `guard`.
   void apply(const Block& block, float baseDensity) const;
   Range bound(const BoxQ& box, const Range& density, float baseDensity) const;
 
@@ -36,6 +44,9 @@ class Brush {
 
   /// The distance from the shape past which the brush changes no sign.
   float fadedAt() const;
+  /// Whether samples on the shape's own surface must be moved inside it.
+  bool closesSurface() const;
+  std::span<const float> limitsIn(const Block& block) const;
   void paint(const Block& block, std::span<const float> distances) const;
 
   Shape shape_;
@@ -46,6 +57,7 @@ class Brush {
   bool isSphere_;
   bool placesMaterial_;
   std::uint8_t material_;
+  std::uint8_t version_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -17,11 +17,13 @@ using Operation = EditBrush::Operation;
 
 constexpr double kSmallest = kVoxelsPerQ;
 constexpr double kLongestRadius = kMaxBrushExtentVoxels / 2.0;
+/// The square root of 3 over 2, rounded up.
+constexpr double kHalfVoxelDiagonal = 222 * kSmallest;
 
 /// Rounds the values of one brush, and refuses those out of range.
 class Quantizer {
  public:
-  explicit Quantizer(std::size_t index) : index_(index) {}
+  Quantizer(std::size_t index, const BrushLimits& limits) : index_(index), limits_(limits) {}
 
   [[noreturn]] void fail(const std::string& field, const std::string& cause) const {
     throw InputError("brushes[" + std::to_string(index_) + "]" + field, cause);
@@ -29,8 +31,9 @@ class Quantizer {
 
   double number(const char* field, double value, double lowest, double highest) const {
     if (!(value >= lowest && value <= highest)) {
-      fail(field, "expected a number from " + formatNumber(lowest) + " to " +
-                      formatNumber(highest) + ", found " + formatNumber(value));
+      const double named = highest == kLongestRadius ? limits_.extentVoxels / 2 : highest;
+      fail(field, "expected a number from " + formatNumber(lowest) + " to " + formatNumber(named) +
+                      ", found " + formatNumber(value));
     }
     return toVoxels(toQ(value));
   }
@@ -40,9 +43,43 @@ class Quantizer {
             number(field, value.z, lowest, highest)};
   }
 
+  void checkExtent(const EditBrush& brush) const {
+    const Vec3d sides = brushExtent(brush);
+    if (const double extent = std::max({sides.x, sides.y, sides.z});
+        extent > kMaxBrushExtentVoxels) {
+      fail("", "measures " + formatNumber(extent) + " voxels, over the limit of " +
+                   formatNumber(limits_.extentVoxels));
+    }
+  }
+
  private:
   std::size_t index_;
+  BrushLimits limits_;
 };
+
+/// Whether a box holds the cube of one voxel at its centre, corners included.
+bool holdsOneVoxel(const EditBrush& box) {
+  Vec3d beyondCore;
+  for (int axis = 0; axis < 3; ++axis) {
+    beyondCore[axis] = greater(0.5 - (box.b[axis] - box.radius), 0.0);
+  }
+  return dot(beyondCore, beyondCore) <= box.radius * box.radius;
+}
+
+/// A mesh sees only the samples at whole voxels. Every cube of one voxel has such a sample, so a
+/// shape shows wherever it lies once it holds such a cube.
+void thicken(EditBrush& brush) {
+  if (brush.shape != BrushShape::roundedBox) {
+    // A sphere's offset fades inside its surface, over one step at least.
+    const bool fades =
+        brush.shape == BrushShape::sphere && brush.operation == Operation::densityOffset;
+    brush.radius = greater(brush.radius, kHalfVoxelDiagonal + (fades ? kSmallest : 0));
+    return;
+  }
+  for (double least = 0.5; !holdsOneVoxel(brush); least += kSmallest) {
+    brush.b = {greater(brush.b.x, least), greater(brush.b.y, least), greater(brush.b.z, least)};
+  }
+}
 
 EditBrush quantize(const EditBrush& brush, const Quantizer& quantizer) {
   if (brush.shape < BrushShape::sphere || brush.shape > BrushShape::roundedBox) {
@@ -51,8 +88,11 @@ EditBrush quantize(const EditBrush& brush, const Quantizer& quantizer) {
   if (brush.operation < Operation::carve || brush.operation > Operation::paint) {
     quantizer.fail(".operation", "unknown operation");
   }
+  if (brush.version < 1 || brush.version > kBrushVersion) {
+    quantizer.fail(".version", "unknown version");
+  }
   const bool isBox = brush.shape == BrushShape::roundedBox;
-  EditBrush result{brush.shape, brush.operation};
+  EditBrush result{.shape = brush.shape, .operation = brush.operation, .version = brush.version};
   result.a = quantizer.vector(".a", brush.a, -kCoordinateLimitVoxels, kCoordinateLimitVoxels);
   if (isBox) {
     result.b = quantizer.vector(".b", brush.b, kSmallest, kLongestRadius);
@@ -70,11 +110,10 @@ EditBrush quantize(const EditBrush& brush, const Quantizer& quantizer) {
         static_cast<float>(quantizer.number(".falloff", brush.falloff, 0, kLongestRadius));
   }
   result.material = placesMaterial(result) ? brush.material : 0;
-  const Vec3d sides = brushExtent(result);
-  if (const double extent = std::max({sides.x, sides.y, sides.z}); extent > kMaxBrushExtentVoxels) {
-    quantizer.fail("", "measures " + formatNumber(extent) + " voxels, over the limit of " +
-                           std::to_string(kMaxBrushExtentVoxels));
+  if (result.version > 1) {
+    thicken(result);
   }
+  quantizer.checkExtent(result);
   return result;
 }
 
@@ -90,17 +129,17 @@ VoxelBox inVoxels(const BoxQ& box) { return {toVoxels(box.low), toVoxels(box.hig
 }  // namespace
 
 std::optional<std::vector<EditBrush>> quantizeBrushes(std::span<const EditBrush> brushes,
-                                                      std::string& error) {
+                                                      std::string& error,
+                                                      const BrushLimits& limits) {
   return reportErrors(error, [&] {
     if (brushes.empty() || brushes.size() > kMaxBrushesPerTransaction) {
-      throw InputError("brushes", "expected from 1 to " +
-                                      std::to_string(kMaxBrushesPerTransaction) +
+      throw InputError("brushes", "expected from 1 to " + std::to_string(limits.brushCount) +
                                       " brushes, found " + std::to_string(brushes.size()));
     }
     std::vector<EditBrush> result;
     result.reserve(brushes.size());
     for (const EditBrush& brush : brushes) {
-      result.push_back(quantize(brush, Quantizer(result.size())));
+      result.push_back(quantize(brush, Quantizer(result.size(), limits)));
     }
     return result;
   });
@@ -113,6 +152,7 @@ std::uint64_t transactionDigest(std::uint64_t sequence, std::span<const EditBrus
     const Vec3i b = toQ(brush.b);
     digest = hashWords(digest, brush.shape, brush.operation, a.x, a.y, a.z, b.x, b.y, b.z,
                        toQ(brush.radius), toQ(brush.strength), toQ(brush.falloff), brush.material);
+    digest = brush.version > 1 ? hashWords(digest, brush.version) : digest;
   }
   return digest;
 }

@@ -34,6 +34,7 @@ void changeSome(const Block& block, Starts starts, const Points& points, bool wi
   Block some = block.at(points);
   some.density = gathered<kWidth>(block.density, starts, block.arena());
   some.guard = gathered<kWidth>(block.guard, starts, block.arena());
+  some.digLimit = gathered<kWidth>(block.digLimit, starts, block.arena());
   some.material = gathered<kWidth>(withMaterial ? block.material : block.material.first(0), starts,
                                    block.arena());
   change(some);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "VoxelForgeCore/tile.h"
 #include "VoxelForgeCore/world.h"
 #include "edit/action.h"
@@ -52,7 +53,8 @@ void detail::checkText(const std::string& field, const std::string& text, std::s
   }
 }
 
-std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error) {
+std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& error,
+                                            const BrushLimits& limits) {
   return detail::reportErrors(error, [&] {
     detail::checkText("request_id", request.requestId, kMaxNameBytes);
     detail::checkText("author", request.author, kMaxNameBytes);
@@ -71,13 +73,26 @@ std::optional<EditRequest> normalizeRequest(EditRequest request, std::string& er
       return std::move(request);
     }
     std::string refusal;
-    std::optional<std::vector<EditBrush>> brushes = quantizeBrushes(request.brushes, refusal);
+    std::optional<std::vector<EditBrush>> brushes =
+        quantizeBrushes(request.brushes, refusal, limits);
     if (!brushes) {
       throw detail::InputError("", refusal);
     }
     request.brushes = *std::move(brushes);
     return std::move(request);
   });
+}
+
+bool isResendOf(const EditRequest& logged, const EditRequest& request) {
+  if (logged == request) {
+    return true;
+  }
+  EditRequest renewed = logged;
+  for (EditBrush& brush : renewed.brushes) {
+    brush.version = kBrushVersion;
+  }
+  std::string ignored;
+  return normalizeRequest(std::move(renewed), ignored) == request;
 }
 
 std::uint64_t entryDigest(std::uint64_t sequence, const EditRequest& request) {

@@ -48,8 +48,18 @@ std::uint8_t readMaterial(const JsonValue& json, const Palette& palette) {
   return palette[json.choice(names)].id;
 }
 
-EditBrush readBrush(const JsonValue& json, const Palette& palette) {
-  json.allowKeys({"shape", "operation", "a", "b", "radius", "strength", "falloff", "material"});
+/// A brush that states no version is of the first in a log's entry, which has a digest, and of the
+/// newest in a request.
+std::uint8_t impliedVersion(bool hasDigest) { return hasDigest ? 1 : kBrushVersion; }
+
+EditBrush readBrush(const JsonValue& json, const Palette& palette, bool hasDigest) {
+  EditBrush brush{.version = impliedVersion(hasDigest)};
+  // First, since a newer brush's other keys would only mislead.
+  if (const auto version = json.isObject() ? findGiven(json, "version") : std::nullopt) {
+    brush.version = static_cast<std::uint8_t>(version->integer(1, kBrushVersion));
+  }
+  json.allowKeys(
+      {"shape", "operation", "a", "b", "radius", "strength", "falloff", "material", "version"});
   const auto field = [&](std::string_view key, bool needed) {
     return needed ? json.require(key) : json.find(key);
   };
@@ -59,7 +69,6 @@ EditBrush readBrush(const JsonValue& json, const Palette& palette) {
     return value ? std::clamp(value->number(-kAny, kAny), -kLargestNumber, kLargestNumber) : 0.0;
   };
 
-  EditBrush brush;
   brush.shape = static_cast<EditBrush::Shape>(json.require("shape").choice(kShapes));
   brush.operation =
       static_cast<EditBrush::Operation>(json.require("operation").choice(kOperations));
@@ -77,7 +86,7 @@ EditBrush readBrush(const JsonValue& json, const Palette& palette) {
   return brush;
 }
 
-EditRequest readRequest(const JsonValue& json, const Palette& palette) {
+EditRequest readRequest(const JsonValue& json, const Palette& palette, const BrushLimits& limits) {
   EditRequest request;
   if (const auto id = findGiven(json, "request_id")) {
     request.requestId = id->string(kMaxNameBytes);
@@ -101,21 +110,23 @@ EditRequest readRequest(const JsonValue& json, const Palette& palette) {
     }
   }
   if (!request.action || findGiven(json, "brushes")) {
-    const std::size_t fewest = request.action ? 0 : 1;
-    for (const JsonValue& brush :
-         json.require("brushes").elements(fewest, kMaxBrushesPerTransaction)) {
-      request.brushes.push_back(readBrush(brush, palette));
+    const bool hasDigest = findGiven(json, "digest").has_value();
+    const JsonValue list = json.require("brushes");
+    const bool isTooLong = list.isArray() && list.size() > kMaxBrushesPerTransaction;
+    for (const JsonValue& brush : list.elements(
+             request.action ? 0 : 1, isTooLong ? limits.brushCount : kMaxBrushesPerTransaction)) {
+      request.brushes.push_back(readBrush(brush, palette, hasDigest));
     }
   }
   std::string error;
-  std::optional<EditRequest> normalized = normalizeRequest(std::move(request), error);
+  std::optional<EditRequest> normalized = normalizeRequest(std::move(request), error, limits);
   if (!normalized) {
     json.fail(error);
   }
   return *std::move(normalized);
 }
 
-LogLine readLine(const JsonValue& json, const Palette& palette) {
+LogLine readLine(const JsonValue& json, const Palette& palette, const BrushLimits& limits) {
   // First, since a newer line's other keys would only mislead.
   if (const auto version = findGiven(json, "schema_version")) {
     version->integer(kLineVersion, kLineVersion);
@@ -123,7 +134,7 @@ LogLine readLine(const JsonValue& json, const Palette& palette) {
   json.allowKeys({"schema_version", "sequence", "time", "request_id", "author", "kind", "metadata",
                   "brushes", "rollback", "claim", "ban", "route", "yields", "digest", "chain",
                   "world_id", "fingerprint"});
-  LogLine line{.request = readRequest(json, palette)};
+  LogLine line{.request = readRequest(json, palette, limits)};
   if (const auto sequence = findGiven(json, "sequence")) {
     line.sequence = sequence->integer(1, std::numeric_limits<std::int64_t>::max());
   }
@@ -180,7 +191,7 @@ void addWord(std::string& object, std::string_view key, std::string_view word) {
   object.append(word).append("\"");
 }
 
-std::string formatBrush(const EditBrush& brush) {
+std::string formatBrush(const EditBrush& brush, bool hasDigest) {
   std::string object = "{";
   addWord(object, "shape", kShapes.at(static_cast<std::size_t>(brush.shape)));
   addWord(object, "operation", kOperations.at(static_cast<std::size_t>(brush.operation)));
@@ -196,10 +207,14 @@ std::string formatBrush(const EditBrush& brush) {
   if (placesMaterial(brush)) {
     addMember(object, "material", std::to_string(brush.material));
   }
+  if (brush.version != impliedVersion(hasDigest)) {
+    addMember(object, "version", std::to_string(brush.version));
+  }
   return object + "}";
 }
 
-void addRequest(std::string& object, const EditRequest& request, const Yields& yields) {
+void addRequest(std::string& object, const EditRequest& request, const Yields& yields,
+                bool hasDigest) {
   if (!request.requestId.empty()) {
     addMember(object, "request_id", formatText(request.requestId));
   }
@@ -218,7 +233,7 @@ void addRequest(std::string& object, const EditRequest& request, const Yields& y
   } else {
     addMember(object, "brushes", "[");
     for (const EditBrush& brush : request.brushes) {
-      object += (object.ends_with('[') ? "" : ",") + formatBrush(brush);
+      object += (object.ends_with('[') ? "" : ",") + formatBrush(brush, hasDigest);
     }
     object += "]";
   }
@@ -230,14 +245,14 @@ void addRequest(std::string& object, const EditRequest& request, const Yields& y
 }  // namespace
 
 std::optional<LogLine> parseLogLine(std::string_view line, std::string& error,
-                                    const Palette& palette) {
+                                    const Palette& palette, const BrushLimits& limits) {
   return detail::reportErrors(
-      error, [&] { return readLine(JsonValue::parse(line, kMaxLogLineBytes), palette); });
+      error, [&] { return readLine(JsonValue::parse(line, kMaxLogLineBytes), palette, limits); });
 }
 
 std::string formatRequestLine(const EditRequest& request, const Yields& yields) {
   std::string object = "{";
-  addRequest(object, request, yields);
+  addRequest(object, request, yields, /*hasDigest=*/false);
   return object + "}";
 }
 
@@ -245,7 +260,7 @@ std::string formatLogLine(const LogEntry& entry, const WorldIdentity& identity) 
   std::string object = "{";
   addMember(object, "sequence", std::to_string(entry.sequence));
   addWord(object, "time", formatTime(entry.timeMicroseconds));
-  addRequest(object, entry.request, entry.yields);
+  addRequest(object, entry.request, entry.yields, /*hasDigest=*/true);
   addWord(object, "digest", formatHash(entry.digest));
   addWord(object, "chain", formatHash(entry.chain));
   if (entry.sequence == 1) {

@@ -26,14 +26,23 @@ int twoDigits(std::string_view text, std::size_t position) {
 }
 
 std::optional<chrono::minutes> parseOffset(std::string_view text) {
-  if (text == "Z" || text == "z") {
+  text.remove_prefix(text.starts_with(' ') ? 1 : 0);
+  if (text == "Z" || text == "z" || text == "UTC") {
     return chrono::minutes(0);
   }
-  if (!(matches(text, "+99:99") || matches(text, "-99:99")) || twoDigits(text, 1) > 23 ||
-      twoDigits(text, 4) > 59) {
+  if (!text.starts_with('+') && !text.starts_with('-')) {
     return std::nullopt;
   }
-  return chrono::minutes(twoDigits(text, 1) * 60 + twoDigits(text, 4)) * (text[0] == '-' ? -1 : 1);
+  const bool hasMinutes = matches(text, "?99:99") || matches(text, "?9999");
+  if (!hasMinutes && !matches(text, "?99")) {
+    return std::nullopt;
+  }
+  const int hours = twoDigits(text, 1);
+  const int minutes = hasMinutes ? twoDigits(text, text.size() - 2) : 0;
+  if (hours > 23 || minutes > 59) {
+    return std::nullopt;
+  }
+  return chrono::minutes(hours * 60 + minutes) * (text[0] == '-' ? -1 : 1);
 }
 
 }  // namespace
@@ -88,10 +97,13 @@ std::optional<std::int64_t> parseTime(std::string_view text) {
 }
 
 std::int64_t detail::readTime(const JsonValue& json) {
-  const std::optional<std::int64_t> time =
-      parseTime(json.isString() ? json.string(kMaxNameBytes) : "");
+  const std::string text = json.isString() ? json.string(kMaxNameBytes) : "";
+  const std::optional<std::int64_t> time = parseTime(text);
   if (!time) {
-    json.fail(R"(expected an RFC 3339 time such as "2031-04-09T17:30:00Z")");
+    json.fail(parseTime(text + "Z")
+                  ? R"(it has no offset from UTC; end it with Z, or one such as +02:00)"
+                  : R"(expected an RFC 3339 time such as "2031-04-09T17:30:00Z", with a date )"
+                    "that exists, seconds and an offset from UTC");
   }
   return *time;
 }

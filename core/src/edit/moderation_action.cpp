@@ -165,13 +165,13 @@ std::vector<std::string_view> namedAuthors(const EditRequest& request) {
   return names;
 }
 
-bool eraseAuthor(EditRequest& request, std::string_view author) {
+bool eraseAuthor(EditRequest& request, std::string_view author, const std::string& pseudonym) {
   // A copy, since the caller's name may lie in the request.
   const std::string name(author);
-  const auto clearIfNamed = [&](std::string& text) {
-    return !name.empty() && text == name && !std::exchange(text, "").empty();
+  const auto replaceName = [&](std::string& text, const std::string& replacement) {
+    return !name.empty() && text == name && std::exchange(text, replacement) != replacement;
   };
-  bool changed = clearIfNamed(request.author);
+  bool changed = replaceName(request.author, "");
   if (changed) {
     request.requestId.clear();
     request.metadata.clear();
@@ -180,9 +180,9 @@ bool eraseAuthor(EditRequest& request, std::string_view author) {
   if (auto* added = std::get_if<AddClaim>(action)) {
     changed |= std::erase(added->claim.authors, name) > 0;
   } else if (auto* banned = std::get_if<AddBan>(action)) {
-    changed |= clearIfNamed(banned->ban.author);
+    changed |= replaceName(banned->ban.author, pseudonym);
   } else if (auto* pardoned = std::get_if<RemoveBan>(action)) {
-    changed |= clearIfNamed(pardoned->author);
+    changed |= replaceName(pardoned->author, pseudonym);
   }
   return changed;
 }

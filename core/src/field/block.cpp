@@ -18,7 +18,8 @@ Block::Block(const Points& positions, Channels channels, float baseDensity, Work
       room(arena().array<std::int32_t>(size())),
       roomWeight(arena().array<float>(size())),
       material(arena().filled(wants(kMaterial) ? size() : 0, std::int32_t{0})),
-      guard(arena().filled(wants(kGuard) ? size() : 0, baseDensity)),
+      guard(arena().filled(wants(kGuard) ? size() : 0,
+                           wants(kGuardedStone) ? -baseDensity : baseDensity)),
       notes(blankNotes(size(), arena())) {
   forEach(size(), [*this, baseDensity](std::size_t i) {
     density[i] = -baseDensity;

@@ -18,6 +18,8 @@ inline constexpr Channels kDensity = 1;
 inline constexpr Channels kDistance = 2;
 inline constexpr Channels kMaterial = 4;
 inline constexpr Channels kGuard = 8;
+/// With `kGuard`: the stone that a block starts as is undiggable too.
+inline constexpr Channels kGuardedStone = 16;
 
 /// Distance sources start from this and only lower it, so a shape further away changes no bit.
 inline constexpr float kFarDistance = 32;
@@ -55,6 +57,8 @@ struct Block {
   std::span<std::int32_t> material;
   /// The density of undiggable rock. Empty unless wanted.
   std::span<float> guard;
+  /// No op touches it: see `Field::evaluateForBrushes`.
+  std::span<float> digLimit;
   /// Never null. `runOp` drops them when `sdf` may have changed.
   DistanceNotes* notes;
 

@@ -49,8 +49,10 @@ Field::Layer stackOf(const StratumSpec& stratum, double top, OpContext context) 
 
 Field::Field(std::span<const StratumSpec> strata, std::int64_t seed, float baseDensity,
              const Palette& palette)
-    : baseDensity_(baseDensity),
-      hasUndiggableRock_(!std::ranges::all_of(palette, &Material::diggable)) {
+    : baseDensity_(baseDensity) {
+  for (const Material& material : palette) {
+    isUndiggable_[material.id] = !material.diggable;
+  }
   const OpContext common{
       .baseDensity = baseDensity, .palette = &palette, .widestBlockVoxels = 4096};
   // The first stratum's seal shapes the density on both sides of z = 0.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "field/paint.h"
+
 namespace VoxelForgeCore::detail {
 namespace {
 
@@ -41,6 +43,27 @@ Block Field::evaluate(const Points& points, Channels wanted, Workspace& workspac
     // Adding zero turns -0 into 0, so a skipped op and one that added nothing give the same bits.
     density[i] = clampTo(density[i], -limit, limit) + 0.0f;
   });
+  return block;
+}
+
+Block Field::evaluateForBrushes(const Points& points, Channels wanted, Workspace& workspace) const {
+  if ((wanted & kGuard) == 0) {
+    return evaluate(points, wanted, workspace);
+  }
+  Block block = evaluate(points, wanted | kDensity | kMaterial, workspace);
+  block.digLimit = isUndiggable_[kStoneMaterial]
+                       ? evaluate(points, kGuard | kGuardedStone, workspace).guard
+                       : workspace.arena.copy(block.guard);
+  for (std::size_t i = 0; i < block.size(); ++i) {
+    const float guard = block.digLimit[i] + 0.0f;
+    const float limit = isUndiggable_[block.material[i] & ~kCeilingBit]
+                            ? lesser(guard, -kVoxelsPerQ)
+                            : greater(guard, 0.0f);
+    block.digLimit[i] = greater(block.density[i], limit);
+    block.guard[i] = greater(block.density[i], block.guard[i] + 0.0f);
+  }
+  block.material = block.material.first((wanted & kMaterial) != 0 ? block.size() : 0);
+  block.wanted = wanted | kDistance;
   return block;
 }
 

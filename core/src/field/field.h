@@ -1,6 +1,7 @@
 // The generated terrain: every stratum's ops, compiled.
 #pragma once
 
+#include <bitset>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,12 @@ class Field {
   /// points may lie anywhere.
   Block evaluate(const Points& points, Channels wanted, Workspace& workspace) const;
 
+  /// The same, but with `kGuard` the block's `digLimit` is the most that a brush may raise each
+  /// density to. It is negative exactly in the rock whose material is undiggable, and follows the
+  /// ops' guard so that such rock has smooth walls. Brushes of version 1 go by `guard` instead,
+  /// which misses the stone that no op has painted.
+  Block evaluateForBrushes(const Points& points, Channels wanted, Workspace& workspace) const;
+
   /// Holds the density at every position in the box, or only in the columns `columnStepQ` apart.
   Range bound(const BoxQ& box, Workspace& workspace, std::int32_t columnStepQ = 0) const;
 
@@ -35,7 +42,7 @@ class Field {
   Memo& memo() const { return *memo_; }
 
   float baseDensity() const { return baseDensity_; }
-  bool hasUndiggableRock() const { return hasUndiggableRock_; }
+  bool hasUndiggableRock() const { return isUndiggable_.any(); }
   const Layer& stratum(std::size_t index) const { return layers_[index + 1]; }
   /// A place on the floor of a stratum's open space, near (x, y).
   Vec3d anchorNear(std::size_t index, double x, double y) const;
@@ -50,7 +57,8 @@ class Field {
                          Workspace& workspace) const;
 
   float baseDensity_;
-  bool hasUndiggableRock_;
+  /// By material.
+  std::bitset<256> isUndiggable_;
   /// From the top down.
   std::vector<Layer> layers_;
   std::unique_ptr<Memo> memo_ = std::make_unique<Memo>(kMemoBytes);

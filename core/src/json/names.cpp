@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "json/reader.h"
 
 namespace VoxelForgeCore::detail {
@@ -62,9 +63,9 @@ std::string suggestName(std::string_view wrong, const Names& valid) {
   if (valid.empty()) {
     return "none is allowed here";
   }
-  const std::string folded = foldName(wrong.substr(0, kLongestQuote));
-  const std::string_view nearest = *std::ranges::min_element(
-      valid, {}, [&](std::string_view name) { return editDistance(folded, foldName(name)); });
+  const std::string_view nearest = *std::ranges::min_element(valid, {}, [&](std::string_view name) {
+    return nameDistance(wrong.substr(0, kLongestQuote), name);
+  });
   std::string text = "the nearest valid name is " + quote(nearest) + " (allowed: ";
   for (const std::string_view& name : valid) {
     text += name;
@@ -81,3 +82,7 @@ std::string formatNumber(double number) {
 }
 
 }  // namespace VoxelForgeCore::detail
+
+std::size_t VoxelForgeCore::nameDistance(std::string_view one, std::string_view other) {
+  return detail::editDistance(detail::foldName(one), detail::foldName(other));
+}

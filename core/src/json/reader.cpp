@@ -74,6 +74,7 @@ void JsonValue::failExpectingLiteral(const std::string& expected) const {
 bool JsonValue::isNull() const { return value_->is_null(); }
 bool JsonValue::isString() const { return value_->is_string(); }
 bool JsonValue::isArray() const { return value_->is_array(); }
+std::size_t JsonValue::size() const { return value_->size(); }
 bool JsonValue::isObject() const { return value_->is_object(); }
 
 bool JsonValue::boolean() const {

@@ -71,6 +71,8 @@ class JsonValue {
   bool isNull() const;
   bool isString() const;
   bool isArray() const;
+  /// Of a list.
+  std::size_t size() const;
   bool isObject() const;
 
   bool boolean() const;

@@ -83,13 +83,23 @@ class SyntaxCheck final : public json::json_sax_t {
   bool boolean(bool) override { return value(); }
   bool number_integer(number_integer_t) override { return value(); }
   bool number_unsigned(number_unsigned_t) override { return value(); }
-  bool number_float(number_float_t, const string_t&) override { return value(); }
   bool string(string_t&) override { return value(); }
   bool binary(binary_t&) override { return value(); }
   bool start_object(std::size_t) override { return open(); }
   bool start_array(std::size_t) override { return open(); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
+
+  /// The parser rounds a whole number past 64 bits. Other fields have ranges that refuse one, but a
+  /// game's metadata would lose the end of a long id.
+  bool number_float(number_float_t, const string_t& digits) override {
+    value();
+    const auto isMetadata = [](const Level& level) { return sameName(level.key, "metadata"); };
+    if (digits.find_first_of(".eE") == string_t::npos && std::ranges::any_of(levels_, isMetadata)) {
+      throw InputError(path(), "this number does not fit in 64 bits; put it in quotes");
+    }
+    return true;
+  }
 
   bool key(string_t& name) override {
     levels_.back().key = name;

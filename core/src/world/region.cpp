@@ -10,7 +10,8 @@ PackedPage::PackedPage(const Lattice& lattice, const Block& block)
     : lattice_(lattice),
       channels_(block.wanted & ~kDistance),
       density_(block.density.begin(), block.density.end()),
-      guard_(block.guard.begin(), block.guard.end()) {}
+      guard_(block.guard.begin(), block.guard.end()),
+      digLimit_(block.digLimit.begin(), block.digLimit.end()) {}
 
 std::optional<Block> PackedPage::read(const Points& points, Channels wanted, float baseDensity,
                                       Workspace& workspace) const {
@@ -35,9 +36,11 @@ std::optional<Block> PackedPage::read(const Points& points, Channels wanted, flo
                   &values[row * counts.x]);
     }
   };
-  const Block block(points, wanted, baseDensity, workspace);
+  Block block(points, wanted, baseDensity, workspace);
+  block.digLimit = workspace.arena.array<float>(block.guard.size());
   copy(density_, block.density);
   copy(guard_, block.guard);
+  copy(digLimit_, block.digLimit);
   return block;
 }
 

@@ -29,6 +29,7 @@ class PackedPage {
   Channels channels_;
   std::vector<float> density_;
   std::vector<float> guard_;
+  std::vector<float> digLimit_;
 };
 
 /// Immutable, and shared by every thread. It points into the field, which must outlive its use.

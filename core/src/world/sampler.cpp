@@ -51,7 +51,7 @@ Block Sampler::generated(const Points& points, Channels wanted) {
   const std::optional<Block> kept =
       page_ != nullptr ? page_->read(points, wanted, field_.baseDensity(), workspace_)
                        : std::nullopt;
-  return kept ? *kept : field_.evaluate(points, wanted, workspace_);
+  return kept ? *kept : field_.evaluateForBrushes(points, wanted, workspace_);
 }
 
 Points Sampler::pointsOf(const Lattice& lattice) {

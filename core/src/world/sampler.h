@@ -35,8 +35,8 @@ class Sampler {
   /// The lattice's points, x fastest. In a reference run they are not marked as a grid.
   Points pointsOf(const Lattice& lattice);
 
-  /// The block's arrays last until the caller's Arena::Scope ends. Its `guard` is the most that
-  /// edits may raise each density to.
+  /// The block's arrays last until the caller's Arena::Scope ends. With `kGuard`, it is ready for
+  /// more brushes.
   Block sample(const Points& points, Channels wanted);
 
   /// Whether so many brushes reach into the box that `sampleBaked` pays.
@@ -52,8 +52,6 @@ class Sampler {
 
  private:
   Block generated(const Points& points, Channels wanted);
-  /// The same, ready for brushes.
-  Block unedited(const Points& points, Channels wanted);
   /// Null unless the focus holds the box.
   const EditIndex::Focus* focusFor(const BoxQ& box) const;
   /// As `EditIndex::find`, up to the sampler's sequence.

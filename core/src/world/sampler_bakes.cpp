@@ -15,13 +15,16 @@ std::shared_ptr<const BakedSamples> bakedFrom(const Block& block) {
   return std::make_shared<const BakedSamples>(
       BakedSamples{{block.density.begin(), block.density.end()},
                    {block.material.begin(), block.material.end()},
-                   {block.guard.begin(), block.guard.end()}});
+                   {block.guard.begin(), block.guard.end()},
+                   {block.digLimit.begin(), block.digLimit.end()}});
 }
 
-Block filledFrom(const BakedSamples& samples, const Block& block) {
+Block filledFrom(const BakedSamples& samples, Block block) {
   std::ranges::copy(samples.density, block.density.begin());
   std::ranges::copy(samples.material, block.material.begin());
   std::ranges::copy(samples.guard, block.guard.begin());
+  block.digLimit = block.arena().array<float>(samples.digLimit.size());
+  std::ranges::copy(samples.digLimit, block.digLimit.begin());
   return block;
 }
 
@@ -51,7 +54,7 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
   Bake bake = found ? *found : Bake();
   const Block block =
       found ? filledFrom(*bake.samples, Block(points, wanted, field_.baseDensity(), workspace_))
-            : unedited(points, wanted);
+            : generated(points, wanted);
   const PointBins bins(points);
 
   if (bake.sequence < sequence_) {

@@ -32,14 +32,6 @@ std::vector<const IndexedBrush*> Sampler::findBrushes(const BoxQ& box, std::uint
   return edits_.index().find(box, sequence_, after, most, focusFor(box));
 }
 
-Block Sampler::unedited(const Points& points, Channels wanted) {
-  const Block block = generated(points, wanted);
-  forEach(block.guard.size(), [block](std::size_t i) {
-    block.guard[i] = greater(block.density[i], block.guard[i] + 0.0f);
-  });
-  return block;
-}
-
 std::vector<const Brush*> Sampler::activeAmong(std::span<const IndexedBrush* const> found) const {
   std::vector<const Brush*> brushes;
   brushes.reserve(found.size());
@@ -74,10 +66,10 @@ Block Sampler::sample(const Points& points, Channels wanted) {
   // Where a brush puts its material depends on the density before it.
   if (brushes.empty() ||
       ((wanted & kDensity) == 0 && std::ranges::none_of(brushes, &Brush::placesMaterial))) {
-    return (wanted & kGuard) != 0 ? unedited(points, wanted) : generated(points, wanted);
+    return generated(points, wanted);
   }
   const Block block =
-      unedited(points, wanted | kDensity | (field_.hasUndiggableRock() ? kGuard : 0));
+      generated(points, wanted | kDensity | (field_.hasUndiggableRock() ? kGuard : 0));
   if (culling()) {
     foldBrushes(brushes, bins, block, field_.baseDensity());
   } else {

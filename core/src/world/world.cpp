@@ -16,6 +16,24 @@ std::string tooLow(std::uint64_t sequence, std::uint64_t newest) {
          std::to_string(newest);
 }
 
+/// Only generated rock resists digging, so a brush of such a material would break its rule.
+bool checkMaterials(std::span<const EditBrush> brushes, const Palette& palette,
+                    std::string& error) {
+  for (std::size_t index = 0; index < brushes.size(); ++index) {
+    const EditBrush& brush = brushes[index];
+    if (brush.version == 1 || !placesMaterial(brush)) {
+      continue;
+    }
+    const auto material = std::ranges::find(palette, brush.material, &Material::id);
+    if (material != palette.end() && !material->diggable) {
+      error = "brushes[" + std::to_string(index) + "].material: " + detail::quote(material->name) +
+              " is not diggable, so nobody may place it";
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 struct detail::WorldWriter {
@@ -49,7 +67,7 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
                                                       std::span<const TileKey> desired,
                                                       std::string& error) {
   const std::optional<std::vector<EditBrush>> brushes = quantizeBrushes(transaction.brushes, error);
-  if (!brushes) {
+  if (!brushes || !checkMaterials(*brushes, snapshot_.configuration().palette, error)) {
     return std::nullopt;
   }
   const std::uint64_t sequence = transaction.sequence;

@@ -85,15 +85,16 @@ absl::Status Batch::append(const SharedEntry& entry) {
   return connection_.run({takeUnsent()}).status();
 }
 
-absl::StatusOr<std::uint64_t> Batch::erase(const std::string& author) {
+absl::StatusOr<std::uint64_t> Batch::erase(const NameErasure& erasure) {
   for (std::uint64_t after = 0; after < first_.head.sequence; after += kSequencesPerSearch) {
     absl::StatusOr<std::vector<Result>> candidates =
         connection_.run({{"SELECT * FROM linked_entries WHERE sequence > $1 AND sequence <= $2 "
-                          "AND (author = $3 OR position($3 IN content) > 0) ORDER BY sequence",
+                          "AND (author = $3 OR position($3 IN content) > 0 "
+                          "OR position($4 IN content) > 0) ORDER BY sequence",
                           {Value::bigint(after), Value::bigint(after + kSequencesPerSearch),
-                           Value::bytea(author)}}});
+                           Value::bytea(erasure.author), Value::bytea(kPseudonymPrefix)}}});
     const absl::StatusOr<std::vector<Row>> rows =
-        candidates.ok() ? decoder_.erase(candidates->front(), author) : candidates.status();
+        candidates.ok() ? decoder_.erase(candidates->front(), erasure) : candidates.status();
     if (!rows.ok()) {
       return rows.status();
     }
@@ -112,6 +113,10 @@ absl::StatusOr<std::uint64_t> Batch::erase(const std::string& author) {
     }
     reached_.erasures += rows->size();
   }
+  // The planner's statistics hold samples of each column, which `pg_stats` shows.
+  if (absl::Status status = connection_.run({{"ANALYZE entries"}}).status(); !status.ok()) {
+    return status;
+  }
   return reached_.erasures - first_.erasures;
 }
 
@@ -123,7 +128,7 @@ absl::Status Batch::commitThen(const std::vector<Statement>& afterwards) {
         Value::bigint(reached_.erasures)}},
       {"COMMIT"}};
   statements.insert(statements.end(), afterwards.begin(), afterwards.end());
-  return connection_.run(statements).status();
+  return connection_.run(std::move(statements)).status();
 }
 
 Statement Batch::takeUnsent() {

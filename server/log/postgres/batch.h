@@ -34,7 +34,7 @@ class Batch : public LogBatch {
   absl::Status commit() override { return commitThen({}); }
 
   /// Gives how many entries lost the name.
-  absl::StatusOr<std::uint64_t> erase(const std::string& author);
+  absl::StatusOr<std::uint64_t> erase(const NameErasure& erasure);
 
  protected:
   /// What the head row is to become.

@@ -1,13 +1,16 @@
 #include "server/log/postgres/connection.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <libpq-fe.h>
 #include <poll.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <utility>
+
+#include "server/log/postgres/url.h"
 
 namespace voxelforge::server::postgres {
 namespace {
@@ -20,10 +23,15 @@ constexpr std::string_view kDataCorrupted = "XX001";
 constexpr std::string_view kIndexCorrupted = "XX002";
 
 /// As one line, since libpq writes several for each host that it tried.
-absl::Status failure(const char* message) {
+std::string describe(absl::string_view message) {
   const std::vector<absl::string_view> words =
       absl::StrSplit(message, absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
-  return absl::UnavailableError("PostgreSQL: " + absl::StrJoin(words, " "));
+  return "PostgreSQL: " + absl::StrJoin(words, " ");
+}
+
+absl::Status failure(absl::string_view message) {
+  return storeFailure(absl::StatusCode::kUnavailable, "the database is unavailable",
+                      describe(message));
 }
 
 std::string_view fieldOf(const PGresult* result, int field) {
@@ -32,21 +40,18 @@ std::string_view fieldOf(const PGresult* result, int field) {
 }
 
 /// Leaves out the detail, which may quote users' names.
-absl::Status failure(const PGresult* result) {
+const char* messageOf(const PGresult* result) {
   const char* primary = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-  const absl::Status status = failure(primary != nullptr ? primary : PQresultErrorMessage(result));
-  const std::string_view state = fieldOf(result, PG_DIAG_SQLSTATE);
-  const bool isDamage = state == kDataCorrupted || state == kIndexCorrupted;
-  return {isDamage ? absl::StatusCode::kDataLoss : status.code(), status.message()};
+  return primary != nullptr ? primary : PQresultErrorMessage(result);
 }
 
-/// A commit whose wait for a standby is cancelled still succeeds. Only a warning tells of it, in
-/// the server's language and with no code of its own, so every warning counts as a failure.
-void noteWarning(void* warning, const PGresult* notice) {
-  const std::string_view severity = fieldOf(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
-  if (severity != "DEBUG" && severity != "LOG" && severity != "INFO" && severity != "NOTICE") {
-    static_cast<absl::Status*>(warning)->Update(failure(notice));
+absl::Status failureOf(const PGresult* result) {
+  const std::string_view state = fieldOf(result, PG_DIAG_SQLSTATE);
+  if (state == kDataCorrupted || state == kIndexCorrupted) {
+    return storeFailure(absl::StatusCode::kDataLoss, "the database is damaged",
+                        describe(messageOf(result)));
   }
+  return failure(messageOf(result));
 }
 
 absl::Status checkSchemaName(const std::string& name) {
@@ -59,28 +64,7 @@ absl::Status checkSchemaName(const std::string& name) {
   return absl::OkStatus();
 }
 
-/// libpq's errors quote a URL that it cannot parse, and the host, port and database of any other.
-/// An unescaped @ or / in a password puts part of it among those.
-absl::Status checkUrl(const std::string& url) {
-  const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
-  bool isSound = options != nullptr && !absl::StripAsciiWhitespace(url).empty();
-  for (const PQconninfoOption* option = options.get(); isSound && option->keyword; ++option) {
-    const std::string_view key = option->keyword;
-    const std::string_view value = option->val != nullptr ? option->val : "";
-    if (key == "port") {
-      isSound = value.find_first_not_of("0123456789,") == std::string_view::npos;
-    } else if (key == "host" || key == "dbname") {
-      isSound = value.find('@') == std::string_view::npos;
-    }
-  }
-  return isSound ? absl::OkStatus()
-                 : absl::InvalidArgumentError(
-                       "the URL is malformed; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
-                       "with any @, / or % in the password as %40, %2F or %25");
-}
-
-PGconn* connect(const Database& database) {
+PGconn* connect(const Database& database, const Url& url) {
   const auto seconds = [](milliseconds time) {
     return std::to_string(std::chrono::ceil<std::chrono::seconds>(time).count());
   };
@@ -93,6 +77,8 @@ PGconn* connect(const Database& database) {
       {"keepalives_idle", seconds(database.timeout / 2)},
       {"keepalives_interval", "1"},
       {"keepalives_count", std::to_string(kKeepaliveCount)},
+      // libpq ignores an empty value.
+      {"sslmode", url.needsVerifiedTls ? "verify-full" : ""},
       {"dbname", database.url},
       // Of messages, which go into logs and statuses. Users' texts travel as bytes.
       {"client_encoding", "UTF8"}};
@@ -107,62 +93,121 @@ PGconn* connect(const Database& database) {
   return PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1);
 }
 
-/// Sets all that the store relies on, whatever the defaults of the server and the role.
-std::vector<Statement> settings(const Database& database) {
-  const std::string once = absl::StrCat(database.timeout.count(), "ms");
-  const std::string twice = absl::StrCat(2 * database.timeout.count(), "ms");
-  std::vector<Statement> statements;
-  for (const auto& [name, value] : std::vector<std::pair<std::string, std::string>>{
-           {"search_path", '"' + database.schema + '"'},
-           {"synchronous_commit", "on"},
-           {"default_transaction_isolation", "read committed"},
-           {"client_min_messages", "warning"},
-           {"jit", "off"},
-           {"lock_timeout", once},
-           {"statement_timeout", twice},
-           {"idle_in_transaction_session_timeout", twice},
-           {"idle_session_timeout", "0"},
-           // These free the session of a node that has vanished.
-           {"tcp_user_timeout", twice},
-           {"tcp_keepalives_idle", "30"},
-           {"tcp_keepalives_interval", "5"}}) {
-    statements.push_back(
-        {"SELECT set_config($1, $2, false)", {Value::text(name), Value::text(value)}});
+enum class Until { transactionEnds, sessionEnds };
+
+Statement setting(Until until, const std::vector<std::pair<std::string, std::string>>& settings) {
+  Statement statement{"SELECT "};
+  for (const auto& [name, value] : settings) {
+    statement.values.push_back(Value::text(value));
+    absl::StrAppend(&statement.sql, statement.values.size() > 1 ? ", " : "", "set_config('", name,
+                    "', $", statement.values.size(), ", ",
+                    until == Until::transactionEnds ? "true)" : "false)");
   }
-  return statements;
+  return statement;
+}
+
+std::string timeouts(const Database& database, int count) {
+  return absl::StrCat(count * database.timeout.count(), "ms");
+}
+
+/// Sets all that the store relies on, whatever the defaults of the server and the role.
+std::vector<Statement> transactionStart(const Database& database) {
+  return {{"BEGIN ISOLATION LEVEL READ COMMITTED"},
+          setting(Until::transactionEnds,
+                  {{"search_path", '"' + database.schema + '"'},
+                   {"synchronous_commit", "on"},
+                   {"client_min_messages", "warning"},
+                   {"jit", "off"},
+                   {"lock_timeout", timeouts(database, 1)},
+                   {"statement_timeout", timeouts(database, 2)},
+                   {"idle_in_transaction_session_timeout", timeouts(database, 2)}})};
+}
+
+/// Keeps a session for as long as its node is there, and no longer.
+Statement sessionLifetime(const Database& database) {
+  return setting(Until::sessionEnds, {{"idle_session_timeout", "0"},
+                                      {"tcp_user_timeout", timeouts(database, 2)},
+                                      {"tcp_keepalives_idle", "30"},
+                                      {"tcp_keepalives_interval", "5"}});
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::open(const Database& database) {
-  absl::Status status = checkSchemaName(database.schema);
-  status.Update(checkUrl(database.url));
-  if (!status.ok()) {
-    return status;
+  const absl::Status name = checkSchemaName(database.schema);
+  const absl::StatusOr<Url> url = name.ok() ? Url::parse(database.url) : name;
+  if (!url.ok()) {
+    return url.status();
   }
-  // A statement that times out gets its own error in first.
-  const milliseconds replyTimeout = 2 * database.timeout + database.timeout / 10;
-  std::unique_ptr<Connection> self(new Connection(connect(database), replyTimeout));
+  std::unique_ptr<Connection> self(new Connection(connect(database, *url), database));
   PGconn* connection = self->connection_.get();
   if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, 1) != 0 ||
       PQenterPipelineMode(connection) != 1) {
-    return self->lastError();
+    return failure(absl::StrCat(
+        PQerrorMessage(connection),
+        url->needsVerifiedTls ? " (A database on another machine must prove itself with TLS. Name "
+                                "its authority with sslrootcert=FILE in the URL, or choose another "
+                                "sslmode there.)"
+                              : ""));
   }
-  PQsetNoticeReceiver(connection, noteWarning, &self->warning_);
-  if (status = self->run(settings(database)).status(); !status.ok()) {
-    return status;
+  PQsetNoticeReceiver(connection, noteWarning, self.get());
+  // A pooler makes up the process id that it gives a client on connecting.
+  absl::StatusOr<std::vector<Result>> results = self->run({{"SELECT pg_backend_pid()"}});
+  self->ownsSession_ = results.ok() && results->front().next() &&
+                       std::cmp_equal(results->front().integer(0), PQbackendPID(connection));
+  if (self->ownsSession_) {
+    results = self->run({sessionLifetime(database)});
+  }
+  if (!results.ok()) {
+    return results.status();
   }
   return self;
 }
 
-Connection::Connection(PGconn* connection, milliseconds replyTimeout)
-    : connection_(connection, PQfinish), replyTimeout_(replyTimeout) {}
+Connection::Connection(PGconn* connection, const Database& database)
+    : connection_(connection, PQfinish),
+      // A statement that times out gets its own error in first.
+      replyTimeout_(2 * database.timeout + database.timeout / 10),
+      transactionStart_(transactionStart(database)) {}
 
-absl::StatusOr<std::vector<Result>> Connection::run(const std::vector<Statement>& statements) {
+/// A commit whose wait for a standby is cancelled still succeeds. Only a warning tells of it, in
+/// the server's language and with no code of its own, so it is known by where it comes from.
+void Connection::noteWarning(void* self, const PGresult* notice) {
+  Connection& connection = *static_cast<Connection*>(self);
+  const std::string_view source = fieldOf(notice, PG_DIAG_SOURCE_FILE);
+  if (fieldOf(notice, PG_DIAG_SEVERITY_NONLOCALIZED) != "WARNING") {
+    return;
+  }
+  if (source.empty() || source == "syncrep.c") {
+    connection.unreplicated_.Update(failureOf(notice));
+  } else if (!std::exchange(connection.hasLoggedWarning_, true)) {
+    spdlog::warn("{}", describe(messageOf(notice)));
+  }
+}
+
+absl::StatusOr<std::vector<Result>> Connection::run(std::vector<Statement> statements) {
+  if (isInTransaction()) {
+    return roundTrip(statements);
+  }
+  statements.push_back({"COMMIT"});
+  return begin(std::move(statements));
+}
+
+absl::StatusOr<std::vector<Result>> Connection::begin(std::vector<Statement> statements) {
+  statements.insert(statements.begin(), transactionStart_.begin(), transactionStart_.end());
+  absl::StatusOr<std::vector<Result>> results = roundTrip(statements);
+  if (results.ok()) {
+    results->erase(results->begin(), results->begin() + std::ssize(transactionStart_));
+  }
+  return results;
+}
+
+absl::StatusOr<std::vector<Result>> Connection::roundTrip(
+    const std::vector<Statement>& statements) {
   const absl::Status sent = isOpen() ? send(statements) : failure("the connection is closed");
   absl::StatusOr<std::vector<Result>> results = sent.ok() ? receive() : sent;
-  if (!warning_.ok()) {
-    results = warning_;
+  if (!unreplicated_.ok()) {
+    results = unreplicated_;
   }
   if (!results.ok()) {
     connection_.reset();
@@ -232,7 +277,7 @@ absl::StatusOr<std::vector<Result>> Connection::receive() {
         return results;
       }
       if (outcome != PGRES_COMMAND_OK && outcome != PGRES_TUPLES_OK) {
-        return failure(next);
+        return failureOf(next);
       }
       results.push_back(std::move(result));
     }

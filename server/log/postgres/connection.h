@@ -15,8 +15,9 @@ struct pg_conn;
 
 namespace voxelforge::server::postgres {
 
-/// A session on the primary, with its timeouts set and the world's schema as its search path. For
-/// one thread at a time.
+/// A link to the primary, whose every transaction has its timeouts set and the world's schema as
+/// its search path. Nothing outlasts a transaction unless the session is the link's own, so it also
+/// works through a pooler. For one thread at a time.
 class Connection {
  public:
   /// INVALID_ARGUMENT for a malformed URL or schema name. No error repeats the password.
@@ -25,24 +26,30 @@ class Connection {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  /// Runs the statements in one round trip, and gives a result for each. Outside BEGIN they form a
-  /// transaction. If a commit among them succeeds, every synchronous standby has it.
+  /// Runs the statements in one round trip, and gives a result for each. Unless a transaction is
+  /// open they form one. If a commit succeeds, every synchronous standby has it.
   ///
   /// A failure is UNAVAILABLE, or DATA_LOSS for a damaged table or index. It closes the connection,
   /// which drops any open transaction, and leaves unknown whether a commit took effect.
-  absl::StatusOr<std::vector<Result>> run(const std::vector<Statement>& statements);
+  absl::StatusOr<std::vector<Result>> run(std::vector<Statement> statements);
+  /// The same in a new transaction, which stays open until a statement ends it.
+  absl::StatusOr<std::vector<Result>> begin(std::vector<Statement> statements);
 
   /// Waits at most that long for notifications, and gives the payloads of all that have come.
   absl::StatusOr<std::vector<std::string>> notifications(std::chrono::milliseconds patience);
 
   bool isOpen() const { return connection_ != nullptr; }
   bool isInTransaction() const;
+  /// False behind a pooler, which may lend the session to others between transactions.
+  bool ownsSession() const { return ownsSession_; }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  Connection(pg_conn* connection, std::chrono::milliseconds replyTimeout);
+  Connection(pg_conn* connection, const Database& database);
 
+  static void noteWarning(void* self, const pg_result* notice);
+  absl::StatusOr<std::vector<Result>> roundTrip(const std::vector<Statement>& statements);
   absl::Status send(const std::vector<Statement>& statements);
   absl::StatusOr<std::vector<Result>> receive();
   /// Sends what the socket will take, waits until it is ready or the time has come, and reads.
@@ -51,8 +58,12 @@ class Connection {
 
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   const std::chrono::milliseconds replyTimeout_;
-  /// The first warning from the server.
-  absl::Status warning_;
+  const std::vector<Statement> transactionStart_;
+  bool ownsSession_ = false;
+  /// The warning that a commit did not wait for its standby.
+  absl::Status unreplicated_;
+  /// Others, such as that of transaction id wraparound, come again with every statement.
+  bool hasLoggedWarning_ = false;
 };
 
 }  // namespace voxelforge::server::postgres

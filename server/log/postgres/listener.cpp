@@ -8,7 +8,7 @@ namespace {
 constexpr std::chrono::seconds kPollInterval{1};
 /// Between tries to connect.
 constexpr std::chrono::milliseconds kPause{250};
-/// Between looks at whether to stop.
+/// Between looks at whether to stop and, where no notification can come, at the store.
 constexpr std::chrono::milliseconds kStep{100};
 
 }  // namespace
@@ -39,8 +39,9 @@ Statement Listener::announcement() const {
 void Listener::connect() {
   absl::StatusOr<std::unique_ptr<Connection>> opened = Connection::open(database_);
   const absl::Status status =
-      opened.ok() ? (*opened)->run({{"LISTEN \"" + database_.schema + '"'}}).status()
-                  : opened.status();
+      opened.ok() && (*opened)->ownsSession()
+          ? (*opened)->run({{"LISTEN \"" + database_.schema + '"'}}).status()
+          : opened.status();
   connection_ = status.ok() ? *std::move(opened) : nullptr;
   const std::lock_guard lock(mutex_);
   status_ = status;
@@ -68,7 +69,8 @@ absl::Status Listener::listen(const std::stop_token& stop) {
     if (!senders.ok() || stop.stop_requested()) {
       return senders.status();
     }
-    if (std::ranges::any_of(*senders, [&](const std::string& sender) { return sender != name_; })) {
+    if (!connection_->ownsSession() ||
+        std::ranges::any_of(*senders, [&](const std::string& sender) { return sender != name_; })) {
       wake();
     }
   }

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "server/log/postgres/url.h"
+
 namespace voxelforge::server::postgres {
 namespace {
 
@@ -70,6 +72,21 @@ absl::Status checkFormat(Connection& connection, const Database& database) {
   return version.ok() ? checkSchemaVersion(version->integer(0)) : version.status();
 }
 
+absl::Status checkFailover(Connection& connection, const Database& database) {
+  if (database.allowsLossAtFailover || !Url::parse(database.url)->hasSeveralHosts) {
+    return absl::OkStatus();
+  }
+  const absl::StatusOr<Result> hasStandby =
+      queryRow(connection, {"SELECT current_setting('synchronous_standby_names') <> ''"});
+  if (hasStandby.ok() && hasStandby->integer(0) == 0) {
+    return absl::FailedPreconditionError(
+        "the URL names several hosts, but the primary has no synchronous standby, so a failover "
+        "would lose acknowledged edits. Set synchronous_standby_names, or give "
+        "--allow-loss-at-failover");
+  }
+  return hasStandby.status();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> connectForSetUp(const Database& database) {
@@ -79,7 +96,7 @@ absl::StatusOr<std::unique_ptr<Connection>> connectForSetUp(const Database& data
   }
   const std::uint64_t key = XXH64(database.schema.data(), database.schema.size(), kLockSeed);
   const absl::Status status =
-      (*connection)->run({{"SELECT pg_advisory_lock($1)", {Value::bigint(key)}}}).status();
+      (*connection)->begin({{"SELECT pg_advisory_xact_lock($1)", {Value::bigint(key)}}}).status();
   if (!status.ok()) {
     return locatedAt("waiting for another program to set it up", status);
   }
@@ -105,8 +122,8 @@ absl::StatusOr<core::LogCursor> readHead(Connection& connection) {
   return core::LogCursor{head->integer(0), head->integer(1)};
 }
 
-absl::Status beginWorld(Connection& connection, const Database& database,
-                        const StoredWorld& world) {
+absl::Status createWorld(Connection& connection, const Database& database,
+                         const StoredWorld& world) {
   // IF NOT EXISTS would ask for the right to make schemas even when this one is there.
   const absl::StatusOr<Result> schemas = queryRow(
       connection,
@@ -114,7 +131,7 @@ absl::Status beginWorld(Connection& connection, const Database& database,
   if (!schemas.ok()) {
     return schemas.status();
   }
-  std::vector<Statement> statements = {{"BEGIN"}};
+  std::vector<Statement> statements;
   if (schemas->integer(0) == 0) {
     statements.push_back({"CREATE SCHEMA \"" + database.schema + '"'});
   }
@@ -127,7 +144,7 @@ absl::Status beginWorld(Connection& connection, const Database& database,
         Value::bigint(world.identity.fingerprint), Value::bytea(world.snapshotJson)}});
   statements.push_back({"INSERT INTO head VALUES (1, 0, $1, 0)",
                         {Value::bigint(core::logStart(world.identity).chain)}});
-  return connection.run(statements).status();
+  return connection.run(std::move(statements)).status();
 }
 
 absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
@@ -140,13 +157,18 @@ absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
   const absl::StatusOr<StoredWorld> stored = readWorld(connection, database);
   const bool isNew = absl::IsNotFound(stored.status());
   absl::Status status = stored.ok() ? checkTerrain(stored->identity, world.identity.fingerprint)
-                        : isNew     ? beginWorld(connection, database, world)
+                        : isNew     ? createWorld(connection, database, world)
                                     : stored.status();
   if (status.ok()) {
+    status = checkFailover(connection, database);
+  }
+  if (status.ok()) {
     // Names, colours and streaming settings follow the world file.
-    const Statement rename{"UPDATE world SET snapshot = $1 WHERE snapshot <> $1",
-                           {Value::bytea(world.snapshotJson)}};
-    status = connection.run({isNew ? Statement{"COMMIT"} : rename}).status();
+    const Statement renew{
+        "UPDATE world SET schema_version = $1, snapshot = $2 "
+        "WHERE (schema_version, snapshot) <> ($1, $2)",
+        {Value::bigint(kSchemaVersion), Value::bytea(world.snapshotJson)}};
+    status = connection.run({renew, {"COMMIT"}}).status();
   }
   if (!status.ok()) {
     return status;

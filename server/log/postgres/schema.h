@@ -8,7 +8,7 @@
 
 namespace voxelforge::server::postgres {
 
-/// A connection that has the sole right to set the schema up, until it closes.
+/// A connection in a transaction that has the sole right to set the schema up.
 absl::StatusOr<std::unique_ptr<Connection>> connectForSetUp(const Database& database);
 
 /// NOT_FOUND for a schema that is missing or empty. Refuses one that holds other tables, or is from
@@ -18,11 +18,13 @@ absl::StatusOr<StoredWorld> readWorld(Connection& connection, const Database& da
 /// What the head row says, whether or not it is replicated.
 absl::StatusOr<core::LogCursor> readHead(Connection& connection);
 
-/// Begins a transaction and makes the tables in it, and the schema if it is missing.
-absl::Status beginWorld(Connection& connection, const Database& database, const StoredWorld& world);
+/// Makes the tables in that transaction, and the schema if it is missing.
+absl::Status createWorld(Connection& connection, const Database& database,
+                         const StoredWorld& world);
 
-/// Gives the identity of the world in a schema. One that has none becomes `world`. One that was
-/// made from other terrain is refused, and left as it is.
+/// Readies a schema for serving, and gives the identity of its world. One that has none becomes
+/// `world`. One that was made from other terrain, or could lose edits at a failover, is refused and
+/// left as it is.
 absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
                                                  const StoredWorld& world);
 

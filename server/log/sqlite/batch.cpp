@@ -45,14 +45,15 @@ absl::Status Batch::probe() {
 
 absl::Status Batch::commit() { return connection_.execute("COMMIT"); }
 
-absl::StatusOr<std::uint64_t> Batch::erase(const std::string& author) {
+absl::StatusOr<std::uint64_t> Batch::erase(const NameErasure& erasure) {
   std::uint64_t count = 0;
   for (std::uint64_t after = 0; after < state_.head.sequence; after += kSequencesPerSearch) {
     Query candidates = connection_.query(
         "SELECT * FROM linked_entries WHERE sequence > ?1 AND sequence <= ?2 "
-        "AND (author = ?3 OR instr(content, CAST(?3 AS BLOB))) ORDER BY sequence",
-        after, after + kSequencesPerSearch, author);
-    const absl::StatusOr<std::vector<Row>> rows = decoder_.erase(candidates, author);
+        "AND (author = ?3 OR instr(content, CAST(?3 AS BLOB)) OR instr(content, ?4)) "
+        "ORDER BY sequence",
+        after, after + kSequencesPerSearch, erasure.author, Blob{kPseudonymPrefix});
+    const absl::StatusOr<std::vector<Row>> rows = decoder_.erase(candidates, erasure);
     if (!rows.ok()) {
       return rows.status();
     }

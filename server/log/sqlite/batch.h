@@ -12,7 +12,7 @@
 namespace voxelforge::server::sqlite {
 
 /// One transaction.
-class Batch final : public LogBatch {
+class Batch : public LogBatch {
  public:
   /// The connection must outlive the batch. `lock` guards it, and is released after the rollback.
   Batch(Connection& connection, const RowDecoder& decoder, std::unique_lock<std::mutex> lock = {});
@@ -29,7 +29,7 @@ class Batch final : public LogBatch {
   absl::Status commit() override;
 
   /// Gives how many entries lost the name.
-  absl::StatusOr<std::uint64_t> erase(const std::string& author);
+  absl::StatusOr<std::uint64_t> erase(const NameErasure& erasure);
 
  private:
   absl::Status write(const char* sql, const Row& row);

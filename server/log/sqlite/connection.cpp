@@ -20,7 +20,12 @@ absl::Status lastError(sqlite3* database) {
       cause != 0 && (code == SQLITE_CANTOPEN || code == SQLITE_IOERR)) {
     absl::StrAppend(&message, ": ", std::generic_category().message(cause));
   }
-  return {isDamage ? absl::StatusCode::kDataLoss : absl::StatusCode::kUnavailable, message};
+  if (isDamage) {
+    return storeFailure(absl::StatusCode::kDataLoss, "the store is damaged", message);
+  }
+  return storeFailure(
+      absl::StatusCode::kUnavailable,
+      code == SQLITE_FULL ? "the store has no room left" : "the store is unavailable", message);
 }
 
 }  // namespace

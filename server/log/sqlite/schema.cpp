@@ -39,12 +39,17 @@ absl::Status checkFormat(Connection& connection) {
     return format.status();
   }
   if (format.integer(2) == 0) {
-    return holdsNoWorldError();
+    return absl::DataLossError("the store is empty");
   }
   if (format.integer(0) != kApplicationId) {
     return absl::FailedPreconditionError("it holds another program's database");
   }
   return checkSchemaVersion(format.integer(1));
+}
+
+bool isOutdated(Connection& connection) {
+  Query version = connection.query("PRAGMA user_version");
+  return !version.next() || version.integer(0) < kSchemaVersion;
 }
 
 absl::Status useWriteAheadLog(Connection& connection) {
@@ -90,24 +95,23 @@ absl::Status createWorld(Connection& connection, const StoredWorld& world) {
   return status.ok() ? connection.execute("COMMIT") : status;
 }
 
-absl::StatusOr<core::WorldIdentity> prepareWorld(Connection& connection, const StoredWorld& world) {
-  const absl::StatusOr<StoredWorld> stored = readWorld(connection);
-  const bool isNew = absl::IsNotFound(stored.status());
-  absl::Status status = stored.ok() ? checkTerrain(stored->identity, world.identity.fingerprint)
-                        : isNew     ? createWorld(connection, world)
-                                    : stored.status();
-  if (status.ok()) {
-    status = useWriteAheadLog(connection);
+absl::Status prepareForServing(Connection& connection, const std::string& snapshotJson) {
+  absl::Status status = useWriteAheadLog(connection);
+  if (status.ok() && isOutdated(connection)) {
+    status = connection.executeScript(absl::StrCat("PRAGMA user_version = ", kSchemaVersion));
   }
-  if (status.ok()) {
-    // Names, colours and streaming settings follow the world file.
-    status = connection.execute("UPDATE world SET snapshot = ?1 WHERE snapshot != ?1",
-                                world.snapshotJson);
+  // Names, colours and streaming settings follow the world file.
+  return status.ok() ? connection.execute("UPDATE world SET snapshot = ?1 WHERE snapshot != ?1",
+                                          snapshotJson)
+                     : status;
+}
+
+absl::Status checkPages(Connection& connection) {
+  Query check = connection.query("PRAGMA quick_check(1)");
+  if (check.next() && check.bytes(0) != "ok") {
+    return absl::DataLossError("SQLite finds it damaged: " + check.bytes(0));
   }
-  if (!status.ok()) {
-    return status;
-  }
-  return isNew ? world.identity : stored->identity;
+  return check.status();
 }
 
 }  // namespace voxelforge::server::sqlite

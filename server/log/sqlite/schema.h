@@ -8,7 +8,7 @@
 
 namespace voxelforge::server::sqlite {
 
-/// NOT_FOUND for an empty file. Refuses one that is not a store, or is from a newer release.
+/// Refuses a file that is not a store, or is from a newer release.
 absl::StatusOr<StoredWorld> readWorld(Connection& connection);
 
 absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& decoder);
@@ -16,8 +16,11 @@ absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& d
 /// Makes the tables in an empty file.
 absl::Status createWorld(Connection& connection, const StoredWorld& world);
 
-/// Readies a connection for serving, and gives the identity of the world in its file. An empty file
-/// becomes `world`. One that was made from other terrain is refused, and left as it is.
-absl::StatusOr<core::WorldIdentity> prepareWorld(Connection& connection, const StoredWorld& world);
+/// Readies a connection for serving, and brings its store up to date with this release and with
+/// the world file.
+absl::Status prepareForServing(Connection& connection, const std::string& snapshotJson);
+
+/// Reads the whole file, to find damage that hides rows instead of changing them.
+absl::Status checkPages(Connection& connection);
 
 }  // namespace voxelforge::server::sqlite

@@ -133,6 +133,7 @@ std::vector<Case> floodCases() {
       {"", {"ModerationService.PreviewRollback", always(nearTheEdits)}},
       {"", {"ModerationService.ListClaims", always("")}},
       {"", {"ModerationService.ListBans", always("")}},
+      {"", {"ModerationService.FindAuthors", always(R"(name: "nobody")")}},
       {"", {"ModerationService.ForgetAuthor", always(R"(author: "nobody")")}},
   };
 }

@@ -297,6 +297,9 @@ class InProcessConnection final : public Connection {
     return absent_;
   }
   absl::StatusOr<BanPage> listBans(const std::string&) override { return absent_; }
+  absl::StatusOr<std::vector<std::string>> findAuthors(const std::string&) override {
+    return absent_;
+  }
   absl::StatusOr<std::uint64_t> forgetAuthor(const std::string&) override { return absent_; }
 
  private:

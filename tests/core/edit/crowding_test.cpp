@@ -21,6 +21,7 @@ World guardedWorld() {
 EditBrush anyBrush(Random& random, const Vec3d& place, double spread) {
   EditBrush brush = randomBrush(random, randomNear(random, place, spread), 5);
   brush.material = static_cast<std::uint8_t>(random.below(12));
+  brush.version = brush.material < 4 ? 1 : kBrushVersion;  // Only the first may place bedrock.
   brush.operation = random.below(6) == 0 ? Operation::paint : brush.operation;
   std::string error;
   return orThrow(quantizeBrushes({&brush, 1}, error), error).front();

@@ -173,5 +173,26 @@ TEST(EditLog, TimesAreRfc3339) {
   }
 }
 
+TEST(LogLines, TakeOffsetsAsIso8601WritesThemAndSayWhenThereIsNone) {
+  const std::optional<std::int64_t> noon = parseTime("2031-04-09T12:00:00Z");
+  for (const char* text : {"2031-04-09T13:00:00+0100", "2031-04-09T13:00:00+01",
+                           "2031-04-09 06:30:00 -05:30", "2031-04-09 12:00:00 UTC"}) {
+    EXPECT_EQ(parseTime(text), noon) << text;
+  }
+  EXPECT_FALSE(parseTime("2031-04-09T13:00:00+100"));
+  std::string error;
+  EXPECT_FALSE(parseLogLine(R"({"ban": {"remove": "a"}, "time": "2031-04-09T13:00:00"})", error));
+  EXPECT_NE(error.find("no offset"), std::string::npos) << error;
+}
+
+TEST(LogLines, RefuseMetadataThatWouldLoseDigits) {
+  const std::string start =
+      R"({"ban": {"remove": "a"}, "metadata": {"ids": [1.5, 18446744073709551615)";
+  std::string error;
+  EXPECT_TRUE(parseLogLine(start + "]}}", error)) << error;
+  EXPECT_FALSE(parseLogLine(start + "1]}}", error));
+  EXPECT_NE(error.find("metadata.ids[1]: this number does not fit"), std::string::npos) << error;
+}
+
 }  // namespace
 }  // namespace VoxelForgeCore

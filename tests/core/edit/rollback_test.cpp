@@ -44,6 +44,8 @@ std::vector<EditRequest> randomLog(Random& random, const Vec3d& place, int lengt
     for (int brush = random.below(3); !request.action && brush >= 0; --brush) {
       request.brushes.push_back(randomBrush(random, randomNear(random, place, 12), 6));
       request.brushes.back().material = static_cast<std::uint8_t>(random.below(12));
+      // Only the first version may place bedrock.
+      request.brushes.back().version = request.brushes.back().material < 4 ? 1 : kBrushVersion;
       if (random.below(4) == 0) {
         request.brushes.back().operation = Operation::paint;
       }

@@ -165,7 +165,8 @@ Json brushOf(const std::string& shape, const std::string& operation, int materia
           {"radius", 3.7},
           {"strength", 11},
           {"falloff", 2.5},
-          {"material", material}};
+          {"material", material},
+          {"version", 1}};
 }
 
 Json transactionOf(const std::vector<Json>& brushes) { return {{"brushes", brushes}}; }
@@ -193,14 +194,35 @@ Json logCase() {
   return golden;
 }
 
+/// All that the second version of brushes does differently, after a dig of the first.
+Json blocksCase() {
+  Json golden = editCaseOf(Json::parse(R"([{"brushes": [
+      {"shape": "sphere", "operation": "carve", "a": [3999950, -17, -6], "radius": 5, "version": 1},
+      {"shape": "rounded_box", "operation": "add_rock", "a": [3999946, -9, -8], "b": [2, 2, 2],
+       "material": 7, "version": 2},
+      {"shape": "rounded_box", "operation": "add_rock", "a": [3999950, -9.5, -8], "b": [2, 0.3, 2],
+       "material": 7, "version": 2},
+      {"shape": "sphere", "operation": "carve", "a": [3999957, -17, -4], "radius": 4, "version": 2}]}])"));
+  golden["world"]["materials"] = Json::parse(R"([{"id": 0, "diggable": false}])");
+  golden["world"]["strata"] = Json::parse(R"([{"open_sky": true, "ops": [{"op": "mask",
+      "by": "noise", "frequency": 0.1, "ops": [{"op": "constant_void", "material": 2}]}]}])");
+  return golden;
+}
+
 void addEdits(Subjects& subjects) {
   for (const std::string shape : {"sphere", "capsule", "rounded_box"}) {
     for (const std::string operation : {"carve", "add_rock", "density_offset", "paint"}) {
       subjects.emplace_back("brush/" + shape + "/" + operation, [=] {
         return editCaseOf(Json::array({transactionOf({brushOf(shape, operation)})}));
       });
+      subjects.emplace_back("brush/version=2/" + shape + "/" + operation, [=] {
+        Json brush = brushOf(shape, operation);
+        brush["version"] = 2;
+        return editCaseOf(Json::array({transactionOf({brush})}));
+      });
     }
   }
+  subjects.emplace_back("brush/version=2/blocks_on_undiggable_stone", blocksCase);
   static_assert(std::variant_size_v<Action> == 7, "a new kind of entry needs a golden case");
   subjects.emplace_back("log/every_kind", logCase);
 }

@@ -53,8 +53,10 @@ TEST(Queries, ASegmentIncludesItsEndsAndKeepsToItsSpacing) {
 
 TEST(Queries, ASegmentAcrossTheWorldFindsTheFirstPebble) {
   World world = airWorld();
-  edit(world, {sphere(Operation::addRock, {3e6, 0, 500}, 0.05),
-               sphere(Operation::addRock, {1e6, 0, 500}, 0.05)});
+  // Only the first version of brushes can be so small.
+  edit(world,
+       {{.operation = Operation::addRock, .a = {3e6, 0, 500}, .radius = 0.05, .version = 1},
+        {.operation = Operation::addRock, .a = {1e6, 0, 500}, .radius = 0.05, .version = 1}});
   for (const double spacing : {0.0, double{NAN}, 0.04}) {
     EXPECT_NEAR(world.firstSolidAlongSegment({-4e6, 0, 500}, {4e6, 0, 500}, spacing).value().x, 1e6,
                 0.05);

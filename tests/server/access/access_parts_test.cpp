@@ -18,7 +18,7 @@ const std::vector<std::string> kSecrets = {"a secret that is only for these test
 constexpr std::uint64_t kWorldId = 0xe778fae433e73aec;
 constexpr std::int64_t kSecond = 1'000'000;
 
-/// Made without the library that the server uses.
+/// Made without the server's own code.
 std::string sign(const std::string& claims, const std::string& header = R"({"alg":"HS256"})",
                  const EVP_MD* hash = EVP_sha256()) {
   const std::string text =
@@ -46,10 +46,11 @@ TEST(Tokens, TakeClaimsAsLibrariesWriteThem) {
         R"("sub":"\u00e5sa")"}) {
     EXPECT_EQ(verify(sign(claimsWith(members))).status(), absl::OkStatus()) << members;
   }
-  for (const std::string members : {R"("scope":"undo  log")", R"("scope":["undo","log"])"}) {
+  for (const std::string members : {R"("scope":"undo  log")", R"("scope":["undo","log"])",
+                                    R"("scope":"openid undo profile log")"}) {
     const Caller caller =
         verify(sign(claimsWith(members), R"({"typ":"JWT","alg":"HS256","kid":"1"})")).value();
-    EXPECT_THAT(scopeNames(caller.scopes), testing::ElementsAre("view", "past", "log", "undo"));
+    EXPECT_THAT(scopeNames(caller.scopes), testing::ElementsAre("view", "log", "undo"));
     EXPECT_EQ(caller.author, "ada");
     EXPECT_EQ(caller.expiryMicroseconds, 2000 * kSecond);
   }
@@ -71,13 +72,29 @@ TEST(Tokens, NameTheClaimThatIsWrong) {
       {R"("role":null)", "role"},
       {R"("role":"root")", "automation"},
       {R"("role":["viewer","admin"])", "no role"},
-      {R"("scope":"undo\n")", R"(no scope "undo\n")"},
-      {R"("scope":7)", "no scope"},
+      {R"("role":null,"scope":"undo\n")", "with one of view, past"},
+      {R"("role":null,"scope":7)", "with one of view, past"},
+      {R"("role":null,"scope":"openid profile")", "with one of view, past"},
+      {R"("aud":"other e778fae433e73aec")", "aud"},
+      {R"("aud":["other e778fae433e73aec"])", "aud"},
+      {R"("aud":{"world":"e778fae433e73aec"})", "aud"},
       {R"("pad":")" + std::string(4000, 'a') + '"', "longer"}};
   for (const auto& [members, cause] : cases) {
     EXPECT_TRUE(failed(verify(sign(claimsWith(members))), Code::kUnauthenticated, cause))
         << members;
   }
+}
+
+TEST(Tokens, MayBeOAuthAccessTokensButHaveNoCriticalExtension) {
+  const auto withHeader = [](const std::string& members) {
+    return verify(sign(claimsWith(R"("iat":0)"), R"({"alg":"HS256",)" + members + "}"));
+  };
+  EXPECT_TRUE(withHeader(R"("typ":"at+jwt")").ok());
+  EXPECT_TRUE(withHeader(R"("typ":"application/AT+JWT")").ok());
+  EXPECT_TRUE(failed(withHeader(R"("typ":"logout+jwt")"), Code::kUnauthenticated, "typ"));
+  EXPECT_TRUE(failed(withHeader(R"("crit":["x"],"x":1)"), Code::kUnauthenticated, "crit"));
+  EXPECT_TRUE(failed(issueToken({"ada", kWorldId, 2000, "player", {"udno"}}, kSecrets[0]),
+                     Code::kInvalidArgument, "no scope"));
 }
 
 TEST(Tokens, TakeOnlyHs256) {

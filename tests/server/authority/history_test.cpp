@@ -22,7 +22,7 @@ bool contains(const core::SequenceSet& set, std::uint64_t sequence) {
 
 bool matches(const core::EditFilter& filter, const core::LogEntry& entry) {
   const auto isInBox = [&](const core::EditBrush& brush) {
-    return meets(core::brushReach(brush), *filter.box);
+    return core::brushMeets(brush, *filter.box);
   };
   return (filter.authors.empty() || std::ranges::count(filter.authors, entry.request.author) > 0) &&
          (!filter.sinceMicroseconds || entry.timeMicroseconds >= *filter.sinceMicroseconds) &&

@@ -253,8 +253,10 @@ TEST_F(Moderation, ForgettingPurgesEveryServerOfTheStoreAndSparesANamesake) {
   ASSERT_TRUE(other.edit(digAt(80)).ok());
   ASSERT_FALSE(other.timeline.bans().check("ann").ok());
 
-  EXPECT_EQ(rig.forget("ann").value(), 3U);
-  EXPECT_EQ(by("ann", digAt(120, "a")).value().entry->sequence, 6U);
+  ASSERT_TRUE(byAdmin({.action = core::RemoveBan{"ann"}}).ok());
+
+  EXPECT_EQ(rig.forget("ann").value(), 4U);
+  EXPECT_EQ(by("ann", digAt(120, "a")).value().entry->sequence, 7U);
   other.store.announceChange();
   waitUntil([&] { return other.timeline.read(0, 1)->entries().at(0)->request.author.empty(); });
 
@@ -264,14 +266,46 @@ TEST_F(Moderation, ForgettingPurgesEveryServerOfTheStoreAndSparesANamesake) {
     const auto entriesBy = [&](const std::string& author) {
       return entriesOf(listHistory(*timeline, {{.authors = {author}}})->page);
     };
-    EXPECT_THAT(entriesBy("ann"), ElementsAre(Field(&core::LogEntry::sequence, 6)));
+    EXPECT_THAT(entriesBy("ann"), ElementsAre(Field(&core::LogEntry::sequence, 7)));
     EXPECT_THAT(entriesBy(""), ElementsAre(Field(&core::LogEntry::sequence, 1)));
     EXPECT_THAT(timeline->claims().list("").claims.at(0).authors, ElementsAre("bob"));
     EXPECT_THAT(timeline->bans().list("").bans, IsEmpty());
-    EXPECT_EQ(entriesOf(*timeline->read(0, 6)), entriesOf(*store->read(0, 6)));
+    EXPECT_EQ(entriesOf(*timeline->read(0, 7)), entriesOf(*store->read(0, 7)));
   }
   EXPECT_EQ(rig.forget("nobody").value(), 0U);
   EXPECT_TRUE(failed(rig.forget(""), Code::kInvalidArgument));
+}
+
+TEST_F(Moderation, ABanOutlivesForgettingOnEveryServerUntilItIsLifted) {
+  Rig other(*store);
+  ASSERT_TRUE(by("ann", digAt(0)).ok() && byAdmin(ban("ann")).ok() && byAdmin(ban("ann")).ok());
+  ASSERT_TRUE(other.edit(digAt(80)).ok());
+  const auto bannedNames = [&] {
+    std::vector<std::string> names;
+    for (const core::LogEntry& entry : entriesOf(*store->read(0, *store->lastSequence()))) {
+      for (const std::string_view name : core::namedAuthors(entry.request)) {
+        names.emplace_back(name);
+      }
+    }
+    return names;
+  };
+
+  ASSERT_EQ(rig.forget("ann").value(), 3U);
+  ASSERT_TRUE(other.edit(digAt(120)).ok());
+  EXPECT_THAT(bannedNames(), ElementsAre(testing::StartsWith("forgotten-")));
+  EXPECT_TRUE(failed(by("ann", digAt(160)), Code::kPermissionDenied, "banned"));
+  const Rig restarted(*store);
+  for (const Rig* node : {&std::as_const(other), &restarted}) {
+    EXPECT_FALSE(node->timeline.bans().check("ann").ok());
+    EXPECT_TRUE(node->timeline.bans().check("anna").ok());
+    EXPECT_EQ(node->timeline.bans().list("").bans.at(0).author, bannedNames().at(0));
+  }
+
+  // Once the ban is lifted, forgetting leaves nothing, and does not bring the ban back.
+  ASSERT_TRUE(byAdmin({.action = core::RemoveBan{"ann"}}).ok());
+  ASSERT_EQ(rig.forget("ann").value(), 2U);
+  EXPECT_THAT(bannedNames(), IsEmpty());
+  EXPECT_TRUE(Rig(*store).timeline.bans().check("ann").ok());
 }
 
 TEST(Claims, AgreeWithAScanAsThousandsComeAndGo) {
@@ -298,7 +332,9 @@ TEST(Claims, AgreeWithAScanAsThousandsComeAndGo) {
         reached.push_back({heldId, box});
       }
     }
-    ASSERT_EQ(claims.check("ann", {&brush, 1}).ok(), reached.empty()) << sequence;
+    const auto forbids = [&](const core::Claim& one) { return core::brushReaches(brush, one.box); };
+    ASSERT_EQ(claims.check("ann", {&brush, 1}).ok(), std::ranges::none_of(reached, forbids))
+        << sequence;
     ASSERT_EQ(claims.list("", reach).claims, reached) << sequence;
     ++verdicts[reached.empty()];
   }

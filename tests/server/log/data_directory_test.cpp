@@ -4,9 +4,12 @@
 
 #include <csignal>
 #include <fstream>
+#include <random>
 
+#include "server/log/backup.h"
 #include "server/log/sqlite/connection.h"
 #include "tests/server/support/rig.h"
+#include "tests/support/rounds.h"
 #include "tests/support/temp_dir.h"
 
 namespace voxelforge::server {
@@ -93,8 +96,8 @@ TEST_F(DataDirectoryTest, TakesANewNameAndNewStreamingSettings) {
 
 TEST_F(DataDirectoryTest, RefusesWhatIsNotAStoreOfThisRelease) {
   open();
-  runSql("PRAGMA user_version = 2");
-  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kFailedPrecondition, "version 2"));
+  runSql("PRAGMA user_version = 3");
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kFailedPrecondition, "version 3"));
   runSql("PRAGMA application_id = 1");
   EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kFailedPrecondition, "another"));
   std::ofstream(file) << std::string(5000, 'x');
@@ -117,6 +120,94 @@ TEST_F(DataDirectoryTest, NamesTheSequenceOfEveryKindOfDamage) {
     EXPECT_TRUE(failed(load(), Code::kDataLoss, "at sequence 2")) << damage;
     runSql("REPLACE INTO entries SELECT * FROM saved");
   }
+}
+
+TEST_F(DataDirectoryTest, DamageAnywhereIsReportedOrHarmlessAndNeverServedShort) {
+  const std::unique_ptr<LogStore> store = open();
+  for (int count = 0; count < 10; ++count) {
+    append(*store, {dig(std::to_string(count))});
+  }
+  const StoreState whole = store->state().value();
+  std::mt19937 random(7);
+  // The files of a running server are what a crash leaves.
+  const auto servedShort = [&](const std::string& name, bool keepsMark) {
+    const test::TempDir copy;
+    for (const std::string suffix : {"", "-wal", "-head"}) {
+      std::string bytes = test::readFile(file + suffix);
+      if (suffix == name && random() % 4 == 0) {
+        bytes.resize(random() % 2 * (random() % bytes.size()));
+      } else if (suffix == name) {
+        bytes[random() % bytes.size()] ^= static_cast<char>(1 << random() % 8);
+      }
+      copy.write("world.sqlite" + suffix, keepsMark || suffix != "-head" ? bytes : "");
+    }
+    const std::string log = test::readFile(copy.file("world.sqlite-wal"));
+    const auto locked = DataDirectory::lock(copy.path()).value();
+    const auto opened = locked->openStore(mazeWorld());
+    if (!opened.ok()) {
+      EXPECT_TRUE(test::readFile(copy.file("world.sqlite-wal")) == log) << opened.status();
+      return false;
+    }
+    Timeline timeline(**opened, mazeWorld());
+    return timeline.load().ok() && timeline.head() != whole.head;
+  };
+  int shortWithoutMark = 0;
+  for (int round = 0; round < test::rounds(40); ++round) {
+    for (const char* name : {"", "-wal", "-head"}) {
+      EXPECT_FALSE(servedShort(name, true)) << name << " in round " << round;
+    }
+    shortWithoutMark += servedShort("-wal", false) ? 1 : 0;
+  }
+  EXPECT_GT(shortWithoutMark, 0);
+}
+
+TEST_F(DataDirectoryTest, AShortEmptyOrMissingStoreIsRefusedWithTheWayToRecover) {
+  append(*open(), {dig("a"), dig("b")});
+  runSql("DELETE FROM entries WHERE sequence = 2");
+  for (const absl::Status& status :
+       {directory->openStore(mazeWorld()).status(), DataDirectory::readStore(path).status()}) {
+    EXPECT_TRUE(failed(status, Code::kDataLoss, "ends at sequence 1, but edits up to 2"));
+    EXPECT_TRUE(failed(status, Code::kDataLoss, "delete " + file + "-head"));
+  }
+  std::filesystem::remove(file + "-head");
+  EXPECT_EQ(append(*open(), {dig("b")}).at(0).sequence, 2U);
+
+  std::filesystem::resize_file(file, 0);
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kDataLoss, "is empty"));
+  std::filesystem::remove(file);
+  EXPECT_TRUE(failed(directory->openStore(mazeWorld()), Code::kDataLoss, "is missing"));
+}
+
+TEST_F(DataDirectoryTest, NoOtherUserCanReadAStoreOrItsBackup) {
+  namespace fs = std::filesystem;
+  const auto isPrivate = [](const fs::path& one) {
+    return (fs::status(one).permissions() & ~fs::perms::owner_all) == fs::perms::none;
+  };
+  open();
+  EXPECT_TRUE(isPrivate(file));
+  fs::permissions(file, fs::perms(0644));  // As an older release left it.
+  const std::unique_ptr<LogStore> store = open();
+  append(*store, {dig("a")});
+  ASSERT_TRUE(backUp(fs::path(path), path + "/backup", [](auto...) {}).ok());
+  EXPECT_TRUE(isPrivate(path));
+  for (const fs::directory_entry& one : fs::directory_iterator(path)) {
+    EXPECT_TRUE(isPrivate(one)) << one;
+  }
+}
+
+TEST_F(DataDirectoryTest, AServerThatStartsOnAFullDiskIsNotReadyUntilThereIsRoom) {
+  const std::unique_ptr<LogStore> store = open();
+  append(*store, {dig("a")});
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full{std::filesystem::file_size(file + "-wal"), usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &full);
+  const Rig rig(*store);
+  const absl::Status atStart = rig.sequencer->storeStatus();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_TRUE(failed(atStart, Code::kUnavailable, "SQLite"));
+  waitUntil([&] { return rig.sequencer->storeStatus().ok(); });
 }
 
 TEST_F(DataDirectoryTest, AFullDiskRefusesEditsAndLeavesReadsWorking) {
@@ -173,9 +264,9 @@ TEST_F(DataDirectoryTest, AForgottenNameLeavesEveryFile) {
     sqlite::Connection other = sqlite::Connection::open(file, sqlite::Access::read).value();
     sqlite::Query reading = other.query("SELECT * FROM entries");
     ASSERT_TRUE(reading.next());
-    EXPECT_TRUE(failed(store->forget("Quillon"), Code::kUnavailable, "old bytes stay"));
+    EXPECT_TRUE(failed(store->forget({"Quillon"}), Code::kUnavailable, "old bytes stay"));
   }
-  EXPECT_EQ(store->forget("Quillon").value(), 0U);
+  EXPECT_EQ(store->forget({"Quillon"}).value(), 0U);
   EXPECT_EQ(store->state().value().erasures, 2001U);
   EXPECT_EQ(traces(), 0);
 }

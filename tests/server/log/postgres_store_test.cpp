@@ -3,8 +3,10 @@
 
 #include "server/log/backup.h"
 #include "server/log/postgres/connection.h"
+#include "server/log/postgres/url.h"
 #include "tests/server/support/postgres_server.h"
 #include "tests/server/support/rig.h"
+#include "tests/support/certificate.h"
 
 namespace voxelforge::server {
 namespace {
@@ -72,7 +74,7 @@ TEST_F(PostgresStore, ARoleNeedsOnlyItsOwnSchemaWhateverItsDefaults) {
       "ALTER ROLE game SET search_path = public");
   database.url = "postgresql://game:p%40ss@" + server.address() + "/postgres";
   append(*open(), {dig("a")});
-  EXPECT_EQ(open()->forget("miner").value(), 1U);
+  EXPECT_EQ(open()->forget({"miner"}).value(), 1U);
   database.schema = "other";
   EXPECT_TRUE(
       failed(tryOpen(database), Code::kUnavailable, "schema other: PostgreSQL: permission"));
@@ -85,9 +87,9 @@ TEST_F(PostgresStore, RefusesWhatIsNotThisWorldInThisRelease) {
   ASSERT_TRUE(openPostgresStore(database, renamed, 1).ok());
   EXPECT_EQ(readPostgresStore(database).value().world.snapshotJson, renamed.toJson());
 
-  server.sql("UPDATE voxelforge.world SET schema_version = 2");
-  EXPECT_TRUE(failed(tryOpen(database), Code::kFailedPrecondition, "version 2"));
-  EXPECT_TRUE(failed(running->beginBatch(), Code::kDataLoss, "version 2"));
+  server.sql("UPDATE voxelforge.world SET schema_version = 3");
+  EXPECT_TRUE(failed(tryOpen(database), Code::kFailedPrecondition, "version 3"));
+  EXPECT_TRUE(failed(running->beginBatch(), Code::kDataLoss, "version 3"));
 
   server.sql("CREATE TABLE public.world (name text)");
   database.schema = "public";
@@ -193,6 +195,94 @@ TEST_F(PostgresStore, RefusesADatabaseThatHasLostWhatItKnew) {
   server.start();
   waitUntil([&] { return absl::IsDataLoss(store->read(0, 1).status()); });
   EXPECT_TRUE(failed(store->beginBatch(), Code::kDataLoss, "up to sequence 2"));
+}
+
+TEST_F(PostgresStore, WorldsShareAPoolerInTransactionModeAndLeaveNothingInItsSession) {
+  const test::Pooler pooler(server);
+  const auto sessionState = [&] {
+    return pooler.sql(
+        "SELECT concat(string_agg(name || setting, ',' ORDER BY name), (SELECT count(*) FROM "
+        "pg_listening_channels()), (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory')) "
+        "FROM pg_settings");
+  };
+  const std::string untouched = sessionState();
+  const auto north = tryOpen({pooler.url(), "north"}).value();
+  const auto south = tryOpen({pooler.url(), "south"}, 8).value();
+  const auto alsoNorth = tryOpen({pooler.url(), "north"}).value();
+  const Rig follower(*alsoNorth);
+  for (int count = 0; count < 10; ++count) {
+    ASSERT_EQ(tryAppend(*north, std::to_string(count)), absl::OkStatus());
+    ASSERT_EQ(tryAppend(*south, std::to_string(count)), absl::OkStatus());
+  }
+  waitUntil([&] { return follower.timeline.head().sequence == 10; });
+  EXPECT_EQ(south->forget({"miner"}).value(), 10U);
+  EXPECT_EQ(north->read(0, 10).value().entries().at(9)->request.author, "miner");
+  EXPECT_TRUE(sessionState() == untouched);
+}
+
+TEST_F(PostgresStore, AWarningThatIsNotAboutAStandbyStopsNoEdit) {
+  const std::unique_ptr<LogStore> store = open();
+  server.sql(R"(
+    CREATE FUNCTION warn() RETURNS trigger LANGUAGE plpgsql
+      AS $$ BEGIN RAISE WARNING 'must be vacuumed'; RETURN NEW; END $$;
+    CREATE TRIGGER at_once BEFORE INSERT ON voxelforge.entries FOR EACH ROW EXECUTE FUNCTION warn();
+    CREATE CONSTRAINT TRIGGER at_commit AFTER UPDATE ON voxelforge.head INITIALLY DEFERRED
+      FOR EACH ROW EXECUTE FUNCTION warn())");
+  EXPECT_EQ(tryAppend(*store, "a"), absl::OkStatus());
+  EXPECT_EQ(store->lastSequence().value(), 1U);
+}
+
+TEST_F(PostgresStore, SeveralHostsNeedASynchronousStandbyUnlessTheOperatorSaysSo) {
+  database.url = server.url(&server);
+  EXPECT_TRUE(failed(tryOpen(database), Code::kFailedPrecondition, "--allow-loss-at-failover"));
+  EXPECT_TRUE(failed(readPostgresStore(database), Code::kNotFound));
+  database.allowsLossAtFailover = true;
+  EXPECT_TRUE(tryOpen(database).ok());
+}
+
+TEST_F(PostgresStore, ADatabaseOnAnotherMachineMustProveItsName) {
+  // `hostaddr` keeps the connection on loopback, whatever the name.
+  const auto at = [&](const std::string& host, const std::string& more) {
+    return tryOpen({"hostaddr=127.0.0.1 dbname=postgres user=admin port=" + server.port() +
+                    " password=" + PostgresServer::kPassword + " host=" + host + " " + more});
+  };
+  const test::Certificate own;
+  const test::Certificate strangers;
+  EXPECT_TRUE(failed(at("db.test", "sslrootcert=" + own.path), Code::kUnavailable, "SSL"));
+  EXPECT_TRUE(at("db.test", "sslmode=disable").ok());
+
+  server.useCertificate(own.path, own.keyPath);
+  EXPECT_TRUE(failed(at("db.test", ""), Code::kUnavailable, "sslrootcert=FILE"));
+  EXPECT_TRUE(failed(at("db.test", "sslrootcert=" + strangers.path), Code::kUnavailable, "verify"));
+  EXPECT_TRUE(failed(at("other.test", "sslrootcert=" + own.path), Code::kUnavailable, "not match"));
+  const std::unique_ptr<LogStore> store = at("db.test", "sslrootcert=" + own.path).value();
+  EXPECT_EQ(tryAppend(*store, "a"), absl::OkStatus());
+  EXPECT_EQ(server.sql("SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) "
+                       "WHERE application_name = 'voxelforge'"),
+            "t");
+}
+
+TEST(PostgresUrl, OnlyThisMachineGoesWithoutTls) {
+  for (const char* local : {"dbname=a", "host=/run/postgresql", "postgresql://localhost,[::1]/a",
+                            "postgresql://db/a?sslmode=require"}) {
+    EXPECT_FALSE(postgres::Url::parse(local).value().needsVerifiedTls) << local;
+  }
+  for (const char* remote : {"postgresql://db/a", "postgresql://localhost,db/a", "service=a",
+                             "host=localhost hostaddr=192.0.2.1"}) {
+    EXPECT_TRUE(postgres::Url::parse(remote).value().needsVerifiedTls) << remote;
+  }
+}
+
+TEST_F(PostgresStore, ForgettingAlsoClearsThePlannersSamples) {
+  const std::unique_ptr<LogStore> store = open();
+  append(*store, {dig("a"), dig("b")});
+  const std::string samples =
+      "SELECT count(*) FROM pg_stats WHERE most_common_vals::text LIKE '%' || encode('miner', "
+      "'hex') || '%'";
+  server.sql("ANALYZE");
+  ASSERT_EQ(server.sql(samples), "1");
+  ASSERT_TRUE(store->forget({"miner"}).ok());
+  EXPECT_EQ(server.sql(samples), "0");
 }
 
 /// One entry is safe. A second is committing while the synchronous standby is down.

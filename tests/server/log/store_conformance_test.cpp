@@ -11,6 +11,13 @@
 namespace voxelforge::server {
 namespace {
 
+std::unique_ptr<LogStore> makeSqliteStore(const std::string& file) {
+  const auto leaveEmpty = [](LogBatch&) { return absl::OkStatus(); };
+  EXPECT_EQ(writeSqliteStore(file, StoredWorld::from(mazeWorld(), ~0ULL), leaveEmpty),
+            absl::OkStatus());
+  return openSqliteStore(file, mazeWorld()).value();
+}
+
 class StoreConformance : public testing::TestWithParam<std::string> {
  protected:
   std::vector<core::LogEntry> read(std::uint64_t after, std::uint64_t last) {
@@ -21,9 +28,7 @@ class StoreConformance : public testing::TestWithParam<std::string> {
     if (GetParam() == "postgres") {
       return openPostgresStore({database.emplace().url()}, mazeWorld(), ~0ULL).value();
     }
-    return GetParam() == "memory"
-               ? emptyMazeStore()
-               : openSqliteStore(directory.file("log"), mazeWorld(), ~0ULL).value();
+    return GetParam() == "memory" ? emptyMazeStore() : makeSqliteStore(directory.file("log"));
   }
 
   test::TempDir directory;
@@ -158,7 +163,7 @@ TEST_P(StoreConformance, ForgetsANameWhereverItIsAndKeepsTheChain) {
                                       byAdmin("ban", core::AddBan{{"ann"}}),
                                       byAdmin("other", claim({"anna"})),
                                       byAdmin("pardon", core::RemoveBan{"ann"})});
-  EXPECT_EQ(store->forget("ann").value(), 4U);
+  EXPECT_EQ(store->forget({"ann"}).value(), 4U);
 
   std::vector<core::LogEntry> after = before;
   after[0].request = {.brushes = dig("").brushes};
@@ -169,7 +174,7 @@ TEST_P(StoreConformance, ForgetsANameWhereverItIsAndKeepsTheChain) {
   EXPECT_EQ(store->state().value(), (StoreState{cursorAfter(before.back()), 4}));
   EXPECT_EQ(entriesOf(store->readErased(1, 3).value()), (std::vector{after[2], after[3]}));
   EXPECT_TRUE(failed(store->readErased(3, 5), Code::kDataLoss, "erasure 5"));
-  EXPECT_EQ(store->forget("ann").value(), 0U);
+  EXPECT_EQ(store->forget({"ann"}).value(), 0U);
 
   const std::unique_ptr<LogBatch> batch = store->beginBatch().value();
   EXPECT_EQ(batch->erasures(), 4U);
@@ -181,7 +186,7 @@ TEST_P(StoreConformance, ForgetsANameWhereverItIsAndKeepsTheChain) {
 TEST_P(StoreConformance, ForgetsAllThroughALongLog) {
   constexpr std::size_t kCount = 10'001;
   append(*store, std::vector(kCount, dig("")));
-  EXPECT_EQ(store->forget("miner").value(), kCount);
+  EXPECT_EQ(store->forget({"miner"}).value(), kCount);
   EXPECT_EQ(store->readErased(0, kCount).value().entries().size(), kMaxPageEntries);
   const core::LogEntry last = entriesOf(store->readErased(kCount - 1, kCount).value()).at(0);
   EXPECT_EQ(last.sequence, kCount);

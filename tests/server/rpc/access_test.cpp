@@ -47,6 +47,7 @@ const std::map<std::string, Rule> kRules = {
     {"ModerationService/PreviewRollback", {"filter { authors: 'x' }", "rollback", "admin"}},
     {"ModerationService/ListClaims", {"", "view", "viewer"}},
     {"ModerationService/ListBans", {"", "moderate", "admin"}},
+    {"ModerationService/FindAuthors", {"name: 'x'", "moderate", "admin"}},
     {"ModerationService/ForgetAuthor", {"author: 'x'", "moderate", "admin"}}};
 
 std::vector<std::string> allScopesBut(const std::string& scope) {
@@ -228,7 +229,7 @@ TEST_F(Access, WorldInfoTellsTheCallerWhatItMayDo) {
   become("ada", "player", {"undo"});
   const v1::Access player = worldInfo().value().access();
   EXPECT_EQ(player.author(), "ada");
-  EXPECT_THAT(player.scopes(), testing::ElementsAre("view", "past", "edit", "undo"));
+  EXPECT_THAT(player.scopes(), testing::ElementsAre("view", "edit", "undo"));
   EXPECT_EQ(player.expiry_microseconds(), (seconds + kTokenSeconds) * 1'000'000);
   EXPECT_EQ(player.limits().at("max-edit-rate"), options.limits.brushesPerSecond);
   become("root", "admin");
@@ -321,6 +322,34 @@ TEST_F(Access, SecretsOverlapWhileTheyAreRotated) {
   EXPECT_FALSE(accepts(oldSecret));
 }
 
+TEST_F(Access, PlayersCannotSeeThePastOrUseAnOlderBrush) {
+  for (const char* role : {"viewer", "player"}) {
+    become("ada", role);
+    EXPECT_TRUE(failed(statusOf("TileService/GetTile", "key {} read { at_sequence: 0 }"),
+                       Code::kPermissionDenied, "past"));
+  }
+  const std::string oldDig =
+      "transaction { brushes { shape: 1 operation: 1 radius: 1 version: 1 } }";
+  EXPECT_TRUE(failed(submitText(oldDig), Code::kPermissionDenied, "older version"));
+  become("game", "automation");
+  EXPECT_EQ(submitText(oldDig), absl::OkStatus());
+}
+
+TEST_F(Access, AnEditPastBothLimitsIsToldTheServers) {
+  become("ada", "player");
+  for (const std::size_t count : {300, 3984}) {
+    core::EditRequest request = ownDig("");
+    request.brushes.resize(count, request.brushes.front());
+    EXPECT_TRUE(failed(submit(request), Code::kInvalidArgument, " 256")) << count;
+  }
+  for (const double length : {600, 5000}) {
+    core::EditRequest request = ownDig("");
+    request.brushes.front().shape = core::EditBrush::Shape::capsule;
+    request.brushes.front().b = {kInMaze.x + length, kInMaze.y, kInMaze.z};
+    EXPECT_TRUE(failed(submit(request), Code::kInvalidArgument, " 512")) << length;
+  }
+}
+
 TEST_F(Access, AServerDoesNotStartUnsafely) {
   const auto start = [](const ServerOptions& given) { return Server::start(mazeWorld(), given); };
   EXPECT_TRUE(failed(start({.grpcAddress = "0.0.0.0:0"}), Code::kFailedPrecondition, "--no-auth"));
@@ -328,6 +357,11 @@ TEST_F(Access, AServerDoesNotStartUnsafely) {
   EXPECT_TRUE(failed(start({.secrets = {makeSecret(), ""}}), Code::kInvalidArgument, "secret 2"));
   EXPECT_TRUE(
       failed(start({.limits = {.brushesPerSecond = 0}}), Code::kInvalidArgument, "max-edit-rate"));
+  EXPECT_TRUE(failed(start({.grpcAddress = "0.0.0.0:0", .secrets = options.secrets}),
+                     Code::kFailedPrecondition, "--behind-tls-proxy"));
+  EXPECT_TRUE(failed(start({.httpAddress = "0.0.0.0:0", .secrets = options.secrets}),
+                     Code::kFailedPrecondition, "--behind-tls-proxy"));
+  options.isBehindTlsProxy = true;
   // With leave to listen there, they get as far as the store, which is opened before gRPC listens.
   for (ServerOptions allowed : {ServerOptions{.noAuth = true}, options}) {
     allowed.grpcAddress = "0.0.0.0:0";

@@ -5,7 +5,7 @@
 
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
-#include "server/address.h"
+#include "server/net/address.h"
 #include "tests/server/rpc/live_server.h"
 
 namespace voxelforge::server {

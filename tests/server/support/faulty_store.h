@@ -27,8 +27,8 @@ class FaultyStore final : public LogStore {
   absl::StatusOr<LogPage> readErased(std::uint64_t after, std::uint64_t last) override {
     return store_.readErased(after, last);
   }
-  absl::StatusOr<std::uint64_t> forget(const std::string& author) override {
-    return store_.forget(author);
+  absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
+    return store_.forget(erasure);
   }
   void onChange(const std::function<void()>& wake) override {
     wake_ = wake;

@@ -27,8 +27,9 @@ constexpr const char* kSettings = R"(
   wal_retrieve_retry_interval = 50ms
 )";
 
-/// Runs its arguments until its stdin closes, which it does however the test's process ends.
-constexpr const char* kUntilInputEnds = R"("$@" & read -r line; kill -QUIT $!; wait)";
+/// Runs its arguments until its stdin closes, which it does however the test's process ends. Then
+/// it sends them the signal that is its own name.
+constexpr const char* kUntilInputEnds = R"("$@" & read -r line; kill -$0 $!; wait)";
 
 std::string program(const std::string& name) { return fs::path(POSTGRES_PROGRAMS) / name; }
 
@@ -82,22 +83,36 @@ void waitFor(const std::string& what, const std::function<bool()>& isDone) {
   }
 }
 
+std::string firstValueOf(const std::string& url, const std::string& statements) {
+  const std::unique_ptr<PGconn, void (*)(PGconn*)> connection(PQconnectdb(url.c_str()), PQfinish);
+  const std::unique_ptr<PGresult, void (*)(PGresult*)> result(
+      PQexec(connection.get(), statements.c_str()), PQclear);
+  const ExecStatusType outcome = PQresultStatus(result.get());
+  if (outcome != PGRES_COMMAND_OK && outcome != PGRES_TUPLES_OK) {
+    throw std::runtime_error(statements + ": " + PQerrorMessage(connection.get()));
+  }
+  return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
+}
+
 }  // namespace
 
-PostgresServer::PostgresServer(PostgresServer* primary)
-    : reservation_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+ReservedPort::ReservedPort() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   const int yes = 1;
   sockaddr_in bound{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof(bound);
-  if (setsockopt(reservation_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes)) != 0 ||
-      bind(reservation_, reinterpret_cast<sockaddr*>(&bound), size) != 0 ||
-      getsockname(reservation_, reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
-    throw std::system_error(errno, std::generic_category(), "a port for PostgreSQL");
+  if (setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes)) != 0 ||
+      bind(socket_, reinterpret_cast<sockaddr*>(&bound), size) != 0 ||
+      getsockname(socket_, reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
+    throw std::system_error(errno, std::generic_category(), "a free port");
   }
-  port_ = ntohs(bound.sin_port);
+  number_ = std::to_string(ntohs(bound.sin_port));
+}
 
+ReservedPort::~ReservedPort() { close(socket_); }
+
+PostgresServer::PostgresServer(PostgresServer* primary) {
   fs::copy(emptyCluster(), directory_.path(), fs::copy_options::recursive);
-  std::string settings = kSettings + ("port = " + std::to_string(port_) + "\n");
+  std::string settings = kSettings + ("port = " + port() + "\n");
   if (primary != nullptr) {
     settings += "primary_conninfo = '" + primary->url() + "?application_name=standby'\n";
     directory_.write("standby.signal", "");
@@ -118,12 +133,11 @@ PostgresServer::~PostgresServer() {
   if (process_) {
     crash();
   }
-  close(reservation_);
 }
 
 void PostgresServer::start() {
   process_.emplace(
-      asOwner({"sh", "-c", kUntilInputEnds, "sh", program("postgres"), "-D", directory_.path()}));
+      asOwner({"sh", "-c", kUntilInputEnds, "QUIT", program("postgres"), "-D", directory_.path()}));
   try {
     waitFor("PostgreSQL to start", [this] { return PQping(url().c_str()) == PQPING_OK; });
   } catch (const std::runtime_error& failure) {
@@ -141,16 +155,18 @@ void PostgresServer::promote() {
   await("SELECT pg_is_in_recovery()", "f");
 }
 
+void PostgresServer::useCertificate(const std::string& certificateFile,
+                                    const std::string& keyFile) {
+  directory_.write("server.crt", readFile(certificateFile));
+  fs::permissions(directory_.write("server.key", readFile(keyFile)), fs::perms::owner_read);
+  giveToOwner(directory_.path());
+  sql("ALTER SYSTEM SET ssl = on");
+  crash();
+  start();
+}
+
 std::string PostgresServer::sql(const std::string& statements) const {
-  const std::unique_ptr<PGconn, void (*)(PGconn*)> connection(
-      PQconnectdb((url() + "?options=-cclient_min_messages%3Derror").c_str()), PQfinish);
-  const std::unique_ptr<PGresult, void (*)(PGresult*)> result(
-      PQexec(connection.get(), statements.c_str()), PQclear);
-  const ExecStatusType outcome = PQresultStatus(result.get());
-  if (outcome != PGRES_COMMAND_OK && outcome != PGRES_TUPLES_OK) {
-    throw std::runtime_error(statements + ": " + PQerrorMessage(connection.get()));
-  }
-  return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
+  return firstValueOf(url() + "?options=-cclient_min_messages%3Derror", statements);
 }
 
 void PostgresServer::load(const std::string& file) const {
@@ -164,6 +180,28 @@ void PostgresServer::await(const std::string& query, const std::string& value) c
 std::string PostgresServer::url(const PostgresServer* other) const {
   return std::string("postgresql://admin:") + kPassword + "@" + address() +
          (other != nullptr ? "," + other->address() : "") + "/postgres";
+}
+
+Pooler::Pooler(const PostgresServer& server) {
+  const std::string users =
+      directory_.write("users", std::string(R"("admin" ")") + PostgresServer::kPassword + "\"\n");
+  const std::string settings = directory_.write(
+      "pgbouncer.ini", "[databases]\npostgres = host=127.0.0.1 port=" + server.port() +
+                           "\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = " +
+                           port_.number() + "\nunix_socket_dir =\nauth_file = " + users +
+                           "\npool_mode = transaction\ndefault_pool_size = 1\n");
+  giveToOwner(directory_.path());
+  process_.emplace(asOwner({"sh", "-c", kUntilInputEnds, "TERM", "/usr/sbin/pgbouncer", settings}));
+  waitFor("PgBouncer to start", [this] { return PQping(url().c_str()) == PQPING_OK; });
+}
+
+std::string Pooler::url() const {
+  return std::string("postgresql://admin:") + PostgresServer::kPassword +
+         "@127.0.0.1:" + port_.number() + "/postgres";
+}
+
+std::string Pooler::sql(const std::string& statements) const {
+  return firstValueOf(url() + "?application_name=other", statements);
 }
 
 }  // namespace voxelforge::test

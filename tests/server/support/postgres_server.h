@@ -8,6 +8,22 @@
 
 namespace voxelforge::test {
 
+/// A free loopback port. It is bound but not listening, which keeps it from other programs while a
+/// server is down.
+class ReservedPort {
+ public:
+  ReservedPort();
+  ReservedPort(const ReservedPort&) = delete;
+  ReservedPort& operator=(const ReservedPort&) = delete;
+  ~ReservedPort();
+
+  const std::string& number() const { return number_; }
+
+ private:
+  int socket_;
+  std::string number_;
+};
+
 /// Runs as the user `postgres` if the test runs as root. The server ends with this object, and with
 /// the test's process however that ends. Failures throw. For one thread at a time.
 class PostgresServer {
@@ -27,6 +43,9 @@ class PostgresServer {
   /// Makes a standby the primary, with no standby of its own.
   void promote();
 
+  /// Restarts it with TLS.
+  void useCertificate(const std::string& certificateFile, const std::string& keyFile);
+
   /// Runs statements as the superuser, and gives the first value of the last one's rows, if any.
   std::string sql(const std::string& statements) const;
   /// Runs a file through `psql`, which must meet no error.
@@ -35,15 +54,30 @@ class PostgresServer {
   void await(const std::string& query, const std::string& value) const;
 
   /// HOST:PORT.
-  std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
+  std::string address() const { return "127.0.0.1:" + port(); }
+  const std::string& port() const { return port_.number(); }
   /// For the superuser, with a second host to try if there is one.
   std::string url(const PostgresServer* other = nullptr) const;
 
  private:
   TempDir directory_;
-  /// Bound but not listening, which keeps the port from other programs while the server is down.
-  int reservation_ = -1;
-  int port_ = 0;
+  ReservedPort port_;
+  std::optional<Process> process_;
+};
+
+/// PgBouncer in transaction mode, with one session that all its clients share.
+class Pooler {
+ public:
+  explicit Pooler(const PostgresServer& server);
+  ~Pooler() { process_->wait(); }
+
+  std::string url() const;
+  /// As `PostgresServer::sql`.
+  std::string sql(const std::string& statements) const;
+
+ private:
+  TempDir directory_;
+  ReservedPort port_;
   std::optional<Process> process_;
 };
 

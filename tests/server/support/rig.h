@@ -46,10 +46,10 @@ const absl::Status& statusOf(const absl::StatusOr<T>& result) {
 
 using Code = absl::StatusCode;
 
-/// Whether a status, or a StatusOr, has the code and a message that holds the text.
+/// Whether a status, or a StatusOr, has the code and a message for operators that holds the text.
 template <typename Result>
 testing::AssertionResult failed(const Result& result, Code code, const std::string& text = "") {
-  const absl::Status& status = statusOf(result);
+  const absl::Status status = withDetail(statusOf(result));
   const bool matches = status.code() == code && status.message().find(text) != std::string::npos;
   return testing::AssertionResult(matches) << status;
 }

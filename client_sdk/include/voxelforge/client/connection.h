@@ -177,6 +177,8 @@ class Connection {
   virtual absl::StatusOr<ClaimPage> listClaims(
       const std::string& afterId = "", const std::optional<VoxelForgeCore::VoxelBox>& box = {}) = 0;
   virtual absl::StatusOr<BanPage> listBans(const std::string& afterAuthor = "") = 0;
+  /// The name alone if its author has an entry in the log, and otherwise the nearest that have.
+  virtual absl::StatusOr<std::vector<std::string>> findAuthors(const std::string& name) = 0;
   /// Erases the name from the store for good, and gives the number of entries that held it.
   virtual absl::StatusOr<std::uint64_t> forgetAuthor(const std::string& author) = 0;
 };

@@ -21,6 +21,15 @@ struct Access {
     return std::ranges::find(scopes, scope) != scopes.end();
   }
 
+  /// Those of `limits` that concern brushes.
+  VoxelForgeCore::BrushLimits brushLimits() const {
+    VoxelForgeCore::BrushLimits own;
+    if (limits.contains("max-brushes") && limits.contains("max-brush-extent")) {
+      own = {static_cast<std::size_t>(limits.at("max-brushes")), limits.at("max-brush-extent")};
+    }
+    return own;
+  }
+
   /// From the token. Empty on a server that asks for none.
   std::string author;
   std::vector<std::string> scopes;

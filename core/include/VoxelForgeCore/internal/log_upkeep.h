@@ -15,8 +15,15 @@ namespace VoxelForgeCore {
 std::vector<std::string_view> namedAuthors(const EditRequest& request);
 
 /// Takes a name out of a claim or ban, and takes the author, request id and metadata out of that
-/// author's own request. The digest stays the same. Returns whether anything changed.
-bool eraseAuthor(EditRequest& request, std::string_view author);
+/// author's own request. In a ban or its removal, `pseudonym` takes the name's place. The digest
+/// stays the same. Returns whether anything changed.
+bool eraseAuthor(EditRequest& request, std::string_view author, const std::string& pseudonym = "");
+
+/// Whether a normalised request repeats one from a log, whose brushes may be of an older version.
+bool isResendOf(const EditRequest& logged, const EditRequest& request);
+
+/// The Levenshtein distance between two names, whatever their letter case, `_` and `-`.
+std::size_t nameDistance(std::string_view one, std::string_view other);
 
 /// Adds a sequence that is above all in the set.
 void appendSequence(SequenceSet& set, std::uint64_t sequence);

@@ -6,7 +6,7 @@
 
 namespace voxelforge::server {
 
-/// Where to listen.
+/// Where to listen, or where a connection comes from.
 struct Address {
   /// Reads `host:port`, or `[host]:port` for IPv6.
   static absl::StatusOr<Address> parse(const std::string& text);
@@ -20,8 +20,5 @@ struct Address {
   /// 0 asks for any free port.
   int port{};
 };
-
-/// The error for an address that could not be bound.
-absl::Status cannotListen(const char* protocol, const Address& address);
 
 }  // namespace voxelforge::server

@@ -1,4 +1,4 @@
-#include "server/address.h"
+#include "server/net/address.h"
 
 #include <absl/strings/str_cat.h>
 
@@ -21,11 +21,5 @@ std::string Address::text() const {
 }
 
 bool Address::isLoopback() const { return proto::isLoopbackHost(host); }
-
-absl::Status cannotListen(const char* protocol, const Address& address) {
-  return absl::UnavailableError(
-      absl::StrCat("cannot listen for ", protocol, " on ", address.text(),
-                   ": the port is taken or privileged, or the host is not this machine"));
-}
 
 }  // namespace voxelforge::server
