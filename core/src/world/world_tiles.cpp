@@ -4,7 +4,7 @@
 #include "mesh/bytes.h"
 #include "mesh/surface_bytes.h"
 #include "mesh/tile_keys.h"
-#include "mesh/tile_patch.h"
+#include "mesh/remesh.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -34,7 +34,7 @@ std::optional<TileSurface> WorldView::generateSurface(const TileKey& key,
     return std::nullopt;
   }
   Sampler source = sampler(key, options.reference);
-  return patchOrSampleSurface(key, source);
+  return remeshSurface(key, source);
 }
 
 std::optional<TileMesh> WorldView::generateTile(const TileKey& key,

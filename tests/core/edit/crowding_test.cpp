@@ -95,7 +95,7 @@ TEST(ManyBrushes, GiveABatchOfPointsWhatEachGetsAlone) {
   }
 }
 
-/// Each read patches the surface that the last one left.
+/// Each read remeshes from the surface that the last one left.
 TEST(CoarseRemesh, EqualsTheReferenceAfterEditsRollbacksPredictionsAndReadsOfThePast) {
   World world = guardedWorld();
   std::set<std::uint64_t> hashes;

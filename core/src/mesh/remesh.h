@@ -7,6 +7,6 @@
 namespace VoxelForgeCore::detail {
 
 /// What `sampleSurface` gives, though an empty tile may differ in `skipped`.
-TileSurface patchOrSampleSurface(const TileKey& key, Sampler& sampler);
+TileSurface remeshSurface(const TileKey& key, Sampler& sampler);
 
 }  // namespace VoxelForgeCore::detail

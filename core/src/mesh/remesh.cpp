@@ -1,6 +1,6 @@
 // A vertex depends only on the field within a voxel of its edge. So an earlier surface of the tile
 // stays right, except in the lattice cells that come that close to a brush which has come or gone.
-#include "mesh/tile_patch.h"
+#include "mesh/remesh.h"
 
 #include <bit>
 #include <numeric>
@@ -84,7 +84,7 @@ std::span<const float> resample(std::span<const Vec3i> samples, Sampler& sampler
 }
 
 /// Takes and gives a surface that has its signs, even if nothing crosses.
-TileSurface patched(const TileSurface& before, const StaleSamples& stale, Sampler& sampler) {
+TileSurface remeshed(const TileSurface& before, const StaleSamples& stale, Sampler& sampler) {
   const Arena::Scope scope(sampler.arena());
   TileSurface surface{before.key, before.solidRows};
   const std::span<const float> densities = resample(stale.list(), sampler, surface);
@@ -123,7 +123,7 @@ TileSurface patched(const TileSurface& before, const StaleSamples& stale, Sample
 }
 
 /// Empty if too much has changed.
-std::optional<TileSurface> patched(const BakedSurface& earlier, const BakedSurface& wanted,
+std::optional<TileSurface> remeshed(const BakedSurface& earlier, const BakedSurface& wanted,
                                    const BoxQ& box, Sampler& sampler) {
   // A surface from the past is not kept, so each request would list all the brushes since.
   constexpr std::uint64_t kMostEntriesBack = 4096;
@@ -141,7 +141,7 @@ std::optional<TileSurface> patched(const BakedSurface& earlier, const BakedSurfa
   if (stale.count() > kMostStaleSamples) {
     return std::nullopt;
   }
-  return patched(earlier.surface, stale, sampler);
+  return remeshed(earlier.surface, stale, sampler);
 }
 
 TileSurface sampledWithSigns(const TileKey& key, Sampler& sampler) {
@@ -157,7 +157,7 @@ TileSurface sampledWithSigns(const TileKey& key, Sampler& sampler) {
 
 }  // namespace
 
-TileSurface patchOrSampleSurface(const TileKey& key, Sampler& sampler) {
+TileSurface remeshSurface(const TileKey& key, Sampler& sampler) {
   const BoxQ box = latticeOf(key).box().grown(kVoxelQ);
   sampler.focusOn(box);
   // A level-0 tile is little larger than a brush, and has bakes of its samples instead.
@@ -177,7 +177,7 @@ TileSurface patchOrSampleSurface(const TileKey& key, Sampler& sampler) {
   Bakes& bakes = sampler.edits().bakes();
   const std::shared_ptr<const BakedSurface> earlier = bakes.find(key);
   std::optional<TileSurface> surface =
-      earlier ? patched(*earlier, baked, box, sampler) : std::nullopt;
+      earlier ? remeshed(*earlier, baked, box, sampler) : std::nullopt;
   if (!surface) {
     surface = sampledWithSigns(key, sampler);
   }
