@@ -1,8 +1,9 @@
 # Compiles each directory of a target, such as core/src/ops or tests/server, or else the whole target,
 # as one file. Most of the time for a file alone goes on its headers and their templates.
 
-# The cross builds have no zstd, so their linker must be able to leave this out.
-set(separable_sources core/src/mesh/tile_codec.cpp)
+# The cross builds have no zstd, so their linker must be able to leave these out.
+set(separable_sources core/src/mesh/patch_codec.cpp core/src/mesh/payload.cpp
+                      core/src/mesh/tile_codec.cpp)
 
 function(voxelforge_unite directory)
   get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)

@@ -1,9 +1,11 @@
 // Random changes never get past a checksum, so each input is decoded as it is, with its checksum
-// mended, and with its body compressed and hashed as the encoder would.
+// mended, and with its body compressed and hashed as the encoder would. A patch is applied to a
+// fixed base in the same way.
 #include <zstd.h>
 
 #include "VoxelForgeCore/tile_codec.h"
 #include "mesh/bytes.h"
+#include "mesh/payload.h"
 #include "mesh/sites.h"
 #include "mesh/surface_bytes.h"
 #include "tests/core/support/worlds.h"
@@ -79,29 +81,75 @@ TileSurface surfaceWithSigns(std::string_view packed, int lod) {
   return surface;
 }
 
+/// Small balls of rock keep the payloads short. They cut a tile's corner, so they have seams.
+TileSurface ballAtCorner(int lod, double radiusCells) {
+  World world = airWorld();
+  const Vec3d corner{256, 256, lod == 3 ? -256.0 : -128.0};
+  edit(world,
+       {sphere(EditBrush::Operation::addRock, corner + Vec3d{1, 0, 1}, radiusCells * (1 << lod))});
+  return surfaceOf(world, tileAt(corner, lod));
+}
+
+const TileSurface& baseSurface() {
+  static const TileSurface surface = ballAtCorner(0, 2.6);
+  return surface;
+}
+
+std::string compactOf(const TileSurface& surface) {
+  return encodeTile(surface, TileEncoding::compact, builtInPalette());
+}
+
+/// From the fixed base, moved to the target's key.
+void checkPatchTo(const TileSurface& target) {
+  TileSurface moved = baseSurface();
+  moved.key = target.key;
+  moved.hash = hashOfPacked(packSurface(moved), moved.key.lod);
+  const std::string base = compactOf(moved);
+  std::string error;
+  const auto patch = encodeTilePatch(base, compactOf(target), error);
+  const auto payload = patch ? applyTilePatch(base, *patch, error) : std::nullopt;
+  const auto mesh = payload ? decode(*payload) : std::nullopt;
+  require(mesh && mesh->hash == target.hash, "a patch gives its target");
+}
+
+bool applyToBase(std::string_view patch) {
+  static const std::string base = compactOf(baseSurface());
+  std::string error;
+  const auto payload = explained(applyTilePatch(base, patch, error), error);
+  const auto mesh = payload ? decode(*payload) : std::nullopt;
+  require(!mesh ||
+              (mesh->key == baseSurface().key && mesh->hash == readPayload(kTilePatch, patch).hash),
+          "a patch keeps the key, and gives the hash that it states");
+  return mesh.has_value();
+}
+
 void checkRoundTrips(const TileSurface& surface) {
   const auto plain = decode(encodeTile(surface, TileEncoding::plain, builtInPalette()));
-  const auto compact = decode(encodeTile(surface, TileEncoding::compact, builtInPalette()));
+  const auto compact = decode(compactOf(surface));
   require(plain && compact, "what is encoded decodes");
   require(plain->vertices == compact->vertices && plain->indices == compact->indices &&
               plain->groups == compact->groups && plain->hash == compact->hash,
           "both encodings give one mesh");
+  checkPatchTo(surface);
 }
 
 bool checkTile(std::string_view input) {
-  bool isTaken = decode(input).has_value();
+  bool isTaken = decode(input) || applyToBase(input);
   if (input.size() < kHeaderBytes + kChecksumBytes) {
     return isTaken;
   }
   input.remove_suffix(kChecksumBytes);
-  isTaken = isTaken || decode(sealed(std::string(input)));
+  const std::string mended = sealed(std::string(input));
+  isTaken = isTaken || decode(mended) || applyToBase(mended);
   const std::string_view packed = input.substr(kHeaderBytes);
   if (input[kEncodingOffset] != static_cast<char>(TileEncoding::compact) ||
       packed.size() < kSignBytes) {
     return isTaken;
   }
   if (const auto mesh = decode(compactPayload(input, packed))) {
-    require(packSurface(unpackSurface(packed, mesh->key)) == packed, "a surface has one form");
+    const TileSurface surface = unpackSurface(packed, mesh->key);
+    require(packSurface(surface) == packed, "a surface has one form");
+    checkPatchTo(surface);
     return true;
   }
   // Most changes to the signs call for other crossings, and would never reach the mesher.
@@ -112,16 +160,18 @@ bool checkTile(std::string_view input) {
   return isTaken;
 }
 
-/// Small balls of rock keep the payloads short. They cut a tile's corner, so they have seams.
 std::vector<std::string> tileSeeds() {
   std::vector<std::string> payloads;
+  for (const double radius : {0.5, 2.6, 2.8, 6.0}) {
+    std::string error;
+    payloads.push_back(
+        encodeTilePatch(compactOf(baseSurface()), compactOf(ballAtCorner(0, radius)), error)
+            .value());
+  }
   for (const int lod : {0, 1, 3}) {
-    World world = airWorld();
-    const Vec3d corner{256, 256, lod == 3 ? -256.0 : -128.0};
-    edit(world, {sphere(EditBrush::Operation::addRock, corner + Vec3d{1, 0, 1}, 2.6 * (1 << lod))});
-    for (const Vec3d& place : {corner, Vec3d{0, 0, 9000}}) {
-      const TileSurface surface = surfaceOf(world, tileAt(place, lod));
-      const std::string compact = encodeTile(surface, TileEncoding::compact, builtInPalette());
+    for (const TileSurface& surface :
+         {ballAtCorner(lod, 2.6), TileSurface{.key = tileAt({0, 0, 9000}, lod)}}) {
+      const std::string compact = compactOf(surface);
       const std::string open = compact.substr(0, kHeaderBytes) + packSurface(surface);
       payloads.insert(payloads.end(),
                       {encodeTile(surface, TileEncoding::plain, builtInPalette()), compact,

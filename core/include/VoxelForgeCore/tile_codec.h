@@ -1,4 +1,4 @@
-// Tiles as bytes. docs/formats.md lays out both encodings.
+// Tiles as bytes. docs/formats.md lays out both encodings, and patches.
 #pragma once
 
 #include <optional>
@@ -26,5 +26,16 @@ std::string encodeTile(const TileSurface& surface, TileEncoding encoding, const 
 /// encoded with.
 std::optional<TileMesh> decodeTile(std::string_view payload, const Palette& palette,
                                    std::string& error);
+
+/// Gives a patch from one COMPACT payload to another with the same key. After a small edit it is
+/// far shorter than `target`; between unrelated tiles it may be longer.
+std::optional<std::string> encodeTilePatch(std::string_view base, std::string_view target,
+                                           std::string& error);
+
+/// Gives a COMPACT payload of the patch's target, for `decodeTile` and as the next patch's base. It
+/// has the target's hash, though not its bytes. Safe on any bytes: a patch that is cut short,
+/// padded, damaged or made for another base is refused.
+std::optional<std::string> applyTilePatch(std::string_view base, std::string_view patch,
+                                          std::string& error);
 
 }  // namespace VoxelForgeCore

@@ -124,7 +124,7 @@ TileSurface remeshed(const TileSurface& before, const StaleSamples& stale, Sampl
 
 /// Empty if too much has changed.
 std::optional<TileSurface> remeshed(const BakedSurface& earlier, const BakedSurface& wanted,
-                                   const BoxQ& box, Sampler& sampler) {
+                                    const BoxQ& box, Sampler& sampler) {
   // A surface from the past is not kept, so each request would list all the brushes since.
   constexpr std::uint64_t kMostEntriesBack = 4096;
   if (earlier.sequence > wanted.sequence + kMostEntriesBack) {

@@ -2,9 +2,9 @@
 #include "VoxelForgeCore/world.h"
 #include "math/hash.h"
 #include "mesh/bytes.h"
+#include "mesh/remesh.h"
 #include "mesh/surface_bytes.h"
 #include "mesh/tile_keys.h"
-#include "mesh/remesh.h"
 
 namespace VoxelForgeCore {
 namespace {
