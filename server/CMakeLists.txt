@@ -4,6 +4,7 @@ find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED GLOBAL)
 find_package(SQLite3 3.37 REQUIRED)  # For STRICT tables.
+find_package(ZLIB REQUIRED GLOBAL)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
 pkg_check_modules(jwt REQUIRED IMPORTED_TARGET libjwt)
@@ -32,6 +33,7 @@ set_source_files_properties(rpc/world_service.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(
   voxelforge_server
   PUBLIC VoxelForge::backend spdlog::spdlog
-  PRIVATE VoxelForge::proto absl::cleanup voxelforge_health gRPC::grpc++_reflection PkgConfig::httplib)
+  PRIVATE VoxelForge::proto absl::cleanup voxelforge_health gRPC::grpc++_reflection PkgConfig::httplib
+          ZLIB::ZLIB)
 
 add_subdirectory(console)

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "server/http/grpc_web.h"
+#include "server/http/gzip.h"
 
 namespace voxelforge::server {
 namespace {
@@ -35,12 +36,15 @@ std::string randomViewId() {
   return absl::StrCat(random(), "-", random(), "-", random(), "-", random());
 }
 
-/// Passes on the view's next event, and returns whether the browser took it.
-bool relay(ForwardedCall& call, httplib::DataSink& sink) {
+/// Passes on the view's next event, and returns whether the browser took it. `gzip` may be null.
+bool relay(ForwardedCall& call, GzipStream* gzip, httplib::DataSink& sink) {
   const ForwardedCall::Event event = call.next(kHeartbeatInterval);
   const auto* status = std::get_if<absl::Status>(&event);
   const auto* message = std::get_if<std::string>(&event);
-  const std::string frame = status ? statusFrame(*status) : messageFrame(message ? *message : "");
+  std::string frame = status ? statusFrame(*status) : messageFrame(message ? *message : "");
+  if (gzip != nullptr) {
+    frame = gzip->compress(frame, /*isLast=*/status != nullptr);
+  }
   const bool wasTaken = sink.write(frame.data(), frame.size());
   if (status != nullptr) {
     sink.done();
@@ -55,6 +59,7 @@ struct Gateway::Incoming {
   std::string method;
   std::string authorization;
   std::string message;
+  bool acceptsGzip{};
 };
 
 void Gateway::connect(std::shared_ptr<grpc::Channel> channel) {
@@ -80,7 +85,8 @@ absl::Status Gateway::forward(const httplib::Request& request, httplib::Response
   }
   Incoming incoming{.method = request.path,
                     .authorization = request.get_header_value("Authorization"),
-                    .message = *std::move(message)};
+                    .message = *std::move(message),
+                    .acceptsGzip = acceptsGzip(request.get_header_value(kAcceptedEncodings))};
   // gRPC aborts the process on metadata that is not.
   if (!std::ranges::all_of(incoming.authorization, absl::ascii_isprint)) {
     return absl::UnauthenticatedError("the token is not printable ASCII");
@@ -141,8 +147,14 @@ absl::Status Gateway::openView(const Incoming& incoming, httplib::Response& resp
   response.set_header(kViewHeader, id);
   // Tells nginx to pass each tile on as it comes.
   response.set_header("X-Accel-Buffering", "no");
+  std::shared_ptr<GzipStream> gzip;
+  if (incoming.acceptsGzip) {
+    gzip = std::make_shared<GzipStream>();
+    response.set_header("Content-Encoding", "gzip");
+  }
   response.set_chunked_content_provider(
-      kGrpcWebType, [call](std::size_t, httplib::DataSink& sink) { return relay(*call, sink); },
+      kGrpcWebType,
+      [call, gzip](std::size_t, httplib::DataSink& sink) { return relay(*call, gzip.get(), sink); },
       [this, id](bool) {
         const std::lock_guard closing(mutex_);
         views_.erase(id);

@@ -27,6 +27,8 @@ class Gateway {
   /// Each view and each unary call holds a thread, so there are only so many at once.
   static constexpr int kMaxViews = 32;
   static constexpr int kMaxUnaryCalls = 32;
+  /// The header in which a request's Accept-Encoding comes, under a name that httplib ignores.
+  static constexpr const char* kAcceptedEncodings = "Voxelforge-Accept-Encoding";
 
   /// Until this is called, every call is UNAVAILABLE.
   void connect(std::shared_ptr<grpc::Channel> channel);

@@ -33,6 +33,7 @@ Routing screenRequest(const Request& request, Response& response) {
   // Otherwise httplib would run Brotli at its slowest on every text, and repeat a file for each of
   // any number of ranges. It owns the request as a variable, and has no setting for either.
   auto& plain = const_cast<Request&>(request);
+  plain.headers.emplace(Gateway::kAcceptedEncodings, request.get_header_value("Accept-Encoding"));
   plain.headers.erase("Accept-Encoding");
   plain.ranges.clear();
 

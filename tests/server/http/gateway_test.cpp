@@ -4,9 +4,11 @@
 #include <httplib.h>
 
 #include <list>
+#include <random>
 
 #include "server/access/tokens.h"
 #include "server/http/grpc_web.h"
+#include "server/http/gzip.h"
 #include "server/http/site_rules.h"
 #include "server/server.h"
 #include "tests/server/support/rig.h"
@@ -64,26 +66,31 @@ std::string viewRequest(std::uint64_t number) {
 /// A page that reads a view on a thread of its own, until it is destroyed.
 class Page {
  public:
-  explicit Page(const Server& server)
-      : client_(clientOf(server)), reader_([this](const std::stop_token& stop) { read(stop); }) {}
+  explicit Page(const Server& server, const std::string& acceptEncoding = "identity")
+      : client_(clientOf(server)), reader_([this, acceptEncoding](const std::stop_token& stop) {
+          read(acceptEncoding, stop);
+        }) {}
 
   void close() { reader_.request_stop(); }
 
   /// Set before any of the others.
   std::string viewId;
+  std::string contentEncoding;
   std::atomic<std::uint64_t> completeRequest = 0;
   /// Set before `hasEnded`.
   std::string trailers;
   std::atomic<bool> hasEnded = false;
 
  private:
-  void read(const std::stop_token& stop) {
-    httplib::Request request{.method = "POST",
-                             .path = kPrefix + kView,
-                             .headers = {{"Content-Type", kGrpcWebType}},
-                             .body = viewRequest(1)};
+  void read(const std::string& acceptEncoding, const std::stop_token& stop) {
+    httplib::Request request{
+        .method = "POST",
+        .path = kPrefix + kView,
+        .headers = {{"Content-Type", kGrpcWebType}, {"Accept-Encoding", acceptEncoding}},
+        .body = viewRequest(1)};
     request.response_handler = [this](const httplib::Response& response) {
       viewId = response.get_header_value("Voxelforge-View");
+      contentEncoding = response.get_header_value("Content-Encoding");
       return true;
     };
     request.content_receiver = [&](const char* data, std::size_t size, auto, auto) {
@@ -207,6 +214,45 @@ TEST_F(Http, AViewFollowsItsOwnersRequestsAndEndsWithTheServer) {
   server->stop();
   waitUntil([&] { return page.hasEnded.load(); });
   EXPECT_THAT(page.trailers, testing::AnyOf("", HasSubstr("grpc-status:14\r")));
+}
+
+TEST_F(Http, AViewIsCompressedOnlyForAPageThatAsksAndIsNotHeldBack) {
+  const Page plain(*server);
+  const Page compressed(*server, "gzip, deflate, br");
+  waitUntil([&] { return plain.completeRequest == 1 && compressed.completeRequest == 1; });
+  EXPECT_EQ(plain.contentEncoding, "");
+  EXPECT_EQ(compressed.contentEncoding, "gzip");
+  post(kView, viewRequest(2), {{"Voxelforge-View", compressed.viewId}});
+  waitUntil([&] { return compressed.completeRequest == 2; });
+}
+
+TEST(Gzip, IsAcceptedByNameAndWeight) {
+  for (const char* header : {"gzip", "br, GZIP", "deflate;q=1, gzip ; q=0.5"}) {
+    EXPECT_TRUE(acceptsGzip(header)) << header;
+  }
+  for (const char* header :
+       {"", "identity", "gzipped", "gzip;q=0", "br, gzip; q=0.0", "gzip;q=x"}) {
+    EXPECT_FALSE(acceptsGzip(header)) << header;
+  }
+}
+
+TEST(Gzip, EachPartCanBeReadAsItComes) {
+  GzipStream gzip;
+  httplib::detail::gzip_decompressor reader;
+  std::mt19937 random(1);
+  for (const std::size_t size : {5, 300'000, 1, 70'000}) {
+    std::string part(size, '\0');
+    std::ranges::generate(part, [&] { return static_cast<char>(random() % 16); });
+    const std::string bytes = gzip.compress(part, /*isLast=*/size == 70'000);
+    std::string read;
+    ASSERT_TRUE(
+        reader.decompress(bytes.data(), bytes.size(), [&](const char* data, std::size_t count) {
+          read.append(data, count);
+          return true;
+        }));
+    EXPECT_TRUE(read == part) << size;
+    EXPECT_LT(bytes.size(), 30 + size * 2 / 3);
+  }
 }
 
 TEST_F(Http, ViewsAreBoundedLeaveProbesAnsweredAndEndWithTheirPages) {
