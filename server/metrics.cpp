@@ -46,6 +46,11 @@ prometheus::Counter& cacheRequests(Registry& registry, const char* result) {
                  {{"result", result}});
 }
 
+prometheus::Counter& patchRequests(Registry& registry, const char* result) {
+  return counter(registry, "tile_patch_requests_total", "Patches asked of the cache.",
+                 {{"result", result}});
+}
+
 prometheus::Gauge& routeGauge(Registry& registry, const char* state) {
   return gauge(registry, "routes", "Routes, by their newest audit.", {{"state", state}});
 }
@@ -113,6 +118,9 @@ Metrics::Metrics()
       tileCacheHits(cacheRequests(registry, "hit")),
       tileCacheMisses(cacheRequests(registry, "miss")),
       tileCacheBytes(gauge(registry, "tile_cache_bytes", "Memory that the tile cache holds.")),
+      patchesBuilt(patchRequests(registry, "built")),
+      patchesShared(patchRequests(registry, "shared")),
+      patchesWithoutBase(patchRequests(registry, "no_base")),
       viewStreams(streams(registry, "view")),
       watchStreams(streams(registry, "watch")),
       submitStreams(streams(registry, "submit")),

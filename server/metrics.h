@@ -53,6 +53,9 @@ struct Metrics {
   prometheus::Counter& tileCacheHits;
   prometheus::Counter& tileCacheMisses;
   prometheus::Gauge& tileCacheBytes;
+  prometheus::Counter& patchesBuilt;
+  prometheus::Counter& patchesShared;
+  prometheus::Counter& patchesWithoutBase;
   /// By LOD.
   std::vector<prometheus::Histogram*> tileBuildSeconds;
 

@@ -11,13 +11,14 @@ namespace {
 
 using namespace VoxelForgeCore;
 
-ViewStart resumption(const ClientState& state, const WorldInfo& info) {
+ViewStart resumption(const ClientState& state, const WorldInfo& info, bool acceptPatches) {
   const bool hasCompact = std::ranges::find(info.features, "tile.compact") != info.features.end();
   return {.encoding = hasCompact ? TileEncoding::compact : TileEncoding::plain,
           .palette = info.configuration.palette,
           .held = state.display.held(),
           .cursor = state.newestCursor.get(),
-          .read = {.atSequence = state.options.atSequence}};
+          .read = {.atSequence = state.options.atSequence},
+          .acceptPatches = acceptPatches};
 }
 
 void deliver(ClientState& state, ViewBatch batch) {
@@ -62,11 +63,17 @@ absl::Status exchange(ClientState& state, ViewStream& stream, NumberedView& view
 absl::Status streamTiles(ClientState& state, Connection& connection, const WorldInfo& info,
                          const std::stop_token& stop) {
   std::uint64_t refusedNumber = 0;
+  bool acceptPatches = state.options.acceptPatches;
   while (std::optional<NumberedView> view = state.viewAfter(refusedNumber, stop)) {
     const std::uint64_t firstNumber = view->number;
     absl::Status status = absl::PermissionDeniedError("the token lacks the scope \"view\"");
     if (info.access.allows("view")) {
-      status = exchange(state, *connection.streamView(resumption(state, info), stop), *view, stop);
+      status = exchange(state, *connection.streamView(resumption(state, info, acceptPatches), stop),
+                        *view, stop);
+      // After a patch that did not apply, this connection goes on with whole tiles.
+      if (absl::IsAborted(status) && std::exchange(acceptPatches, false)) {
+        continue;
+      }
       if (!absl::IsInvalidArgument(status)) {
         return status;
       }

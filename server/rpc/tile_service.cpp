@@ -23,7 +23,11 @@ absl::Status checkKey(const core::TileKey& key) {
 void writeTile(const core::TileKey& key, const EncodedTile& tile, v1::Tile& message) {
   *message.mutable_key() = toProto(key);
   message.set_hash(tile.hash);
-  message.set_payload(tile.payload);
+  if (tile.isPatch()) {
+    message.set_patch(tile.payload);
+  } else {
+    message.set_payload(tile.payload);
+  }
 }
 
 void getTile(const UnaryCall& call) {
@@ -57,7 +61,9 @@ absl::StatusOr<ViewStart> readStart(const Call& call, const v1::ViewStart& messa
   if (!encoding.ok()) {
     return encoding.status();
   }
-  ViewStart start{.encoding = *encoding, .read = readOptions(message.read())};
+  ViewStart start{.encoding = *encoding,
+                  .read = readOptions(message.read()),
+                  .acceptPatches = message.accept_patches()};
   for (const v1::HeldTile& tile : message.held()) {
     start.held.push_back(fromProto(tile));
   }

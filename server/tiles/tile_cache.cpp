@@ -12,8 +12,20 @@ namespace {
 constexpr std::size_t kMaxRecentReaches = 1024;
 /// Viewers of a tile that is being dug are a few edits apart at most.
 constexpr std::size_t kMaxVersions = 4;
-/// The nodes and allocations behind one version, roughly.
-constexpr std::size_t kVersionOverheadBytes = 320;
+/// Enough for every forward step between that many versions.
+constexpr std::size_t kMaxPatches = kMaxVersions * (kMaxVersions - 1) / 2;
+/// The nodes and allocations behind one version, base or patch, roughly.
+constexpr std::size_t kOverheadBytes = 384;
+
+std::size_t bytesFor(const SharedTile& tile) {
+  return kOverheadBytes + (tile ? tile->payload.size() : 0);
+}
+
+/// Whether a viewer has been sent the tile, or is about to be. Other threads may change the counts
+/// meanwhile, but a wrong answer only keeps a base for longer or costs one whole tile.
+bool mayBeBase(const SharedTile& tile) {
+  return tile && tile->lease && (tile->lease.use_count() > 1 || tile.use_count() > 1);
+}
 
 SharedTile buildTile(const core::WorldView& view, const core::TileKey& key,
                      core::TileEncoding encoding, Metrics& metrics) {
@@ -23,7 +35,9 @@ SharedTile buildTile(const core::WorldView& view, const core::TileKey& key,
   EncodedTile tile{.hash = surface.hash};
   if (surface.hash != 0) {
     tile.payload = core::encodeTile(surface, encoding, view.snapshot().configuration().palette);
-    tile.payload.shrink_to_fit();
+    if (encoding == core::TileEncoding::compact) {
+      tile.lease = std::make_shared<const std::uint64_t>(surface.hash);
+    }
   }
   if (surface.skipped) {
     metrics.tilesSkipped.Increment();
@@ -32,6 +46,17 @@ SharedTile buildTile(const core::WorldView& view, const core::TileKey& key,
     metrics.tileBuildSeconds[key.lod]->Observe(stopwatch.seconds());
   }
   return std::make_shared<const EncodedTile>(std::move(tile));
+}
+
+/// Null if the whole tile is no larger.
+SharedTile buildPatch(const EncodedTile& base, const EncodedTile& tile) {
+  std::string error;
+  std::string patch = core::encodeTilePatch(base.payload, tile.payload, error).value();
+  if (patch.size() >= tile.payload.size()) {
+    return nullptr;
+  }
+  return std::make_shared<const EncodedTile>(EncodedTile{
+      .hash = tile.hash, .payload = std::move(patch), .replacedBytes = tile.payload.size()});
 }
 
 /// The closed range of coordinates of the tiles at one LOD that read a sample in a box.
@@ -128,6 +153,28 @@ void TileCache::get(const core::WorldView& view, const core::TileKey& key,
   }
 }
 
+SharedTile TileCache::patchOrWhole(const core::TileKey& key, std::uint64_t baseHash,
+                                   const SharedTile& tile) {
+  std::unique_lock lock(mutex_);
+  const SharedTile base = findBase(key, baseHash);
+  if (!base) {
+    metrics_.patchesWithoutBase.Increment();
+    return tile;
+  }
+  const std::shared_ptr<Patch> patch = findOrAddPatch(slots_.at(key), baseHash, tile->hash);
+  lock.unlock();
+
+  std::call_once(patch->isBuilt, [&] {
+    SharedTile encoded = buildPatch(*base, *tile);
+    const std::lock_guard finishing(mutex_);
+    patch->encoded = std::move(encoded);
+    if (const auto slot = slots_.find(key); slot != slots_.end()) {
+      resize(slot->second);
+    }
+  });
+  return patch->encoded ? patch->encoded : tile;
+}
+
 TileCache::Version* TileCache::findVersion(std::uint64_t sequence, const core::TileKey& key,
                                            core::TileEncoding encoding) {
   const auto slot = slots_.find(key);
@@ -167,7 +214,11 @@ void TileCache::addVersion(std::uint64_t sequence, const core::TileKey& key, Ver
   slot.use = uses_.insert(uses_.begin(), key);
   if (slot.versions.size() == kMaxVersions) {
     // Reads of the past must not push out the present.
-    slot.versions.erase(std::ranges::min_element(slot.versions, {}, &Version::last));
+    const auto dropped = std::ranges::min_element(slot.versions, {}, &Version::last);
+    // A coarse tile is sent seldom, so a viewer's copy may be many versions old.
+    slot.bases.push_back(std::move(dropped->tile));
+    slot.versions.erase(dropped);
+    std::erase_if(slot.bases, std::not_fn(mayBeBase));
   }
   slot.versions.push_back(std::move(version));
   resize(slot);
@@ -186,6 +237,43 @@ void TileCache::finishVersion(const core::TileKey& key, const Build& build,
     }
   }
   resize(slot->second);
+}
+
+SharedTile TileCache::findBase(const core::TileKey& key, std::uint64_t hash) const {
+  const auto slot = slots_.find(key);
+  if (slot == slots_.end()) {
+    return nullptr;
+  }
+  const auto isBase = [hash](const SharedTile& tile) {
+    return tile && tile->lease && tile->hash == hash;
+  };
+  const std::vector<Version>& versions = slot->second.versions;
+  if (const auto found = std::ranges::find_if(versions, isBase, &Version::tile);
+      found != versions.end()) {
+    return found->tile;
+  }
+  const std::vector<SharedTile>& bases = slot->second.bases;
+  const auto found = std::ranges::find_if(bases, isBase);
+  return found != bases.end() ? *found : nullptr;
+}
+
+std::shared_ptr<TileCache::Patch> TileCache::findOrAddPatch(Slot& slot, std::uint64_t baseHash,
+                                                            std::uint64_t hash) {
+  for (const std::shared_ptr<Patch>& patch : slot.patches) {
+    if (patch->baseHash == baseHash && patch->hash == hash) {
+      metrics_.patchesShared.Increment();
+      return patch;
+    }
+  }
+  metrics_.patchesBuilt.Increment();
+  if (slot.patches.size() == kMaxPatches) {
+    slot.patches.erase(slot.patches.begin());
+  }
+  auto patch = std::make_shared<Patch>();
+  patch->baseHash = baseHash;
+  patch->hash = hash;
+  slot.patches.push_back(patch);
+  return patch;
 }
 
 /// Walks the keys in the brush's reach in their sorted order, and jumps over those outside it. That
@@ -215,7 +303,13 @@ void TileCache::endRuns(std::uint64_t sequence, const core::VoxelBox& reach, int
 void TileCache::resize(Slot& slot) {
   bytes_ -= std::exchange(slot.bytes, 0);
   for (const Version& version : slot.versions) {
-    slot.bytes += kVersionOverheadBytes + (version.tile ? version.tile->payload.size() : 0);
+    slot.bytes += bytesFor(version.tile);
+  }
+  for (const SharedTile& base : slot.bases) {
+    slot.bytes += bytesFor(base);
+  }
+  for (const std::shared_ptr<Patch>& patch : slot.patches) {
+    slot.bytes += bytesFor(patch->encoded);
   }
   bytes_ += slot.bytes;
   while (bytes_ > capacityBytes_) {

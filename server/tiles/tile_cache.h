@@ -1,4 +1,4 @@
-// Encoded tiles, shared by every viewer.
+// Encoded tiles and the patches between them, shared by every viewer.
 #pragma once
 
 #include <cstddef>
@@ -10,28 +10,21 @@
 #include <memory>
 #include <mutex>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "VoxelForgeCore/tile_codec.h"
 #include "VoxelForgeCore/world.h"
 #include "server/metrics.h"
+#include "server/tiles/encoded_tile.h"
 
 namespace voxelforge::server {
 
 namespace core = VoxelForgeCore;
 
-struct EncodedTile {
-  std::uint64_t hash{};
-  /// Empty for a tile with no surface.
-  std::string payload;
-};
-
-using SharedTile = std::shared_ptr<const EncodedTile>;
-
 /// Each cached tile records the run of sequences for which it is right, so readers at different
 /// sequences share all that no edit between them touched. An edit does not remove a tile; it ends
-/// the tile's run. Past the memory cap, the keys used least recently go. Thread-safe.
+/// the tile's run. Past the memory cap, the keys used least recently go, with their patches and
+/// leased tiles. Thread-safe.
 class TileCache {
  public:
   using Receiver = std::function<void(SharedTile)>;
@@ -51,6 +44,11 @@ class TileCache {
   void get(const core::WorldView& view, const core::TileKey& key, core::TileEncoding encoding,
            Receiver receiver);
 
+  /// The patch to a COMPACT tile from the one with its key and `baseHash`. Gives `tile` itself if
+  /// the cache has lost that base, or the patch is no smaller. The first caller builds the patch
+  /// and others wait for it, which takes far less time than meshing.
+  SharedTile patchOrWhole(const core::TileKey& key, std::uint64_t baseHash, const SharedTile& tile);
+
  private:
   static constexpr std::uint64_t kUnended = UINT64_MAX;
 
@@ -68,9 +66,21 @@ class TileCache {
     std::shared_ptr<Build> build;
   };
 
+  struct Patch {
+    std::uint64_t baseHash{};
+    std::uint64_t hash{};
+    std::once_flag isBuilt;
+    /// Set once, with the lock. It stays null if the whole tile is no larger.
+    SharedTile encoded;
+  };
+
   struct Slot {
     /// Oldest first.
     std::vector<Version> versions;
+    /// The tiles of dropped versions that a viewer still holds.
+    std::vector<SharedTile> bases;
+    /// Oldest first.
+    std::vector<std::shared_ptr<Patch>> patches;
     std::list<core::TileKey>::iterator use;
     std::size_t bytes{};
   };
@@ -85,6 +95,8 @@ class TileCache {
                        core::TileEncoding encoding);
   void addVersion(std::uint64_t sequence, const core::TileKey& key, Version version);
   void finishVersion(const core::TileKey& key, const Build& build, const SharedTile& tile);
+  SharedTile findBase(const core::TileKey& key, std::uint64_t hash) const;
+  std::shared_ptr<Patch> findOrAddPatch(Slot& slot, std::uint64_t baseHash, std::uint64_t hash);
   void endRuns(std::uint64_t sequence, const core::VoxelBox& reach, int lod);
   void resize(Slot& slot);
 

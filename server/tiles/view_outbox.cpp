@@ -14,7 +14,9 @@ void ViewOutbox::add(const core::ViewUpdate& update, std::span<const SharedTile>
   hasPart_ = false;
   for (const core::ViewUpdate::Tile& tile : update.tiles) {
     const SharedTile& encoded = tiles[tile.index];
-    GroupPart& part = partWithRoom(kItemBytes + encoded->payload.size());
+    // A patch counts as its whole tile, since the client pays as much to decode it and hold it.
+    GroupPart& part =
+        partWithRoom(kItemBytes + encoded->replacedBytes.value_or(encoded->payload.size()));
     part.tiles.push_back({tile.key, tile.seams, encoded});
   }
   for (const core::TileKey& key : update.removed) {

@@ -27,6 +27,8 @@ struct ViewStart {
   std::optional<core::LogCursor> cursor;
   /// With `atSequence`, the view shows no later edit.
   ReadOptions read;
+  /// Only COMPACT tiles have patches.
+  bool acceptPatches = false;
 };
 
 struct ViewRequest {

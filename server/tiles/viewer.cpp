@@ -113,6 +113,9 @@ absl::Status Viewer::join(const ViewStart& start) {
   }
   state_ = {*view, *cursor};
   encoding_ = start.encoding;
+  if (start.acceptPatches) {
+    patcher_.emplace(cache_);
+  }
   followsLog_ = !start.read.atSequence;
   planner_ = core::ViewPlanner(start.held);
   seat_.emplace(audience_, weak_from_this());
@@ -227,12 +230,15 @@ void Viewer::postBuild(const std::shared_ptr<Group>& group, std::size_t index) {
 
 void Viewer::finishGroups() {
   while (!groups_.empty() && groups_.front()->arrivedCount == groups_.front()->keys.size()) {
-    const Group& group = *groups_.front();
+    Group& group = *groups_.front();
     std::vector<std::uint64_t> hashes;
     for (const SharedTile& tile : group.tiles) {
       hashes.push_back(tile->hash);
     }
     if (const core::ViewUpdate update = planner_.finishGroup(hashes); !update.empty()) {
+      if (patcher_) {
+        patcher_->patch(update, group.tiles);
+      }
       outbox_.add(update, group.tiles, group.state.cursor);
       announced_.reset();
     }

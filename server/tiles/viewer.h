@@ -14,6 +14,7 @@
 #include "server/audience.h"
 #include "server/authority/timeline.h"
 #include "server/tiles/coarse_pacer.h"
+#include "server/tiles/patcher.h"
 #include "server/tiles/tile_cache.h"
 #include "server/tiles/view_outbox.h"
 #include "server/tiles/view_request.h"
@@ -102,6 +103,8 @@ class Viewer final : public Feed<ViewMessage> {
   core::ViewPlanner planner_;
   CoarsePacer pacer_;
   std::deque<std::shared_ptr<Group>> groups_;
+  /// Empty unless the client accepts patches.
+  std::optional<Patcher> patcher_;
   ViewOutbox outbox_;
 
   std::uint64_t requestNumber_ = 0;

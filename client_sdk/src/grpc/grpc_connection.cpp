@@ -204,7 +204,7 @@ class GrpcConnection final : public Connection {
         [first = encodeStart(start)](const NumberedView& view) mutable {
           return withView(std::exchange(first, {}), view);
         },
-        ViewDecoder(start.palette));
+        ViewDecoder(start));
   }
 
   absl::StatusOr<HistoryPage> listEdits(const HistoryQuery& query,

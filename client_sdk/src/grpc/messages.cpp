@@ -78,6 +78,7 @@ v1::StreamViewRequest encodeStart(const ViewStart& start) {
   v1::StreamViewRequest request;
   v1::ViewStart& message = *request.mutable_start() = reading<v1::ViewStart>(start.read);
   message.set_encoding(toProto(start.encoding));
+  message.set_accept_patches(start.acceptPatches);
   for (const HeldTile& tile : start.held) {
     *message.add_held() = toProto(tile);
   }

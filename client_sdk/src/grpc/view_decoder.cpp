@@ -1,5 +1,7 @@
 #include "grpc/view_decoder.h"
 
+#include <utility>
+
 #include "describe.h"
 #include "voxelforge/proto/convert.h"
 
@@ -16,18 +18,22 @@ absl::Status badTile(const TileKey& key, const std::string& cause) {
 
 SeamMask toSeams(std::uint32_t mask) { return mask & 7U; }
 
-}  // namespace
+absl::Status badPatch(const TileKey& key, const std::string& cause) {
+  return absl::AbortedError(absl::StrCat("cannot patch ", describe(key), ": ", cause));
+}
 
-absl::StatusOr<TileMesh> decodeTileMessage(const v1::Tile& message, const Palette& palette) {
+/// The payload is the message's own, or the one that its patch gave.
+absl::StatusOr<TileMesh> decodePayload(const v1::Tile& message, std::string_view payload,
+                                       const Palette& palette) {
   const TileKey key = proto::fromProto(message.key());
   if (!isValidTile(key)) {
     return badTile(key, kInvalidKey);
   }
-  if (message.hash() == 0 && message.payload().empty()) {
+  if (message.hash() == 0 && payload.empty()) {
     return TileMesh{.key = key};
   }
   std::string error;
-  std::optional<TileMesh> mesh = decodeTile(message.payload(), palette, error);
+  std::optional<TileMesh> mesh = decodeTile(payload, palette, error);
   if (!mesh) {
     return badTile(key, error);
   }
@@ -36,6 +42,16 @@ absl::StatusOr<TileMesh> decodeTileMessage(const v1::Tile& message, const Palett
   }
   return *std::move(mesh);
 }
+
+}  // namespace
+
+absl::StatusOr<TileMesh> decodeTileMessage(const v1::Tile& message, const Palette& palette) {
+  return decodePayload(message, message.payload(), palette);
+}
+
+ViewDecoder::ViewDecoder(const ViewStart& start)
+    : palette_(start.palette),
+      keepsBases_(start.acceptPatches && start.encoding == TileEncoding::compact) {}
 
 absl::StatusOr<ViewBatch> ViewDecoder::operator()(const v1::StreamViewResponse& message) {
   ViewBatch batch;
@@ -60,7 +76,7 @@ absl::StatusOr<ViewBatch> ViewDecoder::operator()(const v1::StreamViewResponse& 
 
 absl::Status ViewDecoder::append(const v1::TileGroup& part) {
   for (const v1::Tile& tile : part.tiles()) {
-    absl::StatusOr<TileMesh> mesh = decodeTileMessage(tile, palette_);
+    absl::StatusOr<TileMesh> mesh = tile.patch().empty() ? takeTile(tile) : takePatch(tile);
     if (!mesh.ok()) {
       return mesh.status();
     }
@@ -68,6 +84,7 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
   }
   for (const v1::TileKey& key : part.removed()) {
     unfinished_.removed.push_back(proto::fromProto(key));
+    bases_.erase(unfinished_.removed.back());
   }
   for (const v1::SeamChange& change : part.seams()) {
     unfinished_.seams.push_back({proto::fromProto(change.key()), toSeams(change.seam_mask())});
@@ -82,6 +99,35 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
     levels[key.lod].push_back(key);
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<TileMesh> ViewDecoder::takeTile(const v1::Tile& tile) {
+  const TileKey key = proto::fromProto(tile.key());
+  if (keepsBases_ && !tile.payload().empty()) {
+    bases_[key] = tile.payload();
+  } else {
+    bases_.erase(key);
+  }
+  return decodeTileMessage(tile, palette_);
+}
+
+absl::StatusOr<TileMesh> ViewDecoder::takePatch(const v1::Tile& tile) {
+  const TileKey key = proto::fromProto(tile.key());
+  const auto base = bases_.find(key);
+  if (base == bases_.end()) {
+    return badPatch(key, "this stream holds no base for it");
+  }
+  std::string error;
+  std::optional<std::string> payload = applyTilePatch(base->second, tile.patch(), error);
+  if (!payload) {
+    return badPatch(key, error);
+  }
+  base->second = *std::move(payload);
+  absl::StatusOr<TileMesh> mesh = decodePayload(tile, base->second, palette_);
+  if (!mesh.ok()) {
+    return badPatch(key, std::string(mesh.status().message()));
+  }
+  return mesh;
 }
 
 }  // namespace voxelforge::client

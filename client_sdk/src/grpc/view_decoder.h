@@ -1,7 +1,8 @@
 // Tiles and view updates, from messages to meshes.
 #pragma once
 
-#include <utility>
+#include <map>
+#include <string>
 
 #include "voxelforge/client/connection.h"
 #include "voxelforge/v1/tiles.pb.h"
@@ -15,14 +16,20 @@ absl::StatusOr<VoxelForgeCore::TileMesh> decodeTileMessage(const v1::Tile& messa
 /// Decodes the responses of one view stream in order, holding back a group until its last part.
 class ViewDecoder {
  public:
-  explicit ViewDecoder(VoxelForgeCore::Palette palette) : palette_(std::move(palette)) {}
+  explicit ViewDecoder(const ViewStart& start);
 
+  /// ABORTED for a patch that does not apply. After any error, the stream must end.
   absl::StatusOr<ViewBatch> operator()(const v1::StreamViewResponse& message);
 
  private:
   absl::Status append(const v1::TileGroup& part);
+  absl::StatusOr<VoxelForgeCore::TileMesh> takeTile(const v1::Tile& tile);
+  absl::StatusOr<VoxelForgeCore::TileMesh> takePatch(const v1::Tile& tile);
 
   VoxelForgeCore::Palette palette_;
+  bool keepsBases_;
+  /// The payload of each tile with a surface that this stream has sent and not removed.
+  std::map<VoxelForgeCore::TileKey, std::string> bases_;
   TileGroup unfinished_;
 };
 

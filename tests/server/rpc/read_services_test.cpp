@@ -45,7 +45,7 @@ TEST_F(ReadServices, WorldInfoAndTheSnapshotDescribeOneWorld) {
                         "WorldService/GetWorldInfo", "protocol_version: 99 features: 'future'")
                         .value();
   EXPECT_EQ(info.protocol_version(), 1U);
-  EXPECT_THAT(info.features(), testing::Contains("tile.compact"));
+  EXPECT_THAT(info.features(), testing::IsSupersetOf({"tile.compact", "tile.patch"}));
   EXPECT_EQ(proto::fromProto(info.identity()), server->identity());
   EXPECT_EQ(proto::fromProto(info.head()), server->head());
   EXPECT_EQ(info.configuration().strata(0).archetype(), "maze");

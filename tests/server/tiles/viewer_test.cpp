@@ -176,6 +176,15 @@ TEST_F(ViewerTest, AViewOfThePastIgnoresEditsAndEndsWhenClosed) {
   EXPECT_EQ(client.reader.finalStatus(), absl::OkStatus());
 }
 
+TEST(ViewOutbox, CountsAPatchAsItsWholeTile) {
+  const SharedTile patch = std::make_shared<const EncodedTile>(1, "x", 600'000);
+  ViewOutbox outbox;
+  outbox.add({.tiles = {{}}}, {&patch, 1}, {});
+  EXPECT_FALSE(outbox.isFull());
+  outbox.add({.tiles = {{}}}, {&patch, 1}, {});
+  EXPECT_TRUE(outbox.isFull());
+}
+
 TEST(ViewOutbox, CutsALargeGroupAndJoinsSmallOnes) {
   const std::vector tiles(5, std::make_shared<const EncodedTile>(1, std::string(400'000, 'x')));
   core::ViewUpdate large;

@@ -62,6 +62,9 @@ struct ClientOptions {
   /// In local mode, the first tile's hash is compared with the server's, and then at most one this
   /// often.
   std::chrono::milliseconds hashCheckInterval{5000};
+
+  /// In streamed mode, keep the shown tiles' payloads, so that an edit costs only a patch to them.
+  bool acceptPatches = true;
 };
 
 /// Connects, reconnects, resumes and resends on threads of its own, and reports only through

@@ -69,6 +69,10 @@ struct ViewStart {
   std::vector<VoxelForgeCore::HeldTile> held;
   std::optional<VoxelForgeCore::LogCursor> cursor;
   ReadOptions read;
+  /// Keep the stream's COMPACT payloads, so that the server can send only what changes in them. A
+  /// patch that does not apply ends the stream with ABORTED, and the next stream gets that tile
+  /// whole.
+  bool acceptPatches = true;
 };
 
 struct NumberedView {

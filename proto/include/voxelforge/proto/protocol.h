@@ -9,7 +9,7 @@ namespace voxelforge::proto {
 inline constexpr std::uint32_t kProtocolVersion = 1;
 inline constexpr std::array kFeatures = {"entry.brushes", "entry.route", "entry.rollback",
                                          "entry.claim",   "entry.ban",   "tile.plain",
-                                         "tile.compact"};
+                                         "tile.compact",  "tile.patch"};
 
 /// What a client takes. gRPC's default of 4 MiB is less than the largest possible PLAIN tile.
 inline constexpr int kMaxResponseBytes = 16 << 20;
