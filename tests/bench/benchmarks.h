@@ -26,6 +26,7 @@ void measureDrilledTiles(const Settings& settings, Table& table);
 void measureIdleServer(const Settings& settings, Table& table);
 void measureJoin(const Settings& settings, Table& table);
 void measureEditLatency(const Settings& settings, Table& table);
+void measureDigBytes(const Settings& settings, Table& table);
 void measureCrowd(const Settings& settings, Table& table);
 void measureWatchers(const Settings& settings, Table& table);
 void measureSaturation(const Settings& settings, Table& table);

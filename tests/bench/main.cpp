@@ -38,6 +38,7 @@ constexpr Benchmark kBenchmarks[] = {
     {"idle", measureIdleServer},
     {"join", measureJoin},
     {"latency", measureEditLatency},
+    {"dig-bytes", measureDigBytes},
     {"crowd", measureCrowd},
     {"watchers", measureWatchers},
     {"saturation", measureSaturation},

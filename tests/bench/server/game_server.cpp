@@ -26,18 +26,18 @@ std::string copied(const std::string& original, const std::string& directory) {
 
 }  // namespace
 
+double sentBytesOf(test::Serve& server, const std::string& method) {
+  const std::string metrics = outputOf(
+      test::run({"curl", "-sSf", "--noproxy", "*", "http://" + server.httpAddress() + "/metrics"}));
+  const std::string series = "voxelforge_sent_bytes_total{method=\"" + method + "\"}";
+  return std::stod(metrics.substr(metrics.find(series)).substr(series.size()));
+}
+
 GameServer::GameServer(const std::string& original)
     : secretFile_(files_.write("secret", outputOf(test::runVoxelforge({"token", "--new-secret"})))),
       serve_({"--world", "worlds/demo.json", "--data", copied(original, dataDirectory()),
               "--secret-file", secretFile_}) {
   serve_.address();
-}
-
-double GameServer::sentBytes(const std::string& method) {
-  const std::string metrics = outputOf(
-      test::run({"curl", "-sSf", "--noproxy", "*", "http://" + serve_.httpAddress() + "/metrics"}));
-  const std::string series = "voxelforge_sent_bytes_total{method=\"" + method + "\"}";
-  return std::stod(metrics.substr(metrics.find(series)).substr(series.size()));
 }
 
 std::string GameServer::token(const std::string& author, const Words& access) {

@@ -9,6 +9,9 @@
 
 namespace voxelforge::bench {
 
+/// The bytes of a server's responses to one RPC, so far.
+double sentBytesOf(test::Serve& server, const std::string& method);
+
 /// The demo world on SQLite, with tokens and the default limits. It is ready once made.
 class GameServer {
  public:
@@ -18,8 +21,7 @@ class GameServer {
   std::string address() { return serve_.address(); }
   std::string dataDirectory() const { return files_.file("data"); }
   Usage usage() const { return usageOf(serve_.process.id()); }
-  /// Of its responses to one RPC, so far.
-  double sentBytes(const std::string& method);
+  double sentBytes(const std::string& method) { return sentBytesOf(serve_, method); }
 
   /// `access` is `--role`, `--scope` or both, with their values.
   std::string token(const std::string& author, const test::Words& access);

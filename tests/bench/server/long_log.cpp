@@ -1,11 +1,9 @@
 // Starting and joining a server of the demo world whose store is long.
-#include <random>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
 #include "server/authority/boxes.h"
-#include "server/log/store_location.h"
 #include "server/stopwatch.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/server/player.h"
@@ -35,31 +33,6 @@ std::vector<core::EditBrush> digsAround(const core::Vec3d& place, int count) {
     return server::meets({brush.a, brush.a}, cubeAround(place, 160));
   });
   return digs;
-}
-
-/// The entries have 1,000 authors and random request ids. Nothing here depends on the values of
-/// their yields, so each is given those of a dig in plain rock, which saves most of the time.
-void writeStore(const std::string& directory, Digs digs) {
-  const auto fill = [&](server::LogBatch& batch) {
-    std::mt19937_64 random(digs.size());
-    core::LogCursor head = batch.head();
-    absl::Status status;
-    for (const core::EditBrush& brush : digs) {
-      core::EditRequest request{.requestId = fmt::format("{:016x}{:016x}", random(), random()),
-                                .author = fmt::format("player-{}", random() % 1000),
-                                .brushes = {brush}};
-      const auto entry = std::make_shared<const core::LogEntry>(
-          core::nextEntry(head, std::move(request), server::nowMicroseconds(), {{.dug = 912}}));
-      head = server::cursorAfter(*entry);
-      status.Update(batch.append(entry));
-    }
-    return status;
-  };
-  const absl::Status status = server::createStore(
-      std::filesystem::path(directory), server::StoredWorld::from(loadDemoWorld(), 1), fill);
-  if (!status.ok()) {
-    throw std::runtime_error(status.ToString());
-  }
 }
 
 core::Vec3d landmark() { return loadDemoWorld().configuration().strata[0].landmark; }

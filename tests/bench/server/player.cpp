@@ -1,13 +1,42 @@
 #include "tests/bench/server/player.h"
 
+#include <random>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
+#include "server/log/store_location.h"
 #include "server/stopwatch.h"
 
 namespace voxelforge::bench {
 
 test::Words demoServing(const std::string& directory) {
   return {"--world", kDemoWorldFile, "--data", directory};
+}
+
+/// The entries have 1,000 authors and random request ids. Nothing here depends on the values of
+/// their yields, so each is given those of a dig in plain rock, which saves most of the time.
+void writeStore(const std::string& directory, std::span<const core::EditBrush> digs) {
+  const auto fill = [&](server::LogBatch& batch) {
+    std::mt19937_64 random(digs.size());
+    core::LogCursor head = batch.head();
+    absl::Status status;
+    for (const core::EditBrush& brush : digs) {
+      core::EditRequest request{.requestId = fmt::format("{:016x}{:016x}", random(), random()),
+                                .author = fmt::format("player-{}", random() % 1000),
+                                .brushes = {brush}};
+      const auto entry = std::make_shared<const core::LogEntry>(
+          core::nextEntry(head, std::move(request), server::nowMicroseconds(), {{.dug = 912}}));
+      head = server::cursorAfter(*entry);
+      status.Update(batch.append(entry));
+    }
+    return status;
+  };
+  const absl::Status status = server::createStore(
+      std::filesystem::path(directory), server::StoredWorld::from(loadDemoWorld(), 1), fill);
+  if (!status.ok()) {
+    throw std::runtime_error(status.ToString());
+  }
 }
 
 double submitAll(test::Serve& server, std::span<const core::EditBrush> digs) {
@@ -32,7 +61,10 @@ double submitAll(test::Serve& server, std::span<const core::EditBrush> digs) {
 }
 
 Player::Player(const std::string& address, client::Mode mode, client::View view)
-    : client_(client::Client::create({.connection = {.address = address}, .mode = mode}).value()) {
+    : Player({.connection = {.address = address}, .mode = mode}, std::move(view)) {}
+
+Player::Player(const client::ClientOptions& options, client::View view)
+    : client_(client::Client::create(options).value()) {
   client_->setView(std::move(view)).value();
 }
 

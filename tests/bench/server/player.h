@@ -16,6 +16,9 @@ namespace voxelforge::bench {
 /// What `test::Serve` takes to serve the demo world from a data directory.
 test::Words demoServing(const std::string& directory);
 
+/// Makes a data directory of the demo world, whose log has an entry for each brush.
+void writeStore(const std::string& directory, std::span<const core::EditBrush> digs);
+
 /// Sends each brush as an edit with `voxelforge edit`, and gives the seconds that this took.
 double submitAll(test::Serve& server, std::span<const core::EditBrush> digs);
 
@@ -23,6 +26,7 @@ double submitAll(test::Serve& server, std::span<const core::EditBrush> digs);
 class Player {
  public:
   Player(const std::string& address, client::Mode mode, client::View view);
+  Player(const client::ClientOptions& options, client::View view);
 
   void submit(const core::EditBrush& brush);
   /// Waits until its whole view is shown, with the edits up to a sequence.
