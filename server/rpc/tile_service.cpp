@@ -63,7 +63,8 @@ absl::StatusOr<ViewStart> readStart(const Call& call, const v1::ViewStart& messa
   }
   ViewStart start{.encoding = *encoding,
                   .read = readOptions(message.read()),
-                  .acceptPatches = message.accept_patches()};
+                  .acceptPatches = message.accept_patches(),
+                  .keptRemovedTiles = message.kept_removed_tiles()};
   for (const v1::HeldTile& tile : message.held()) {
     start.held.push_back(fromProto(tile));
   }

@@ -29,6 +29,8 @@ struct ViewStart {
   ReadOptions read;
   /// Only COMPACT tiles have patches.
   bool acceptPatches = false;
+  /// How many removed tiles the client keeps as bases.
+  std::size_t keptRemovedTiles = 0;
 };
 
 struct ViewRequest {

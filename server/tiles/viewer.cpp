@@ -114,7 +114,7 @@ absl::Status Viewer::join(const ViewStart& start) {
   state_ = {*view, *cursor};
   encoding_ = start.encoding;
   if (start.acceptPatches) {
-    patcher_.emplace(cache_);
+    patcher_.emplace(cache_, start.keptRemovedTiles);
   }
   followsLog_ = !start.read.atSequence;
   planner_ = core::ViewPlanner(start.held);

@@ -18,6 +18,7 @@ class Patches : public testing::Test {
       for (v1::TileGroup& group : *response.mutable_groups()) {
         for (v1::Tile& tile : *group.mutable_tiles()) {
           wholeCount += tile.payload().empty() ? 0 : 1;
+          largestWholeBytes = std::max(largestWholeBytes.load(), tile.payload().size());
           if (!tile.patch().empty()) {
             ++patchCount;
             spoil(tile);
@@ -61,6 +62,7 @@ class Patches : public testing::Test {
   std::atomic<int> patchCount = 0;
   /// Since the view was first complete.
   std::atomic<int> wholeCount = 0;
+  std::atomic<std::size_t> largestWholeBytes = 0;
 
  private:
   VoxelForgeCore::World world_{smallWorld()};
@@ -101,17 +103,37 @@ TEST_F(Patches, ResumeAfterOneWholeTileOnANewStream) {
   EXPECT_GT(patchCount, 0);
 }
 
-TEST_F(Patches, ResumeWhenAViewReturns) {
+TEST_F(Patches, BringBackTheTilesOfAViewThatReturns) {
   Game& game = join();
-  digDeeper();
+  const TileHashes before = game.scene().hashes();
   game.look({2000, 0, -40});
-  game.awaitView(1);
+  game.awaitView(0);
+  EXPECT_GT(largestWholeBytes.exchange(0), 1000U);
   game.look(kCamera);
-  game.awaitView(1);
-  patchCount = 0;
+  EXPECT_EQ(game.awaitView(0), before);
   digDeeper();
+  // A flat tile is shorter than any patch to it, and so comes whole.
+  EXPECT_LT(largestWholeBytes, 100U);
+}
+
+/// A patch to a base that the client had dropped would end all patches on the connection.
+TEST_F(Patches, GoOnAfterAJourneyLongerThanTheClientRemembers) {
+  Game& game = join();
+  int stop = 0;
+  while (wholeCount < 1500) {
+    game.look({++stop * 150.0, 0, -40});
+    game.awaitView(0);
+  }
+  wholeCount = 0;
+  while (stop > 0) {
+    game.look({--stop * 150.0, 0, -40});
+    game.awaitView(0);
+  }
+  EXPECT_GT(patchCount, 500);
+  EXPECT_GT(wholeCount, 100);
+  wholeCount = 0;
   digDeeper();
-  EXPECT_GE(patchCount, 2);
+  EXPECT_EQ(wholeCount, 0);
 }
 
 TEST_F(Patches, GiveWayToWholeTilesIfOneIsCutShort) {

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "grpc/view_decoder.h"
 #include "voxelforge/proto/protocol.h"
 
 namespace voxelforge::client {
@@ -79,6 +80,7 @@ v1::StreamViewRequest encodeStart(const ViewStart& start) {
   v1::ViewStart& message = *request.mutable_start() = reading<v1::ViewStart>(start.read);
   message.set_encoding(toProto(start.encoding));
   message.set_accept_patches(start.acceptPatches);
+  message.set_kept_removed_tiles(ViewDecoder::kKeptRemovedTiles);
   for (const HeldTile& tile : start.held) {
     *message.add_held() = toProto(tile);
   }

@@ -84,7 +84,7 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
   }
   for (const v1::TileKey& key : part.removed()) {
     unfinished_.removed.push_back(proto::fromProto(key));
-    bases_.erase(unfinished_.removed.back());
+    bases_.noteRemoved(unfinished_.removed.back());
   }
   for (const v1::SeamChange& change : part.seams()) {
     unfinished_.seams.push_back({proto::fromProto(change.key()), toSeams(change.seam_mask())});
@@ -104,29 +104,29 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
 absl::StatusOr<TileMesh> ViewDecoder::takeTile(const v1::Tile& tile) {
   const TileKey key = proto::fromProto(tile.key());
   if (keepsBases_ && !tile.payload().empty()) {
-    bases_[key] = tile.payload();
+    bases_.put(key, tile.payload());
   } else {
-    bases_.erase(key);
+    bases_.take(key);
   }
   return decodeTileMessage(tile, palette_);
 }
 
 absl::StatusOr<TileMesh> ViewDecoder::takePatch(const v1::Tile& tile) {
   const TileKey key = proto::fromProto(tile.key());
-  const auto base = bases_.find(key);
-  if (base == bases_.end()) {
+  const std::optional<std::string> base = bases_.take(key);
+  if (!base) {
     return badPatch(key, "this stream holds no base for it");
   }
   std::string error;
-  std::optional<std::string> payload = applyTilePatch(base->second, tile.patch(), error);
+  std::optional<std::string> payload = applyTilePatch(*base, tile.patch(), error);
   if (!payload) {
     return badPatch(key, error);
   }
-  base->second = *std::move(payload);
-  absl::StatusOr<TileMesh> mesh = decodePayload(tile, base->second, palette_);
+  absl::StatusOr<TileMesh> mesh = decodePayload(tile, *payload, palette_);
   if (!mesh.ok()) {
     return badPatch(key, std::string(mesh.status().message()));
   }
+  bases_.put(key, *std::move(payload));
   return mesh;
 }
 

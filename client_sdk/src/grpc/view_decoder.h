@@ -1,9 +1,10 @@
 // Tiles and view updates, from messages to meshes.
 #pragma once
 
-#include <map>
+#include <cstdint>
 #include <string>
 
+#include "VoxelForgeCore/internal/patch_bases.h"
 #include "voxelforge/client/connection.h"
 #include "voxelforge/v1/tiles.pb.h"
 
@@ -16,6 +17,9 @@ absl::StatusOr<VoxelForgeCore::TileMesh> decodeTileMessage(const v1::Tile& messa
 /// Decodes the responses of one view stream in order, holding back a group until its last part.
 class ViewDecoder {
  public:
+  /// About as many tiles as have a surface in a default view.
+  static constexpr std::uint32_t kKeptRemovedTiles = 1024;
+
   explicit ViewDecoder(const ViewStart& start);
 
   /// ABORTED for a patch that does not apply. After any error, the stream must end.
@@ -28,8 +32,8 @@ class ViewDecoder {
 
   VoxelForgeCore::Palette palette_;
   bool keepsBases_;
-  /// The payload of each tile with a surface that this stream has sent and not removed.
-  std::map<VoxelForgeCore::TileKey, std::string> bases_;
+  /// COMPACT payloads.
+  VoxelForgeCore::PatchBases<std::string> bases_{kKeptRemovedTiles};
   TileGroup unfinished_;
 };
 

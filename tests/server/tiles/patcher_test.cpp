@@ -132,6 +132,15 @@ TEST_F(PatcherTest, ForgetsATileThatWasRemovedOrEmptied) {
   EXPECT_FALSE(send(patcher, digAndGet())->isPatch());
 }
 
+TEST_F(PatcherTest, PatchesATileThatReturnsIfTheClientKeepsIt) {
+  Patcher patcher(*cache, /*keptRemovedTiles=*/1);
+  const SharedTile tile = send(patcher, digAndGet());
+  patcher.patch({.removed = {key}}, {});
+  const SharedTile patch = send(patcher, tile);
+  EXPECT_LT(patch->payload.size(), 100U);
+  EXPECT_EQ(hashAfter(tile->payload, patch), tile->hash);
+}
+
 TEST_F(PatcherTest, SendsATileWholeIfItsPatchIsNoSmaller) {
   Patcher patcher(*cache);
   send(patcher, digAndGet());
