@@ -4,6 +4,7 @@ find_package(PkgConfig REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED GLOBAL)
 find_package(SQLite3 3.37 REQUIRED)  # For STRICT tables.
+find_package(ZLIB REQUIRED GLOBAL)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -34,6 +35,6 @@ target_link_libraries(
   voxelforge_server
   PUBLIC VoxelForge::backend spdlog::spdlog
   PRIVATE VoxelForge::proto absl::cleanup voxelforge_health gRPC::grpc++_reflection PkgConfig::httplib
-          OpenSSL::SSL)
+          OpenSSL::SSL ZLIB::ZLIB)
 
 add_subdirectory(console)

@@ -133,6 +133,8 @@ void HttpRoutes::answer(httplib::Stream& connection, const std::function<void(Re
   process_request(connection, /*close_connection=*/true, isClosed, [&](Request& request) {
     // Otherwise httplib would run Brotli at its slowest on every text, and repeat a file for each
     // of any number of ranges. It has no setting for either.
+    request.headers.emplace(Gateway::kAcceptedEncodings,
+                            request.get_header_value("Accept-Encoding"));
     request.headers.erase("Accept-Encoding");
     request.ranges.clear();
     request.remote_addr = peerOf(connection.socket());

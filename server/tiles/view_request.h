@@ -27,6 +27,10 @@ struct ViewStart {
   std::optional<core::LogCursor> cursor;
   /// With `atSequence`, the view shows no later edit.
   ReadOptions read;
+  /// Only COMPACT tiles have patches.
+  bool acceptPatches = false;
+  /// How many removed tiles the client keeps as bases.
+  std::size_t keptRemovedTiles = 0;
 };
 
 struct ViewRequest {

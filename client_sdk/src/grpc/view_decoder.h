@@ -1,8 +1,10 @@
 // Tiles and view updates, from messages to meshes.
 #pragma once
 
-#include <utility>
+#include <cstdint>
+#include <string>
 
+#include "VoxelForgeCore/internal/patch_bases.h"
 #include "voxelforge/client/connection.h"
 #include "voxelforge/v1/tiles.pb.h"
 
@@ -15,14 +17,23 @@ absl::StatusOr<VoxelForgeCore::TileMesh> decodeTileMessage(const v1::Tile& messa
 /// Decodes the responses of one view stream in order, holding back a group until its last part.
 class ViewDecoder {
  public:
-  explicit ViewDecoder(VoxelForgeCore::Palette palette) : palette_(std::move(palette)) {}
+  /// About as many tiles as have a surface in a default view.
+  static constexpr std::uint32_t kKeptRemovedTiles = 1024;
 
+  explicit ViewDecoder(const ViewStart& start);
+
+  /// ABORTED for a patch that does not apply. After any error, the stream must end.
   absl::StatusOr<ViewBatch> operator()(const v1::StreamViewResponse& message);
 
  private:
   absl::Status append(const v1::TileGroup& part);
+  absl::StatusOr<VoxelForgeCore::TileMesh> takeTile(const v1::Tile& tile);
+  absl::StatusOr<VoxelForgeCore::TileMesh> takePatch(const v1::Tile& tile);
 
   VoxelForgeCore::Palette palette_;
+  bool keepsBases_;
+  /// COMPACT payloads.
+  VoxelForgeCore::PatchBases<std::string> bases_{kKeptRemovedTiles};
   TileGroup unfinished_;
 };
 
