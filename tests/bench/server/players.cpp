@@ -103,7 +103,7 @@ void measureCrowd(const Settings& settings, Table& table) {
   table.add(name + "the server's peak memory", server.usage().peakMegabytes, "MB", atMost(1000));
   table.add(name + "the server's CPU", costs.serverCores, "cores");
   table.add(name + "the players' own CPU", costs.loadCores, "cores");
-  table.add(name + "tiles sent to each", costs.bytesPerSecond / players / 1000, "kB/s");
+  table.add(name + "tiles sent to each", costs.bytesPerSecond / players / 1000, "kB/s", atMost(70));
   table.add(name + "all joining at once", load.joined().at("/view_ms/max") / 1000, "s");
 }
 
@@ -142,7 +142,7 @@ void measureDrilling(const Settings& settings, Table& table) {
   table.add(name + "edits refused", played.at("/refused") + played.at("/unknown"), "", atMost(0));
   table.add(name + "memory at the end", atEnd, "MB");
   table.add(name + "its growth in the second half", 100 * (atEnd / halfway - 1), "%", atMost(10));
-  table.add(name + "tiles sent to each", bytes / seconds / 4 / 1000, "kB/s");
+  table.add(name + "tiles sent to each", bytes / seconds / 4 / 1000, "kB/s", atMost(120));
   table.add(name + "edit to a neighbour's mesh, p99", played.at("/mesh_ms/p99"), "ms");
 }
 
