@@ -2,7 +2,7 @@
 # as one file. Most of the time for a file alone goes on its headers and their templates.
 
 # The cross builds have no zstd, so their linker must be able to leave these out.
-set(separable_sources core/src/mesh/patch_codec.cpp core/src/mesh/payload.cpp
+set(separable_sources core/src/mesh/patch_codec.cpp core/src/mesh/surface_compressor.cpp
                       core/src/mesh/tile_codec.cpp)
 
 function(voxelforge_unite directory)

@@ -107,7 +107,7 @@ void checkPatchTo(const TileSurface& target) {
   const std::string base = compactOf(moved);
   std::string error;
   const auto patch = encodeTilePatch(base, compactOf(target), error);
-  const auto payload = patch ? applyTilePatch(base, *patch, error) : std::nullopt;
+  const auto payload = patch ? TileDecoder().applyPatch(base, *patch, error) : std::nullopt;
   const auto mesh = payload ? decode(*payload) : std::nullopt;
   require(mesh && mesh->hash == target.hash, "a patch gives its target");
 }
@@ -115,7 +115,7 @@ void checkPatchTo(const TileSurface& target) {
 bool applyToBase(std::string_view patch) {
   static const std::string base = compactOf(baseSurface());
   std::string error;
-  const auto payload = explained(applyTilePatch(base, patch, error), error);
+  const auto payload = explained(TileDecoder().applyPatch(base, patch, error), error);
   const auto mesh = payload ? decode(*payload) : std::nullopt;
   require(!mesh ||
               (mesh->key == baseSurface().key && mesh->hash == readPayload(kTilePatch, patch).hash),

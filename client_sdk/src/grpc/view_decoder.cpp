@@ -24,7 +24,7 @@ absl::Status badPatch(const TileKey& key, const std::string& cause) {
 
 /// The payload is the message's own, or the one that its patch gave.
 absl::StatusOr<TileMesh> decodePayload(const v1::Tile& message, std::string_view payload,
-                                       const Palette& palette) {
+                                       const Palette& palette, TileDecoder& decoder) {
   const TileKey key = proto::fromProto(message.key());
   if (!isValidTile(key)) {
     return badTile(key, kInvalidKey);
@@ -33,7 +33,7 @@ absl::StatusOr<TileMesh> decodePayload(const v1::Tile& message, std::string_view
     return TileMesh{.key = key};
   }
   std::string error;
-  std::optional<TileMesh> mesh = decodeTile(payload, palette, error);
+  std::optional<TileMesh> mesh = decoder.decode(payload, palette, error);
   if (!mesh) {
     return badTile(key, error);
   }
@@ -46,7 +46,8 @@ absl::StatusOr<TileMesh> decodePayload(const v1::Tile& message, std::string_view
 }  // namespace
 
 absl::StatusOr<TileMesh> decodeTileMessage(const v1::Tile& message, const Palette& palette) {
-  return decodePayload(message, message.payload(), palette);
+  TileDecoder decoder;
+  return decodePayload(message, message.payload(), palette, decoder);
 }
 
 ViewDecoder::ViewDecoder(const ViewStart& start)
@@ -108,7 +109,7 @@ absl::StatusOr<TileMesh> ViewDecoder::takeTile(const v1::Tile& tile) {
   } else {
     bases_.take(key);
   }
-  return decodeTileMessage(tile, palette_);
+  return decodePayload(tile, tile.payload(), palette_, *decoder_);
 }
 
 absl::StatusOr<TileMesh> ViewDecoder::takePatch(const v1::Tile& tile) {
@@ -118,11 +119,11 @@ absl::StatusOr<TileMesh> ViewDecoder::takePatch(const v1::Tile& tile) {
     return badPatch(key, "this stream holds no base for it");
   }
   std::string error;
-  std::optional<std::string> payload = applyTilePatch(*base, tile.patch(), error);
+  std::optional<std::string> payload = decoder_->applyPatch(*base, tile.patch(), error);
   if (!payload) {
     return badPatch(key, error);
   }
-  absl::StatusOr<TileMesh> mesh = decodePayload(tile, *payload, palette_);
+  absl::StatusOr<TileMesh> mesh = decodePayload(tile, *payload, palette_, *decoder_);
   if (!mesh.ok()) {
     return badPatch(key, std::string(mesh.status().message()));
   }

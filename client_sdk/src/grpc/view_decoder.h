@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "VoxelForgeCore/internal/patch_bases.h"
@@ -31,6 +32,9 @@ class ViewDecoder {
   absl::StatusOr<VoxelForgeCore::TileMesh> takePatch(const v1::Tile& tile);
 
   VoxelForgeCore::Palette palette_;
+  /// Shared only because a std::function must be able to copy this class.
+  std::shared_ptr<VoxelForgeCore::TileDecoder> decoder_ =
+      std::make_shared<VoxelForgeCore::TileDecoder>();
   bool keepsBases_;
   /// COMPACT payloads.
   VoxelForgeCore::PatchBases<std::string> bases_{kKeptRemovedTiles};

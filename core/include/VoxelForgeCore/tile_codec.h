@@ -1,6 +1,7 @@
 // Tiles as bytes. docs/formats.md lays out both encodings, and patches.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,10 @@
 #include "VoxelForgeCore/tile.h"
 
 namespace VoxelForgeCore {
+
+namespace detail {
+class SurfaceCompressor;
+}
 
 /// Payloads carry these numbers.
 enum class TileEncoding {
@@ -32,10 +37,25 @@ std::optional<TileMesh> decodeTile(std::string_view payload, const Palette& pale
 std::optional<std::string> encodeTilePatch(std::string_view base, std::string_view target,
                                            std::string& error);
 
-/// Gives a COMPACT payload of the patch's target, for `decodeTile` and as the next patch's base. It
-/// has the target's hash, though not its bytes. Safe on any bytes: a patch that is cut short,
-/// padded, damaged or made for another base is refused.
-std::optional<std::string> applyTilePatch(std::string_view base, std::string_view patch,
-                                          std::string& error);
+/// Reads a run of payloads and patches, and reuses its working memory between them. For one thread
+/// at a time.
+class TileDecoder {
+ public:
+  TileDecoder();
+  ~TileDecoder();
+
+  /// As `decodeTile`.
+  std::optional<TileMesh> decode(std::string_view payload, const Palette& palette,
+                                 std::string& error);
+
+  /// Gives a COMPACT payload of the patch's target, to decode and to keep as the next patch's base.
+  /// It has the target's hash, though not its bytes. Safe on any bytes: a patch that is cut short,
+  /// padded, damaged or made for another base is refused.
+  std::optional<std::string> applyPatch(std::string_view base, std::string_view patch,
+                                        std::string& error);
+
+ private:
+  std::unique_ptr<detail::SurfaceCompressor> compressor_;
+};
 
 }  // namespace VoxelForgeCore

@@ -3,6 +3,7 @@
 #include "VoxelForgeCore/tile_codec.h"
 #include "mesh/bytes.h"
 #include "mesh/payload.h"
+#include "mesh/surface_compressor.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -26,21 +27,23 @@ std::string patchBetween(const Payload& base, Payload target) {
   if (base.key != target.key) {
     refusePayload("its base has another key");
   }
+  SurfaceCompressor compressor;
   std::string body;
   appendBytes(body, base.hash);
-  body += compressSurface(decompressSurface(target), kPatchLevel, decompressSurface(base));
+  body +=
+      compressor.compress(compressor.decompress(target), kPatchLevel, compressor.decompress(base));
   target.body = body;
   return writePayload(kTilePatch, target);
 }
 
-std::string patchedTile(const Payload& base, Payload patch) {
+std::string patchedTile(const Payload& base, Payload patch, SurfaceCompressor& compressor) {
   ByteReader reader(patch.body);
   if (reader.read<std::uint64_t>() != base.hash || patch.key != base.key) {
     refusePayload("it is a patch for another base");
   }
   patch.body = reader.rest();
-  const std::string body =
-      compressSurface(decompressSurface(patch, decompressSurface(base)), kPatchedTileLevel);
+  const std::string body = compressor.compress(
+      compressor.decompress(patch, compressor.decompress(base)), kPatchedTileLevel);
   patch.body = body;
   return writePayload(kWholeTile, patch);
 }
@@ -54,10 +57,10 @@ std::optional<std::string> encodeTilePatch(std::string_view base, std::string_vi
   });
 }
 
-std::optional<std::string> applyTilePatch(std::string_view base, std::string_view patch,
-                                          std::string& error) {
+std::optional<std::string> TileDecoder::applyPatch(std::string_view base, std::string_view patch,
+                                                   std::string& error) {
   return reportErrors(error, [&] {
-    return patchedTile(readCompact(kWholeTile, base), readCompact(kTilePatch, patch));
+    return patchedTile(readCompact(kWholeTile, base), readCompact(kTilePatch, patch), *compressor_);
   });
 }
 

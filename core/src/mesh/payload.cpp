@@ -1,13 +1,7 @@
 #include "mesh/payload.h"
 
-#include <zstd.h>
-
-#include <memory>
-#include <new>
-
 #include "math/hash.h"
 #include "mesh/bytes.h"
-#include "mesh/surface_bytes.h"
 #include "mesh/tile_keys.h"
 
 namespace VoxelForgeCore::detail {
@@ -16,43 +10,6 @@ namespace {
 constexpr std::uint8_t kVersion = 1;
 /// The header and the checksum.
 constexpr std::size_t kFrameBytes = 36;
-
-/// With valid arguments and room for the worst case, zstd can fail only to allocate.
-std::size_t orBadAlloc(std::size_t result) {
-  if (ZSTD_isError(result) != 0) {
-    throw std::bad_alloc();
-  }
-  return result;
-}
-
-template <typename Context>
-auto owned(Context* context, std::size_t (*release)(Context*)) {
-  if (context == nullptr) {
-    throw std::bad_alloc();
-  }
-  return std::unique_ptr<Context, decltype(release)>(context, release);
-}
-
-std::string decompress(std::string_view frame, std::string_view prefix) {
-  if (frame.empty()) {
-    return {};
-  }
-  // The library's two error values are both past the limit.
-  const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size > kMaxPackedSurfaceBytes) {
-    refusePayload("its zstd frame does not state a size that a tile can have");
-  }
-  const auto context = owned(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  if (!prefix.empty()) {
-    orBadAlloc(ZSTD_DCtx_refPrefix(context.get(), prefix.data(), prefix.size()));
-  }
-  std::string packed(size, '\0');
-  if (ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size() ||
-      ZSTD_decompressDCtx(context.get(), packed.data(), size, frame.data(), frame.size()) != size) {
-    refusePayload("its zstd frame is damaged or padded");
-  }
-  return packed;
-}
 
 }  // namespace
 
@@ -93,27 +50,6 @@ Payload readPayload(const PayloadKind& kind, std::string_view bytes) {
     refusePayload(describeInvalidTile(key));
   }
   return {encoding, key, hash, reader.rest()};
-}
-
-std::string compressSurface(std::string_view packed, int level, std::string_view prefix) {
-  if (packed.empty()) {
-    return {};
-  }
-  const auto context = owned(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  orBadAlloc(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level));
-  orBadAlloc(ZSTD_CCtx_refPrefix(context.get(), prefix.data(), prefix.size()));
-  std::string frame(ZSTD_compressBound(packed.size()), '\0');
-  frame.resize(orBadAlloc(
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), packed.data(), packed.size())));
-  return frame;
-}
-
-std::string decompressSurface(const Payload& payload, std::string_view prefix) {
-  std::string packed = decompress(payload.body, prefix);
-  if (hashOfPacked(packed, payload.key.lod) != payload.hash) {
-    refusePayload("its content does not have the hash that it states");
-  }
-  return packed;
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -1,5 +1,5 @@
-// What tile payloads and tile patches share: a header, a checksum, and zstd for packed surfaces.
-// docs/formats.md lays them out. Each reader throws InputError for bytes that it cannot take.
+// What tile payloads and tile patches share: a header and a checksum around a body.
+// docs/formats.md lays them out.
 #pragma once
 
 #include <cstdint>
@@ -31,13 +31,7 @@ struct Payload {
 [[noreturn]] void refusePayload(const std::string& cause);
 
 std::string writePayload(const PayloadKind& kind, const Payload& payload);
-/// Checks the version, the checksum and the key.
+/// Throws InputError unless the magic, the version, the checksum and the key are right.
 Payload readPayload(const PayloadKind& kind, std::string_view bytes);
-
-/// Gives one zstd frame, or nothing for no bytes. The frame may copy from `prefix`, and can then be
-/// read only with the same prefix.
-std::string compressSurface(std::string_view packed, int level, std::string_view prefix = {});
-/// Gives the packed surface in a payload's body, which must have the payload's hash.
-std::string decompressSurface(const Payload& payload, std::string_view prefix = {});
 
 }  // namespace VoxelForgeCore::detail

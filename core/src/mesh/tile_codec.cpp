@@ -6,6 +6,7 @@
 #include "mesh/bytes.h"
 #include "mesh/payload.h"
 #include "mesh/surface_bytes.h"
+#include "mesh/surface_compressor.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -78,7 +79,7 @@ TileMesh readPlain(ByteReader& reader, const TileKey& key) {
   return mesh;
 }
 
-TileMesh decode(const Payload& payload, const Palette& palette) {
+TileMesh meshIn(const Payload& payload, const Palette& palette, SurfaceCompressor& compressor) {
   if (payload.encoding == TileEncoding::plain) {
     ByteReader reader(payload.body);
     TileMesh mesh = readPlain(reader, payload.key);
@@ -88,7 +89,7 @@ TileMesh decode(const Payload& payload, const Palette& palette) {
   if (payload.encoding != TileEncoding::compact) {
     refusePayload("its encoding is unknown");
   }
-  return buildMesh(unpackSurface(decompressSurface(payload), payload.key), palette);
+  return buildMesh(unpackSurface(compressor.decompress(payload), payload.key), palette);
 }
 
 }  // namespace
@@ -98,14 +99,23 @@ std::string encodeTile(const TileSurface& surface, TileEncoding encoding, const 
   if (encoding == TileEncoding::plain) {
     appendPlain(buildMesh(surface, palette), body);
   } else {
-    body = compressSurface(packSurface(surface), kCompressionLevel);
+    body = SurfaceCompressor().compress(packSurface(surface), kCompressionLevel);
   }
   return writePayload(kWholeTile, {encoding, surface.key, surface.hash, body});
 }
 
 std::optional<TileMesh> decodeTile(std::string_view payload, const Palette& palette,
                                    std::string& error) {
-  return reportErrors(error, [&] { return decode(readPayload(kWholeTile, payload), palette); });
+  return TileDecoder().decode(payload, palette, error);
+}
+
+TileDecoder::TileDecoder() : compressor_(std::make_unique<SurfaceCompressor>()) {}
+TileDecoder::~TileDecoder() = default;
+
+std::optional<TileMesh> TileDecoder::decode(std::string_view payload, const Palette& palette,
+                                            std::string& error) {
+  return reportErrors(
+      error, [&] { return meshIn(readPayload(kWholeTile, payload), palette, *compressor_); });
 }
 
 }  // namespace VoxelForgeCore

@@ -32,14 +32,14 @@ class TilePatch : public ::testing::Test {
     return orThrow(encodeTilePatch(from, to, error), error);
   }
 
-  static std::string applied(std::string_view from, std::string_view change) {
+  std::string applied(std::string_view from, std::string_view change) {
     std::string error;
-    return orThrow(applyTilePatch(from, change, error), error);
+    return orThrow(decoder.applyPatch(from, change, error), error);
   }
 
-  static std::string refusalOf(std::string_view from, std::string_view change) {
+  std::string refusalOf(std::string_view from, std::string_view change) {
     std::string error;
-    return applyTilePatch(from, change, error) ? "accepted" : error;
+    return decoder.applyPatch(from, change, error) ? "accepted" : error;
   }
 
   /// The patch with another body, under a good checksum.
@@ -53,6 +53,8 @@ class TilePatch : public ::testing::Test {
 
   static constexpr Vec3d kCentre{80, 80, -112};
   World world = airWorld();
+  /// One serves each whole test, so a refusal must leave nothing behind in it.
+  TileDecoder decoder;
   std::string base;
   std::string target;
   std::string patch;
@@ -70,7 +72,7 @@ TEST_F(TilePatch, AChainOfThemGivesEachLocalMesh) {
       held = applied(held, patchOf(std::exchange(sent, next), next));
       std::string error;
       const TileMesh decoded =
-          orThrow(decodeTile(held, world.snapshot().configuration().palette, error), error);
+          orThrow(decoder.decode(held, world.snapshot().configuration().palette, error), error);
       const TileMesh local = meshOf(world, key);
       ASSERT_TRUE(std::tie(decoded.key, decoded.hash, decoded.vertices, decoded.indices) ==
                   std::tie(local.key, local.hash, local.vertices, local.indices))
@@ -111,6 +113,7 @@ TEST_F(TilePatch, RefusesWhatIsCutShortOrPadded) {
        {std::string(1, '\0'), std::string("\x50\x2a\x4d\x18\0\0\0\0", 8)}) {
     EXPECT_THAT(refusalOf(base, patch + padding), HasSubstr("checksum"));
     EXPECT_THAT(refusalOf(base, withBody(body() + padding)), HasSubstr("padded"));
+    EXPECT_EQ(refusalOf(base, patch), "accepted");
     EXPECT_THAT(refusalOf(base + padding, patch), HasSubstr("checksum"));
   }
   EXPECT_THAT(refusalOf(base.substr(0, base.size() - 1), patch), HasSubstr("checksum"));
@@ -122,7 +125,7 @@ TEST_F(TilePatch, DamageUnderAGoodChecksumNeverGivesAnotherTile) {
     std::string damaged = body();
     damaged[offset] = static_cast<char>(damaged[offset] ^ 1 << offset % 8);
     std::string error;
-    ASSERT_EQ(applyTilePatch(base, withBody(damaged), error).value_or(right), right) << offset;
+    ASSERT_EQ(decoder.applyPatch(base, withBody(damaged), error).value_or(right), right) << offset;
   }
 }
 

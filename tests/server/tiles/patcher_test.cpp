@@ -37,7 +37,7 @@ class PatcherTest : public testing::Test {
 
   static std::uint64_t hashAfter(const std::string& base, const SharedTile& patch) {
     std::string error;
-    const std::string payload = core::applyTilePatch(base, patch->payload, error).value();
+    const std::string payload = core::TileDecoder().applyPatch(base, patch->payload, error).value();
     return core::decodeTile(payload, {}, error).value().hash;
   }
 
