@@ -1,5 +1,7 @@
 #include "mesh/payload.h"
 
+#include <algorithm>
+
 #include "math/hash.h"
 #include "mesh/bytes.h"
 #include "mesh/tile_keys.h"
@@ -36,7 +38,7 @@ Payload readPayload(const PayloadKind& kind, std::string_view bytes) {
                   std::to_string(kVersion));
   }
   ByteReader reader(
-      whole.take(greater(whole.rest().size(), sizeof(std::uint64_t)) - sizeof(std::uint64_t)));
+      whole.take(std::max(whole.rest().size(), sizeof(std::uint64_t)) - sizeof(std::uint64_t)));
   if (whole.read<std::uint64_t>() !=
       hashBytes(bytes.substr(0, bytes.size() - sizeof(std::uint64_t)))) {
     refusePayload("its checksum is wrong, so it is damaged, cut short or padded");
