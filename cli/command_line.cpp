@@ -7,8 +7,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/io.h"
-#include "cli/settings.h"
+#include "cli/io/streams.h"
+#include "cli/options/settings.h"
 
 namespace voxelforge::cli {
 namespace {

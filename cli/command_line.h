@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 
 namespace voxelforge::cli {
 

@@ -26,6 +26,7 @@ add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(engine_header)
 add_subdirectory(fuzz)
+add_subdirectory(scripts)
 if(NOT VOXELFORGE_CORE_ONLY)
   add_subdirectory(bench)
   add_compile_options(-O0)  # For the helpers of the rest too.

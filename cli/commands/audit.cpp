@@ -1,7 +1,7 @@
-#include "cli/audit_report.h"
+#include "cli/audit/audit_report.h"
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/source.h"
+#include "cli/io/streams.h"
+#include "cli/source/source.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/submit.h"
-#include "cli/times.h"
+#include "cli/io/streams.h"
+#include "cli/options/times.h"
+#include "cli/submit/submit.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "VoxelForgeCore/tile.h"
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/world_file.h"
+#include "cli/io/streams.h"
+#include "cli/options/world_file.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/submit.h"
+#include "cli/io/streams.h"
+#include "cli/submit/submit.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,7 +1,7 @@
 // The commands. Each is defined in the file of its name and listed in main.cpp.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 
 namespace voxelforge::cli {
 

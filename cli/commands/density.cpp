@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.h"
-#include "cli/input_file.h"
-#include "cli/io.h"
-#include "cli/source.h"
+#include "cli/io/input_file.h"
+#include "cli/io/streams.h"
+#include "cli/source/source.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/submit.h"
+#include "cli/submit/submit.h"
 
 namespace voxelforge::cli {
 

@@ -2,8 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/export/formats.h"
-#include "cli/io.h"
-#include "cli/output_file.h"
+#include "cli/io/output_file.h"
+#include "cli/io/streams.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <chrono>
 
-#include "cli/author_check.h"
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/server_connection.h"
+#include "cli/io/streams.h"
+#include "cli/remote/author_check.h"
+#include "cli/remote/server_connection.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -2,10 +2,10 @@
 #include <sys/prctl.h>
 
 #include "cli/commands/commands.h"
-#include "cli/io.h"
+#include "cli/io/streams.h"
 #include "cli/load/crowd.h"
-#include "cli/secrets.h"
-#include "cli/times.h"
+#include "cli/options/secrets.h"
+#include "cli/options/times.h"
 #include "server/access/tokens.h"
 
 namespace voxelforge::cli {

@@ -2,11 +2,11 @@
 #include <thread>
 
 #include "cli/commands/commands.h"
-#include "cli/filter.h"
-#include "cli/io.h"
-#include "cli/progress.h"
-#include "cli/retry.h"
-#include "cli/server_connection.h"
+#include "cli/io/streams.h"
+#include "cli/jobs/progress.h"
+#include "cli/options/filter.h"
+#include "cli/remote/retry.h"
+#include "cli/remote/server_connection.h"
 
 namespace voxelforge::cli {
 namespace {

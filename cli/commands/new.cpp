@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/output_file.h"
+#include "cli/io/output_file.h"
+#include "cli/io/streams.h"
 #include "server/log/store.h"
 
 namespace voxelforge::cli {

@@ -1,8 +1,8 @@
-#include "cli/audit_report.h"
+#include "cli/audit/audit_report.h"
 #include "cli/commands/commands.h"
-#include "cli/input_file.h"
-#include "cli/io.h"
-#include "cli/output_file.h"
+#include "cli/io/input_file.h"
+#include "cli/io/output_file.h"
+#include "cli/io/streams.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include "cli/commands/commands.h"
-#include "cli/edit_file.h"
-#include "cli/log_import.h"
-#include "cli/log_playback.h"
-#include "cli/progress.h"
-#include "cli/store_options.h"
-#include "cli/submit.h"
-#include "cli/world_file.h"
+#include "cli/edit_files/edit_file.h"
+#include "cli/edit_files/log_import.h"
+#include "cli/jobs/progress.h"
+#include "cli/options/store_options.h"
+#include "cli/options/world_file.h"
+#include "cli/submit/log_playback.h"
+#include "cli/submit/submit.h"
 
 namespace voxelforge::cli {
 namespace {

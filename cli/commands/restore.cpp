@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/store_options.h"
+#include "cli/options/store_options.h"
 
 namespace voxelforge::cli {
 namespace {

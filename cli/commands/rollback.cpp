@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "cli/author_check.h"
 #include "cli/commands/commands.h"
-#include "cli/filter.h"
-#include "cli/io.h"
-#include "cli/submit.h"
+#include "cli/io/streams.h"
+#include "cli/options/filter.h"
+#include "cli/remote/author_check.h"
+#include "cli/submit/submit.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "VoxelForgeCore/internal/reference.h"
 #include "cli/commands/commands.h"
-#include "cli/io.h"
+#include "cli/io/streams.h"
 
 namespace voxelforge::cli {
 

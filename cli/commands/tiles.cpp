@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/progress.h"
-#include "cli/source.h"
+#include "cli/io/streams.h"
+#include "cli/jobs/progress.h"
+#include "cli/source/source.h"
 
 namespace voxelforge::cli {
 namespace {

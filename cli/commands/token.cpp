@@ -8,9 +8,9 @@
 #include <chrono>
 
 #include "cli/commands/commands.h"
-#include "cli/io.h"
-#include "cli/secrets.h"
-#include "cli/times.h"
+#include "cli/io/streams.h"
+#include "cli/options/secrets.h"
+#include "cli/options/times.h"
 #include "server/access/tokens.h"
 
 namespace voxelforge::cli {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "cli/display.h"
+#include "cli/source/display.h"
 
 namespace voxelforge::cli {
 

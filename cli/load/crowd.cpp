@@ -5,7 +5,7 @@
 #include <cmath>
 #include <future>
 
-#include "cli/progress.h"
+#include "cli/jobs/progress.h"
 
 namespace voxelforge::cli {
 namespace {

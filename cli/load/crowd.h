@@ -7,7 +7,7 @@
 
 #include "cli/load/log_watcher.h"
 #include "cli/load/player.h"
-#include "cli/server_connection.h"
+#include "cli/remote/server_connection.h"
 
 namespace voxelforge::cli {
 

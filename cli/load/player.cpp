@@ -8,7 +8,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "cli/command.h"
+#include "cli/arguments/command.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include <stb_easy_font.h>
 #pragma GCC diagnostic pop
 
-#include "cli/display.h"
+#include "cli/source/display.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <optional>
 #include <span>
 
-#include "cli/display.h"
 #include "cli/render/camera.h"
 #include "cli/render/image.h"
+#include "cli/source/display.h"
 
 namespace voxelforge::cli {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "cli/parallel.h"
+#include "cli/jobs/parallel.h"
 #include "cli/render/shading.h"
 #include "cli/render/views.h"
 

@@ -6,7 +6,7 @@
 
 #include <glm/exponential.hpp>
 
-#include "cli/parallel.h"
+#include "cli/jobs/parallel.h"
 #include "cli/render/occlusion.h"
 #include "cli/render/raster.h"
 

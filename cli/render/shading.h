@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "cli/display.h"
 #include "cli/render/camera.h"
 #include "cli/render/image.h"
+#include "cli/source/display.h"
 
 namespace voxelforge::cli {
 

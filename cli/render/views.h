@@ -6,7 +6,7 @@
 
 #include "cli/render/camera.h"
 #include "cli/render/image.h"
-#include "cli/source.h"
+#include "cli/source/source.h"
 
 namespace voxelforge::cli {
 

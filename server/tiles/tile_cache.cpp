@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "server/authority/boxes.h"
 #include "server/stopwatch.h"
@@ -96,7 +97,7 @@ std::vector<core::VoxelBox> coverOf(std::span<const core::EditBrush> brushes) {
 }  // namespace
 
 TileCache::TileCache(std::size_t capacityBytes, std::uint64_t sequence, Metrics& metrics)
-    : capacityBytes_(capacityBytes), metrics_(metrics), forgottenSequence_(sequence) {}
+    : metrics_(metrics), slots_(capacityBytes), forgottenSequence_(sequence) {}
 
 void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes) {
   for (const core::VoxelBox& reach : coverOf(brushes)) {
@@ -161,29 +162,26 @@ SharedTile TileCache::patchOrWhole(const core::TileKey& key, std::uint64_t baseH
     metrics_.patchesWithoutBase.Increment();
     return tile;
   }
-  const std::shared_ptr<Patch> patch = findOrAddPatch(slots_.at(key), baseHash, tile->hash);
+  const std::shared_ptr<Patch> patch = findOrAddPatch(*slots_.peek(key), baseHash, tile->hash);
   lock.unlock();
 
   std::call_once(patch->isBuilt, [&] {
     SharedTile encoded = buildPatch(*base, *tile);
     const std::lock_guard finishing(mutex_);
     patch->encoded = std::move(encoded);
-    if (const auto slot = slots_.find(key); slot != slots_.end()) {
-      resize(slot->second);
-    }
+    updateCharge(key);
   });
   return patch->encoded ? patch->encoded : tile;
 }
 
 TileCache::Version* TileCache::findVersion(std::uint64_t sequence, const core::TileKey& key,
                                            core::TileEncoding encoding) {
-  const auto slot = slots_.find(key);
-  if (slot == slots_.end()) {
+  Slot* slot = slots_.find(key);
+  if (slot == nullptr) {
     return nullptr;
   }
-  for (Version& version : slot->second.versions) {
+  for (Version& version : slot->versions) {
     if (version.encoding == encoding && version.first <= sequence && sequence <= version.last) {
-      uses_.splice(uses_.begin(), uses_, slot->second.use);
       return &version;
     }
   }
@@ -206,12 +204,7 @@ void TileCache::addVersion(std::uint64_t sequence, const core::TileKey& key, Ver
     version.last = edit->sequence - 1;
   }
 
-  const auto [entry, isNew] = slots_.try_emplace(key);
-  Slot& slot = entry->second;
-  if (!isNew) {
-    uses_.erase(slot.use);
-  }
-  slot.use = uses_.insert(uses_.begin(), key);
+  Slot& slot = slots_.findOrAdd(key);
   if (slot.versions.size() == kMaxVersions) {
     // Reads of the past must not push out the present.
     const auto dropped = std::ranges::min_element(slot.versions, {}, &Version::last);
@@ -221,38 +214,38 @@ void TileCache::addVersion(std::uint64_t sequence, const core::TileKey& key, Ver
     std::erase_if(slot.bases, std::not_fn(mayBeBase));
   }
   slot.versions.push_back(std::move(version));
-  resize(slot);
+  updateCharge(key);
 }
 
 void TileCache::finishVersion(const core::TileKey& key, const Build& build,
                               const SharedTile& tile) {
-  const auto slot = slots_.find(key);
-  if (slot == slots_.end()) {
+  Slot* slot = slots_.peek(key);
+  if (slot == nullptr) {
     return;  // Evicted while it was being built.
   }
-  for (Version& version : slot->second.versions) {
+  for (Version& version : slot->versions) {
     if (version.build.get() == &build) {
       version.tile = tile;
       version.build = nullptr;
     }
   }
-  resize(slot->second);
+  updateCharge(key);
 }
 
-SharedTile TileCache::findBase(const core::TileKey& key, std::uint64_t hash) const {
-  const auto slot = slots_.find(key);
-  if (slot == slots_.end()) {
+SharedTile TileCache::findBase(const core::TileKey& key, std::uint64_t hash) {
+  const Slot* slot = slots_.peek(key);
+  if (slot == nullptr) {
     return nullptr;
   }
   const auto isBase = [hash](const SharedTile& tile) {
     return tile && tile->lease && tile->hash == hash;
   };
-  const std::vector<Version>& versions = slot->second.versions;
+  const std::vector<Version>& versions = slot->versions;
   if (const auto found = std::ranges::find_if(versions, isBase, &Version::tile);
       found != versions.end()) {
     return found->tile;
   }
-  const std::vector<SharedTile>& bases = slot->second.bases;
+  const std::vector<SharedTile>& bases = slot->bases;
   const auto found = std::ranges::find_if(bases, isBase);
   return found != bases.end() ? *found : nullptr;
 }
@@ -281,42 +274,43 @@ std::shared_ptr<TileCache::Patch> TileCache::findOrAddPatch(Slot& slot, std::uin
 void TileCache::endRuns(std::uint64_t sequence, const core::VoxelBox& reach, int lod) {
   const auto [low, high] = tilesReaching(reach, lod);
   const core::TileKey lastKey{high, lod};
-  auto slot = slots_.lower_bound({low, lod});
-  while (slot != slots_.end() && slot->first <= lastKey) {
-    const auto [x, y, z] = slot->first.coordinate;
+  auto* entry = slots_.peekLowerBound({low, lod});
+  while (entry != nullptr && entry->key <= lastKey) {
+    const auto [x, y, z] = entry->key.coordinate;
+    core::Vec3i next{x, y, z + 1};
     if (y < low.y || y > high.y) {
-      slot = slots_.lower_bound({{y < low.y ? x : x + 1, low.y, low.z}, lod});
+      next = {y < low.y ? x : x + 1, low.y, low.z};
     } else if (z < low.z || z > high.z) {
-      slot = slots_.lower_bound({{x, z < low.z ? y : y + 1, low.z}, lod});
+      next = {x, z < low.z ? y : y + 1, low.z};
     } else {
-      for (Version& version : slot->second.versions) {
+      for (Version& version : entry->value.versions) {
         if (version.last == kUnended) {
           version.last = sequence - 1;
         }
       }
-      ++slot;
     }
+    entry = slots_.peekLowerBound({next, lod});
   }
 }
 
-/// Counts a slot's bytes again, and evicts down to the cap. The slot itself may go.
-void TileCache::resize(Slot& slot) {
-  bytes_ -= std::exchange(slot.bytes, 0);
-  for (const Version& version : slot.versions) {
-    slot.bytes += bytesFor(version.tile);
+/// Counts the bytes of a key again, if it is still cached. That may evict the key itself.
+void TileCache::updateCharge(const core::TileKey& key) {
+  const Slot* slot = slots_.peek(key);
+  if (slot == nullptr) {
+    return;
   }
-  for (const SharedTile& base : slot.bases) {
-    slot.bytes += bytesFor(base);
+  std::size_t bytes = 0;
+  for (const Version& version : slot->versions) {
+    bytes += bytesFor(version.tile);
   }
-  for (const std::shared_ptr<Patch>& patch : slot.patches) {
-    slot.bytes += bytesFor(patch->encoded);
+  for (const SharedTile& base : slot->bases) {
+    bytes += bytesFor(base);
   }
-  bytes_ += slot.bytes;
-  while (bytes_ > capacityBytes_) {
-    bytes_ -= slots_.extract(uses_.back()).mapped().bytes;
-    uses_.pop_back();
+  for (const std::shared_ptr<Patch>& patch : slot->patches) {
+    bytes += bytesFor(patch->encoded);
   }
-  metrics_.tileCacheBytes.Set(static_cast<double>(bytes_));
+  slots_.setCharge(key, bytes);
+  metrics_.tileCacheBytes.Set(static_cast<double>(slots_.totalCharge()));
 }
 
 }  // namespace voxelforge::server

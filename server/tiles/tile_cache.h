@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <list>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "VoxelForgeCore/internal/lru_cache.h"
 #include "VoxelForgeCore/tile_codec.h"
 #include "VoxelForgeCore/world.h"
 #include "server/metrics.h"
@@ -81,8 +80,6 @@ class TileCache {
     std::vector<SharedTile> bases;
     /// Oldest first.
     std::vector<std::shared_ptr<Patch>> patches;
-    std::list<core::TileKey>::iterator use;
-    std::size_t bytes{};
   };
 
   struct RecentReach {
@@ -95,19 +92,15 @@ class TileCache {
                        core::TileEncoding encoding);
   void addVersion(std::uint64_t sequence, const core::TileKey& key, Version version);
   void finishVersion(const core::TileKey& key, const Build& build, const SharedTile& tile);
-  SharedTile findBase(const core::TileKey& key, std::uint64_t hash) const;
+  SharedTile findBase(const core::TileKey& key, std::uint64_t hash);
   std::shared_ptr<Patch> findOrAddPatch(Slot& slot, std::uint64_t baseHash, std::uint64_t hash);
   void endRuns(std::uint64_t sequence, const core::VoxelBox& reach, int lod);
-  void resize(Slot& slot);
+  void updateCharge(const core::TileKey& key);
 
-  const std::size_t capacityBytes_;
   Metrics& metrics_;
 
   std::mutex mutex_;
-  std::map<core::TileKey, Slot> slots_;
-  /// Most recently used first.
-  std::list<core::TileKey> uses_;
-  std::size_t bytes_ = 0;
+  core::LruCache<core::TileKey, Slot> slots_;
   /// Of every entry after `forgottenSequence_`, so that the run of a tile that is asked for a
   /// little behind the head can still reach the head.
   std::deque<RecentReach> recent_;

@@ -5,11 +5,11 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/internal/log_upkeep.h"
+#include "load/palette.h"
 #include "tests/core/golden/hashing.h"
 #include "tests/core/support/worlds.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/temp_dir.h"
-#include "world/palette.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

@@ -4,13 +4,13 @@
 #include <zstd.h>
 
 #include "VoxelForgeCore/tile_codec.h"
+#include "load/palette.h"
 #include "mesh/bytes.h"
 #include "mesh/payload.h"
 #include "mesh/sites.h"
 #include "mesh/surface_bytes.h"
 #include "tests/core/support/worlds.h"
 #include "tests/fuzz/target.h"
-#include "world/palette.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

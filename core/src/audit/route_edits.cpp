@@ -4,9 +4,9 @@
 
 #include "VoxelForgeCore/internal/route_set.h"
 #include "VoxelForgeCore/world.h"
-#include "audit/route_rules.h"
 #include "json/reader.h"
 #include "math/voxel_box.h"
+#include "route/route_rules.h"
 
 namespace VoxelForgeCore {
 namespace {

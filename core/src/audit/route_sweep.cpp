@@ -7,10 +7,10 @@
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/world.h"
 #include "audit/route_approach.h"
-#include "audit/route_rules.h"
-#include "audit/stance.h"
 #include "json/reader.h"
 #include "math/fixed.h"
+#include "route/route_rules.h"
+#include "route/stance.h"
 
 namespace VoxelForgeCore {
 namespace {

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "VoxelForgeCore/world.h"
-#include "audit/stance.h"
 #include "json/reader.h"
 #include "math/trigonometry.h"
+#include "route/stance.h"
 #include "world/water.h"
 
 namespace VoxelForgeCore {

@@ -5,6 +5,15 @@
 #include <utility>
 
 namespace VoxelForgeCore::detail {
+namespace {
+
+std::size_t surfaceBytes(const BakedSurface& baked) {
+  return std::span(baked.surface.solidRows).size_bytes() +
+         std::span(baked.surface.crossings).size_bytes() +
+         std::span(baked.extraReaches).size_bytes();
+}
+
+}  // namespace
 
 Bakes::Bakes() : lattices_(std::size_t{48} << 20), surfaces_(std::size_t{32} << 20) {}
 
@@ -38,30 +47,36 @@ void Bakes::Slot::keep(const std::shared_ptr<const Bake>& bake) {
   versions[place] = bake;
 }
 
-std::size_t Bakes::SurfaceSlot::bytes() const {
-  return baked ? std::span(baked->surface.solidRows).size_bytes() +
-                     std::span(baked->surface.crossings).size_bytes() +
-                     std::span(baked->extraReaches).size_bytes()
-               : 0;
+Bakes::Versions Bakes::find(const Lattice& lattice) {
+  const std::lock_guard lock(mutex_);
+  const Slot* slot = lattices_.find(lattice);
+  return slot != nullptr ? slot->versions : Versions();
 }
 
-Bakes::Versions Bakes::find(const Lattice& lattice) { return lattices_.find(lattice).versions; }
-
 void Bakes::keep(const Lattice& lattice, const std::shared_ptr<const Bake>& bake) {
-  lattices_.update(lattice, [&](Slot& slot) { slot.keep(bake); });
+  std::unique_lock lock(mutex_);
+  Slot& slot = lattices_.findOrAdd(lattice);
+  const Versions previous = slot.versions;
+  slot.keep(bake);
+  const auto evicted = lattices_.setCharge(lattice, slot.bytes());
+  lock.unlock();  // The replaced and evicted bakes are freed after this.
 }
 
 std::shared_ptr<const BakedSurface> Bakes::find(const TileKey& key) {
-  return surfaces_.find(key).baked;
+  const std::lock_guard lock(mutex_);
+  const std::shared_ptr<const BakedSurface>* baked = surfaces_.find(key);
+  return baked != nullptr ? *baked : nullptr;
 }
 
 void Bakes::keep(std::shared_ptr<const BakedSurface> baked) {
   const TileKey key = baked->surface.key;
-  surfaces_.update(key, [&](SurfaceSlot& slot) {
-    if (!slot.baked || slot.baked->sequence <= baked->sequence) {
-      slot.baked = std::move(baked);
-    }
-  });
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<const BakedSurface>& kept = surfaces_.findOrAdd(key);
+  if (!kept || kept->sequence <= baked->sequence) {
+    kept.swap(baked);
+  }
+  const auto evicted = surfaces_.setCharge(key, surfaceBytes(*kept));
+  lock.unlock();  // The replaced and evicted surfaces are freed after this.
 }
 
 }  // namespace VoxelForgeCore::detail

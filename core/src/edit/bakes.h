@@ -5,12 +5,13 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <vector>
 
+#include "VoxelForgeCore/internal/lru_cache.h"
 #include "VoxelForgeCore/tile.h"
 #include "edit/edit_index.h"
-#include "field/recent_map.h"
-#include "world/lattice.h"
+#include "math/lattice.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -40,7 +41,7 @@ struct BakedSurface {
   TileSurface surface;
 };
 
-/// A cache of bounded size. Thread-safe.
+/// A cache of bounded size. Thread-safe. Bakes are freed outside its lock.
 class Bakes {
  public:
   /// A lattice keeps a few bakes of very different ages, for readers that lag and for rollbacks.
@@ -66,14 +67,10 @@ class Bakes {
     Versions versions;
     unsigned bakedCount = 0;
   };
-  struct SurfaceSlot {
-    std::size_t bytes() const;
 
-    std::shared_ptr<const BakedSurface> baked;
-  };
-
-  RecentMap<Lattice, Slot> lattices_;
-  RecentMap<TileKey, SurfaceSlot> surfaces_;
+  std::mutex mutex_;
+  LruCache<Lattice, Slot> lattices_;
+  LruCache<TileKey, std::shared_ptr<const BakedSurface>> surfaces_;
 };
 
 }  // namespace VoxelForgeCore::detail

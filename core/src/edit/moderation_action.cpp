@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "VoxelForgeCore/internal/log_upkeep.h"
-#include "audit/route_rules.h"
 #include "edit/action.h"
 #include "json/writer.h"
 #include "math/fixed.h"
+#include "route/route_rules.h"
 
 namespace VoxelForgeCore {
 namespace detail {

@@ -1,8 +1,8 @@
 // Routes as entries of the log.
-#include "audit/route_rules.h"
 #include "edit/action.h"
 #include "json/writer.h"
 #include "math/fixed.h"
+#include "route/route_rules.h"
 
 namespace VoxelForgeCore::detail {
 namespace {

@@ -22,6 +22,22 @@ double longestSide(const BoxQ& box) { return toVoxels(box.size()[box.longestAxis
 
 }  // namespace
 
+Vec3d Field::Layer::anchorNear(double x, double y) const {
+  const Extent& extent = context.extent;
+  // A stratum with no open space of its own still has its spine.
+  Vec3d anchor = ops.anchorNear(x, y).value_or(Vec3d{0, 0, extent.innerBottom});
+  anchor.z =
+      clampTo(anchor.z, extent.innerBottom, greater(extent.innerBottom, extent.innerTop - 8));
+  return anchor;
+}
+
+Field::Field(std::vector<Layer> layers, float baseDensity, const Palette& palette)
+    : baseDensity_(baseDensity), layers_(std::move(layers)) {
+  for (const Material& material : palette) {
+    isUndiggable_[material.id] = !material.diggable;
+  }
+}
+
 const Field::Layer& Field::layerAt(std::int32_t zQ) const {
   return *std::ranges::partition_point(layers_,
                                        [zQ](const Layer& layer) { return layer.bottomQ > zQ; });

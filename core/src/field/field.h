@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "field/op.h"
-#include "field/stratum_spec.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -15,15 +14,17 @@ class Field {
  public:
   /// A band of heights that one op list fills: the sky, a stratum with its gap, or the rock below.
   struct Layer {
+    /// A place on the floor of a stratum's open space, near (x, y).
+    Vec3d anchorNear(double x, double y) const;
+
     /// It holds the heights from here up to the layer before.
     std::int32_t bottomQ;
     OpContext context;
     OpList ops;
   };
 
-  /// Throws InputError for a stack that can mean nothing. The palette must outlive the field.
-  Field(std::span<const StratumSpec> strata, std::int64_t seed, float baseDensity,
-        const Palette& palette);
+  /// The layers run from the top down: the sky, each stratum, and the bedrock.
+  Field(std::vector<Layer> layers, float baseDensity, const Palette& palette);
 
   /// Gives the wanted ones of `density`, `material` and `guard`, with density saturated. The
   /// points may lie anywhere.
@@ -44,15 +45,12 @@ class Field {
   float baseDensity() const { return baseDensity_; }
   bool hasUndiggableRock() const { return isUndiggable_.any(); }
   const Layer& stratum(std::size_t index) const { return layers_[index + 1]; }
-  /// A place on the floor of a stratum's open space, near (x, y).
-  Vec3d anchorNear(std::size_t index, double x, double y) const;
 
  private:
   /// Enough for a whole view.
   static constexpr std::size_t kMemoBytes = std::size_t{12} << 20;
 
   const Layer& layerAt(std::int32_t zQ) const;
-  void appendStructure(std::span<const StratumSpec> strata);
   Block evaluateInHalves(const Points& points, int axis, std::int32_t limitQ, Channels wanted,
                          Workspace& workspace) const;
 

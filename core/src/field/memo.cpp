@@ -1,7 +1,5 @@
 #include "field/memo.h"
 
-#include <utility>
-
 #include "math/hash.h"
 
 namespace VoxelForgeCore::detail {
@@ -14,10 +12,17 @@ std::size_t Memo::KeyHash::operator()(const Key& key) const {
   return static_cast<std::size_t>(scramble(hash));
 }
 
-std::shared_ptr<const void> Memo::find(const Key& key) { return entries_.find(key).value; }
+std::shared_ptr<const void> Memo::find(const Key& key) {
+  const std::lock_guard lock(mutex_);
+  const std::shared_ptr<const void>* value = entries_.find(key);
+  return value != nullptr ? *value : nullptr;
+}
 
-void Memo::keep(const Key& key, Entry entry) {
-  entries_.update(key, [&](Entry& kept) { kept = std::move(entry); });
+void Memo::insert(const Key& key, std::shared_ptr<const void> value, std::size_t bytes) {
+  std::unique_lock lock(mutex_);
+  entries_.findOrAdd(key).swap(value);
+  const auto evicted = entries_.setCharge(key, bytes);
+  lock.unlock();  // The replaced and evicted values are freed after this.
 }
 
 }  // namespace VoxelForgeCore::detail

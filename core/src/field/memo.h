@@ -1,15 +1,16 @@
-// What the jobs on one field have worked out, kept for the jobs nearby.
+// Caches the intermediate results that neighbouring tiles of one field share.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
 
-#include "field/recent_map.h"
+#include "VoxelForgeCore/internal/lru_cache.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -32,24 +33,24 @@ std::size_t heapBytesOf(const std::vector<T>& values) {
   return bytes;
 }
 
-/// Holds values that depend on the field and their key alone, so it may forget any of them at any
-/// time. Safe to share between threads.
+/// Holds values that depend on the field and their key alone, so it may evict any of them at any
+/// time. Thread-safe. Values are made and freed outside its lock.
 class Memo {
  public:
   struct Key {
     const void* owner;
-    /// Means what the owner likes.
+    /// The owner chooses what these numbers mean.
     std::array<std::int32_t, 4> place;
 
     friend bool operator==(const Key&, const Key&) = default;
   };
 
-  /// What any entry counts for at least, so that their number is bounded too.
+  /// The minimum charge of an entry, which bounds the number of entries too.
   static constexpr std::size_t kLeastEntryBytes = 4096;
 
   explicit Memo(std::size_t capacityBytes) : entries_(capacityBytes) {}
 
-  /// What `make()` gives. No lock is held while it runs, so two threads may both make a value.
+  /// The cached value, or else the result of `make()`. Two threads may both make the same value.
   template <typename Make>
   auto recall(const Key& key, Make make) {
     using Value = const decltype(make());
@@ -57,26 +58,21 @@ class Memo {
     if (!value) {
       const auto made = std::make_shared<Value>(make());
       value = made;
-      keep(key, {made, std::max(heapBytesOf(*made), kLeastEntryBytes)});
+      insert(key, made, std::max(heapBytesOf(*made), kLeastEntryBytes));
     }
     return std::static_pointer_cast<Value>(std::move(value));
   }
 
  private:
-  struct Entry {
-    std::size_t bytes() const { return countedBytes; }
-
-    std::shared_ptr<const void> value;
-    std::size_t countedBytes;
-  };
   struct KeyHash {
     std::size_t operator()(const Key& key) const;
   };
 
   std::shared_ptr<const void> find(const Key& key);
-  void keep(const Key& key, Entry entry);
+  void insert(const Key& key, std::shared_ptr<const void> value, std::size_t bytes);
 
-  RecentMap<Key, Entry, std::unordered_map, KeyHash> entries_;
+  std::mutex mutex_;
+  LruCache<Key, std::shared_ptr<const void>, std::unordered_map, KeyHash> entries_;
 };
 
 }  // namespace VoxelForgeCore::detail

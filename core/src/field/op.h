@@ -92,7 +92,4 @@ std::unique_ptr<Base> construct(const OpSpec& spec, OpContext& context) {
   return std::make_unique<Concrete>(spec, context);
 }
 
-/// Those listed in ops/registry.cpp.
-std::span<const OpType* const> registeredOps();
-
 }  // namespace VoxelForgeCore::detail

@@ -6,9 +6,9 @@
 #include <new>
 
 #include "math/hash.h"
+#include "math/tile_keys.h"
 #include "mesh/bytes.h"
 #include "mesh/surface_bytes.h"
-#include "mesh/tile_keys.h"
 
 namespace VoxelForgeCore::detail {
 namespace {

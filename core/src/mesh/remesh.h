@@ -2,7 +2,7 @@
 #pragma once
 
 #include "VoxelForgeCore/tile.h"
-#include "world/sampler.h"
+#include "sample/sampler.h"
 
 namespace VoxelForgeCore::detail {
 

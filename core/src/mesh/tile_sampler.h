@@ -3,7 +3,7 @@
 
 #include "VoxelForgeCore/tile.h"
 #include "mesh/crossings.h"
-#include "world/sampler.h"
+#include "sample/sampler.h"
 
 namespace VoxelForgeCore::detail {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "mesh/sites.h"
-#include "world/sampler.h"
+#include "sample/sampler.h"
 
 namespace VoxelForgeCore::detail {
 

@@ -1,10 +1,15 @@
-// The ops that the compiler itself adds to a world. Other ops need no declaration here.
+// The list of all ops.
 #pragma once
+
+#include <span>
 
 #include "field/op.h"
 
 namespace VoxelForgeCore::detail {
 
+std::span<const OpType* const> registeredOps();
+
+// The compiler itself adds these to a world. Other ops need no declaration here.
 const OpType& constantRockOp();
 const OpType& constantVoidOp();
 const OpType& spineOp();

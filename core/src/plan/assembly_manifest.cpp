@@ -1,7 +1,7 @@
 // The fields of an assembly manifest, in the order of its hashes, and what makes one valid.
 #include "plan/assembly_manifest.h"
 
-#include "audit/route_rules.h"
+#include "route/route_rules.h"
 
 namespace VoxelForgeCore {
 namespace detail {

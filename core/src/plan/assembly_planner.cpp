@@ -5,9 +5,9 @@
 #include <set>
 #include <tuple>
 
-#include "audit/route_rules.h"
-#include "audit/stance.h"
 #include "plan/heightfield_model.h"
+#include "route/route_rules.h"
+#include "route/stance.h"
 
 namespace VoxelForgeCore {
 namespace {

@@ -1,10 +1,10 @@
 // Lays out a cluster: a winding chain of islands, up to two side islands, and the chain's route.
 #include <algorithm>
 
-#include "audit/stance.h"
 #include "math/hash.h"
 #include "math/trigonometry.h"
 #include "plan/island_manifest.h"
+#include "route/stance.h"
 
 namespace VoxelForgeCore {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "audit/route_rules.h"
+#include "route/route_rules.h"
 
 namespace VoxelForgeCore {
 

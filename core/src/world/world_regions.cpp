@@ -3,9 +3,9 @@
 #include <set>
 
 #include "VoxelForgeCore/world.h"
-#include "mesh/tile_keys.h"
-#include "world/region.h"
-#include "world/terrain.h"
+#include "load/terrain.h"
+#include "math/tile_keys.h"
+#include "sample/region.h"
 
 namespace VoxelForgeCore {
 namespace {

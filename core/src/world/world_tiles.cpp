@@ -1,10 +1,10 @@
 // Tiles of a WorldView.
 #include "VoxelForgeCore/world.h"
 #include "math/hash.h"
+#include "math/tile_keys.h"
 #include "mesh/bytes.h"
 #include "mesh/remesh.h"
 #include "mesh/surface_bytes.h"
-#include "mesh/tile_keys.h"
 
 namespace VoxelForgeCore {
 namespace {

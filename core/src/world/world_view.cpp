@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "VoxelForgeCore/world.h"
-#include "world/sampler.h"
-#include "world/terrain.h"
+#include "load/terrain.h"
+#include "sample/sampler.h"
 #include "world/water.h"
 
 namespace VoxelForgeCore {

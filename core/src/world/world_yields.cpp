@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "VoxelForgeCore/world.h"
-#include "world/sampler.h"
+#include "sample/sampler.h"
 
 namespace VoxelForgeCore {
 namespace {

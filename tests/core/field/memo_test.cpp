@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <future>
 
 namespace VoxelForgeCore::testing {
@@ -41,40 +40,32 @@ TEST(Memo, KeepsFewerOfLargeValues) {
   EXPECT_TRUE(first.expired());
 }
 
-struct Weighed {
-  std::size_t bytes() const { return owned ? 1 : 0; }
+struct Owner {
+  static std::size_t heapBytes() { return 0; }
 
   std::shared_ptr<void> owned;
 };
 
-TEST(RecentMap, ForgetsOnlyAsMuchAsItGains) {
-  constexpr int kCapacity = 8;
-  detail::RecentMap<int, Weighed> map(kCapacity);
-  const auto owned = std::make_shared<int>();
-  for (int key = 0; key < 5 * kCapacity; ++key) {
-    map.update(key, [&](Weighed& value) { value.owned = owned; });
-    ASSERT_EQ(owned.use_count() - 1, std::min(key + 1, kCapacity));
-    ASSERT_TRUE(map.find(0).owned) << "the one that is always in use";
-  }
-}
-
-TEST(RecentMap, LetsOtherThreadsInWhileItFreesAValue) {
-  detail::RecentMap<int, Weighed> map(2);
+TEST(Memo, LetsOtherThreadsInWhileItFreesAValue) {
+  Memo memo(2 * Memo::kLeastEntryBytes);
+  const auto recall = [&](int place, auto make) { memo.recall({nullptr, {0, 0, 0, place}}, make); };
+  const auto makeEmpty = [] { return Owner(); };
   std::vector<std::future<void>> readers;
   const auto letAReaderIn = [&](void* /*nothing*/) {
-    readers.push_back(std::async(std::launch::async, [&] { map.find(-1); }));
+    readers.push_back(std::async(std::launch::async, [&] { recall(0, makeEmpty); }));
     EXPECT_EQ(readers.back().wait_for(std::chrono::seconds(30)), std::future_status::ready);
   };
-  const auto keep = [&](int key, const std::shared_ptr<void>& owned) {
-    map.update(key, [&](Weighed& value) { value.owned = owned; });
-  };
-  keep(0, std::shared_ptr<void>(&map, letAReaderIn));
-  keep(0, std::shared_ptr<void>(&map, letAReaderIn));
+  const auto makeWatched = [&] { return Owner{std::shared_ptr<void>(&memo, letAReaderIn)}; };
+
+  recall(0, [&] {
+    recall(0, makeWatched);  // As if another thread had made the same value first.
+    return makeWatched();
+  });
   EXPECT_EQ(readers.size(), 1U) << "the value that was replaced";
-  for (int key = 1; key < 6; ++key) {
-    keep(key, std::make_shared<int>());
+  for (int place = 1; place < 6; ++place) {
+    recall(place, makeEmpty);
   }
-  EXPECT_EQ(readers.size(), 2U) << "the value that was forgotten";
+  EXPECT_EQ(readers.size(), 2U) << "the value that was evicted";
 }
 
 }  // namespace

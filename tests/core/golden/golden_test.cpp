@@ -6,6 +6,7 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/floating_islands.h"
+#include "ops/registry.h"
 #include "tests/core/golden/hashing.h"
 #include "tests/core/support/generated.h"
 #include "tests/core/support/op_hosts.h"

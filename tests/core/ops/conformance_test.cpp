@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 
+#include "ops/registry.h"
 #include "tests/core/support/op_hosts.h"
 #include "tests/support/rounds.h"
 

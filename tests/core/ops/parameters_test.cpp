@@ -3,8 +3,9 @@
 
 #include <stdexcept>
 
+#include "load/terrain.h"
+#include "ops/registry.h"
 #include "tests/core/support/worlds.h"
-#include "world/terrain.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

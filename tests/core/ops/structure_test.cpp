@@ -1,11 +1,12 @@
 // The open space and the rock that the compiler guarantees: passages, the spine and the seals.
 #include <gtest/gtest.h>
 
+#include "load/terrain.h"
+#include "ops/registry.h"
 #include "tests/core/support/capsule_flood.h"
 #include "tests/core/support/mesh_checks.h"
 #include "tests/core/support/worlds.h"
 #include "tests/support/rounds.h"
-#include "world/terrain.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

@@ -2,6 +2,7 @@
 // out or runs out of memory.
 #include <gtest/gtest.h>
 
+#include "ops/registry.h"
 #include "tests/core/support/op_hosts.h"
 #include "tests/support/rounds.h"
 

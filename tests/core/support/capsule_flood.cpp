@@ -5,7 +5,7 @@
 #include <queue>
 #include <unordered_map>
 
-#include "world/sampler.h"
+#include "sample/sampler.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "world/palette.h"
+#include "load/palette.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "load/terrain.h"
 #include "tests/core/support/worlds.h"
-#include "world/terrain.h"
 
 namespace VoxelForgeCore::testing {
 

@@ -1,8 +1,8 @@
 #include "tests/core/support/worlds.h"
 
 #include "json/reader.h"
+#include "load/presets.h"
 #include "ops/registry.h"
-#include "world/presets.h"
 
 namespace VoxelForgeCore::testing {
 namespace {

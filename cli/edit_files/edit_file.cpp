@@ -1,0 +1,40 @@
+#include "cli/edit_files/edit_file.h"
+
+#include <algorithm>
+
+#include "cli/arguments/command.h"
+
+namespace voxelforge::cli {
+
+std::optional<VoxelForgeCore::LogLine> EditFile::next() {
+  text_.clear();
+  std::optional<std::string> text = entries_.next(palette_);
+  if (!text) {
+    return std::nullopt;
+  }
+  text_ = *std::move(text);
+  std::string error;
+  std::optional<VoxelForgeCore::LogLine> line =
+      VoxelForgeCore::parseLogLine(text_, error, palette_, limits_);
+  if (!line) {
+    const bool namesLine = error.starts_with("not valid JSON at line");
+    fail(error + (namesLine ? " (lines count from the entry's first)" : ""));
+  }
+  // What a log holds is not judged again.
+  if (!line->sequence && !palette_.empty()) {
+    checkMaterials(line->request);
+  }
+  return line;
+}
+
+void EditFile::checkMaterials(const VoxelForgeCore::EditRequest& request) const {
+  for (const VoxelForgeCore::EditBrush& brush : request.brushes) {
+    if (std::ranges::count(palette_, brush.material, &VoxelForgeCore::Material::id) == 0) {
+      fail("material: the world has no material " + std::to_string(brush.material));
+    }
+  }
+}
+
+void EditFile::fail(const std::string& cause) const { throw Failure(place() + ": " + cause); }
+
+}  // namespace voxelforge::cli

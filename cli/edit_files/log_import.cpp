@@ -1,0 +1,112 @@
+#include "cli/edit_files/log_import.h"
+
+#include <fmt/format.h>
+
+#include "VoxelForgeCore/tile.h"
+#include "cli/edit_files/file_routes.h"
+#include "cli/options/store_options.h"
+
+namespace voxelforge::cli {
+
+using namespace VoxelForgeCore;
+
+std::optional<std::string> terrainMismatch(const LogLine& line, std::uint64_t fingerprint) {
+  if (!line.identity || line.identity->fingerprint == fingerprint) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "this log was dug in other terrain: its fingerprint is {} and the world's is {}; use the "
+      "world file and seed that it came from, or carry it over with `replay --rebase`",
+      formatHash(line.identity->fingerprint), formatHash(fingerprint));
+}
+
+LogImport::LogImport(const EditFile& file, server::LogBatch& batch,
+                     const ResolvedWorldSnapshot& snapshot,
+                     const std::optional<WorldIdentity>& source)
+    : file_(file),
+      batch_(batch),
+      head_(batch.head()),
+      world_(snapshot),
+      routes_(snapshot),
+      knowsSourceChain_(source.has_value()),
+      source_(source ? logStart(*source) : LogCursor{}),
+      isSourceWorld_(knowsSourceChain_ && source_ == head_) {}
+
+void LogImport::add(const LogLine& line) {
+  EditRequest request = line.request;
+  Rollback* rollback = request.action ? std::get_if<Rollback>(&*request.action) : nullptr;
+  const std::uint64_t lastNamed = rollback ? rollback->entries.back().last : 0;
+  if (rollback) {
+    rollback->entries = renumbering_.apply(rollback->entries);
+  }
+  if (isResend(line, request)) {
+    return;
+  }
+  timeMicroseconds_ = line.timeMicroseconds.value_or(server::nowMicroseconds());
+  checkHashes(line);
+  if (lastNamed >= source_.sequence) {
+    file_.fail(fmt::format("rollback: entry {} does not come before it", lastNamed));
+  }
+  if (rollback && rollback->entries.empty()) {
+    return;
+  }
+
+  // What players were paid stands for as long as the world does.
+  Yields yields =
+      isSourceWorld_ && line.chain ? line.yields.value_or(Yields{}) : measureYields(request);
+  const auto entry = std::make_shared<const LogEntry>(
+      nextEntry(head_, std::move(request), timeMicroseconds_, std::move(yields)));
+  if (std::string error; !applyEntry(world_, entry->sequence, entry->request, error)) {
+    file_.fail(error);
+  }
+  applyAction(line, file_, routes_);
+  history_.add(*entry);
+  renumbering_.add(source_.sequence, entry->sequence);
+  head_ = server::cursorAfter(*entry);
+  check(batch_.append(entry));
+}
+
+bool LogImport::isResend(const LogLine& line, const EditRequest& request) {
+  if (request.requestId.empty()) {
+    return false;
+  }
+  const absl::StatusOr<server::SharedEntry> earlier =
+      batch_.find(request.author, request.requestId);
+  check(earlier.status());
+  if (*earlier && (line.sequence || !isResendOf((*earlier)->request, request))) {
+    file_.fail(fmt::format("request_id: this author used it for entry {}", (*earlier)->sequence));
+  }
+  return *earlier != nullptr;
+}
+
+void LogImport::checkHashes(const LogLine& line) {
+  const std::uint64_t expected = source_.sequence + 1;
+  const std::uint64_t sequence = line.sequence.value_or(expected);
+  const auto refuse = [&](const std::string& cause) {
+    file_.fail(fmt::format("entry {}: {}", sequence, cause));
+  };
+  if (sequence < expected || (knowsSourceChain_ && sequence > expected)) {
+    refuse(fmt::format("entry {} should come next; lines are missing or out of order", expected));
+  }
+  const LogEntry entry = nextEntry({sequence - 1, source_.chain}, line.request, timeMicroseconds_,
+                                   line.yields.value_or(Yields{}));
+  if (line.digest && line.digest != entry.digest) {
+    refuse("its content has changed: it gives the digest " + formatHash(entry.digest));
+  }
+  if (knowsSourceChain_ && line.chain && line.chain != entry.chain) {
+    refuse("its chain does not follow from its content and the entries before it");
+  }
+  source_ = server::cursorAfter(entry);
+}
+
+Yields LogImport::measureYields(const EditRequest& request) const {
+  const auto* rollback = actionAs<Rollback>(request);
+  if (rollback == nullptr) {
+    return request.action ? Yields{} : world_.measureYields(request.brushes);
+  }
+  std::string error;
+  return history_.yieldsOf(
+      valueOrFail(world_.previewRollback(rollback->entries, error), file_.place(), error));
+}
+
+}  // namespace voxelforge::cli

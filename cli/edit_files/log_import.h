@@ -1,0 +1,58 @@
+// Rebuilds a store from an exported log or an edit file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "VoxelForgeCore/internal/route_set.h"
+#include "VoxelForgeCore/world.h"
+#include "cli/edit_files/edit_file.h"
+#include "cli/edit_files/renumbering.h"
+#include "server/authority/history.h"
+#include "server/log/store.h"
+
+namespace voxelforge::cli {
+
+/// Why a log's first line rules out playing it on this terrain as it is, if it does.
+std::optional<std::string> terrainMismatch(const VoxelForgeCore::LogLine& line,
+                                           std::uint64_t fingerprint);
+
+/// Appends a file's lines to a batch on an empty store, and checks every hash that they carry. A
+/// store with the log's own identity gets the very same entries. Any other gets the same edits and
+/// times, under sequences, yields and a chain of its own. For one thread.
+class LogImport {
+ public:
+  /// `source` is the identity on the first line. Without it, chains cannot be checked and sequences
+  /// only have to rise. The file and the batch must outlive the import.
+  LogImport(const EditFile& file, server::LogBatch& batch,
+            const VoxelForgeCore::ResolvedWorldSnapshot& snapshot,
+            const std::optional<VoxelForgeCore::WorldIdentity>& source);
+
+  /// Takes the line that the file read last, or throws Failure. Skips a hand-written resend, as a
+  /// server would, and a rollback of entries none of which are in the file.
+  void add(const VoxelForgeCore::LogLine& line);
+
+  std::uint64_t lastSequence() const { return head_.sequence; }
+
+ private:
+  bool isResend(const VoxelForgeCore::LogLine& line, const VoxelForgeCore::EditRequest& request);
+  void checkHashes(const VoxelForgeCore::LogLine& line);
+  VoxelForgeCore::Yields measureYields(const VoxelForgeCore::EditRequest& request) const;
+
+  const EditFile& file_;
+  server::LogBatch& batch_;
+  VoxelForgeCore::LogCursor head_;
+  std::int64_t timeMicroseconds_ = 0;
+  VoxelForgeCore::World world_;
+  VoxelForgeCore::RouteSet routes_;
+  server::History history_;
+
+  const bool knowsSourceChain_;
+  /// How far the lines have come in the log that they were taken from.
+  VoxelForgeCore::LogCursor source_;
+  const bool isSourceWorld_;
+  Renumbering renumbering_;
+};
+
+}  // namespace voxelforge::cli

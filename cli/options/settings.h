@@ -1,0 +1,16 @@
+// Lets every option of a command come from the environment or a config file too.
+#pragma once
+
+#include "cli/arguments/command.h"
+
+namespace voxelforge::cli {
+
+/// `--config FILE`. A command that has it has settings: its `--cache-mb` may also be given as the
+/// variable VOXELFORGE_CACHE_MB, or as the key `cache-mb` of that TOML file.
+Option configOption();
+
+/// The flags of a call, and what they leave open from the environment and then from the file.
+/// Throws UsageError, naming the place, for an unknown key or a missing setting.
+Arguments withSettings(const Options& options, Arguments::Values flags);
+
+}  // namespace voxelforge::cli

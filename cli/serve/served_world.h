@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "cli/arguments/command.h"
+#include "server/server.h"
+
+namespace voxelforge::cli {
+
+/// Serves the world that a command line names, and can follow its file as it is saved. For one
+/// thread.
+class ServedWorld {
+ public:
+  /// Starts the server, or throws Failure. `arguments` must outlive this.
+  ServedWorld(const Arguments& arguments, server::ServerOptions options);
+
+  server::Server& server() { return *server_; }
+
+  /// Call it a few times a second. Once the file has changed and then rested for one call, a server
+  /// of the new world takes the old one's addresses. An invalid file is reported in the log and the
+  /// console, and leaves the server as it is.
+  void reloadIfSaved();
+  /// Has the server take up its secrets and certificate as their files now stand.
+  void reloadCredentials();
+
+ private:
+  /// Looked up by path, so it also follows a file that an editor replaces by renaming.
+  struct FileStamp {
+    bool operator==(const FileStamp&) const = default;
+
+    std::filesystem::file_time_type modified;
+    std::uintmax_t size{};
+  };
+
+  FileStamp readStamp() const;
+  void start();
+
+  const Arguments& arguments_;
+  server::ServerOptions options_;
+  /// A pipe cannot be read twice.
+  const bool rereadsSecrets_ =
+      std::filesystem::is_regular_file(arguments_.text("--secret-file").value_or(""));
+  FileStamp loadedStamp_ = readStamp();
+  FileStamp lastStamp_ = loadedStamp_;
+  VoxelForgeCore::ResolvedWorldSnapshot snapshot_;
+  std::unique_ptr<server::Server> server_;
+};
+
+}  // namespace voxelforge::cli

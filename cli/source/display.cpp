@@ -1,0 +1,74 @@
+#include "cli/source/display.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "cli/jobs/progress.h"
+
+namespace voxelforge::cli {
+
+using namespace VoxelForgeCore;
+
+namespace {
+
+void checkLimit(std::size_t count, std::size_t limit, const char* things) {
+  if (count > limit) {
+    throw Failure(fmt::format("the area has more than {} {}; give a smaller box or a higher --lod",
+                              limit, things));
+  }
+}
+
+}  // namespace
+
+std::vector<DisplayedTile> displayedTiles(Source& source, const Area& area,
+                                          const std::function<bool(const TileKey&)>& isWanted) {
+  checkLimit(area.keys.size(), kMaxDisplayedTiles, "tiles");
+  Area fetched = area;
+  if (isWanted) {
+    std::erase_if(fetched.keys, std::not_fn(isWanted));
+    fetched.camera.reset();
+  }
+  const auto isDisplayed = [&](const TileKey& key) {
+    return std::binary_search(area.keys.begin(), area.keys.end(), key);
+  };
+  std::vector<DisplayedTile> tiles;
+  std::size_t triangles = 0;
+  Progress progress("tiles", fetched.keys.size());
+  source.forEachTile(fetched, [&](TileMesh mesh) {
+    progress.advance();
+    std::vector<std::uint32_t> indices = drawIndices(mesh, seamMask(mesh.key, isDisplayed));
+    triangles += indices.size() / 3;
+    checkLimit(triangles, kMaxDisplayedTriangles, "triangles");
+    if (!indices.empty()) {
+      tiles.push_back({mesh.key, std::move(mesh.vertices), std::move(indices)});
+    }
+  });
+  return tiles;
+}
+
+Vec3d worldPositionVoxels(const Vec3i& tileOrigin, const MeshVertex& vertex) {
+  Vec3d position;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double centimetres = vertex.position[axis];
+    const double offsetQ = std::round(centimetres * kSubvoxelsPerVoxel / kCentimetresPerVoxel);
+    position[axis] = tileOrigin[axis] + offsetQ / kSubvoxelsPerVoxel;
+  }
+  return position;
+}
+
+float linearLight(std::uint8_t channel) {
+  static const std::array<float, 256> kTable = [] {
+    std::array<float, 256> table{};
+    for (std::size_t index = 0; index < table.size(); ++index) {
+      const float level = static_cast<float>(index) / 255;
+      table[index] = level <= 0.04045f ? level / 12.92f : std::pow((level + 0.055f) / 1.055f, 2.4f);
+    }
+    return table;
+  }();
+  return kTable[channel];
+}
+
+}  // namespace voxelforge::cli

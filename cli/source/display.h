@@ -1,0 +1,37 @@
+// What a client would draw.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "cli/source/source.h"
+
+namespace voxelforge::cli {
+
+/// Limits on what is held in memory for one picture or model.
+inline constexpr std::size_t kMaxDisplayedTiles = 262'144;
+inline constexpr std::size_t kMaxDisplayedTriangles = 50'000'000;
+
+struct DisplayedTile {
+  VoxelForgeCore::TileKey key;
+  std::vector<VoxelForgeCore::MeshVertex> vertices;
+  /// The surface, and the seam patches that its neighbours call for. Never empty.
+  std::vector<std::uint32_t> indices;
+};
+
+/// The area's tiles that have triangles. Those that `isWanted` rejects are not fetched, but still
+/// count as neighbours. Throws Failure past the limits.
+std::vector<DisplayedTile> displayedTiles(
+    Source& source, const Area& area,
+    const std::function<bool(const VoxelForgeCore::TileKey&)>& isWanted = {});
+
+/// A vertex's exact position in the world, which is the same in every tile that shares it.
+VoxelForgeCore::Vec3d worldPositionVoxels(const VoxelForgeCore::Vec3i& tileOrigin,
+                                          const VoxelForgeCore::MeshVertex& vertex);
+
+/// One channel of an sRGB colour as linear light, from 0 to 1.
+float linearLight(std::uint8_t channel);
+
+}  // namespace voxelforge::cli

@@ -1,0 +1,173 @@
+#include "cli/source/offline_source.h"
+
+#include <limits>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "cli/edit_files/edit_file.h"
+#include "cli/edit_files/file_routes.h"
+#include "cli/edit_files/log_import.h"
+#include "cli/io/streams.h"
+#include "cli/jobs/parallel.h"
+#include "cli/jobs/progress.h"
+#include "cli/options/world_file.h"
+
+namespace voxelforge::cli {
+namespace {
+
+using namespace VoxelForgeCore;
+
+/// Where each short run of tiles above each other starts, and then where the last ends. Such tiles
+/// share their columns, which two threads would both compute.
+std::vector<std::size_t> stacksIn(std::span<const TileKey> keys) {
+  constexpr std::size_t kTallest = 8;
+  std::vector<std::size_t> starts{0};
+  for (std::size_t index = 1; index < keys.size(); ++index) {
+    TileKey level = keys[index];
+    level.coordinate.z = keys[index - 1].coordinate.z;
+    if (level != keys[index - 1] || index - starts.back() == kTallest) {
+      starts.push_back(index);
+    }
+  }
+  starts.push_back(keys.size());
+  return starts;
+}
+
+class OfflineSource final : public Source {
+ public:
+  OfflineSource(WorldView view, RouteSet routes, const Arguments& arguments)
+      : view_(std::move(view)),
+        routes_(std::move(routes)),
+        threads_(threadCount(arguments)),
+        options_{.reference = arguments.has("--reference")} {}
+
+  const WorldConfiguration& configuration() override { return view_.snapshot().configuration(); }
+  ResolvedWorldSnapshot snapshot() override { return view_.snapshot(); }
+  const WorldView& view() override { return view_; }
+
+  std::vector<float> densitiesAt(std::span<const Vec3d> positions) override {
+    return view_.densitiesAt(positions);
+  }
+
+  std::vector<RouteAudit> auditRoutes() override {
+    std::vector<RouteAudit> audits(routes_.routes().size());
+    parallelFor("routes", audits.size(), threads_, [&](std::size_t index) {
+      audits[index] = auditRoute(*routes_.routes()[index], view_);
+    });
+    return audits;
+  }
+
+  void forEachTile(const Area& area, const TileSink& sink) override {
+    // A lone thread holds one mesh, which stays in its cache.
+    const std::size_t batchSize = 1 + 256 * static_cast<std::size_t>(threads_ - 1);
+    generate(area.keys, batchSize, [](TileMesh mesh) { return mesh; }, sink);
+  }
+
+  void forEachSummary(const Area& area, const SummarySink& sink) override {
+    const std::size_t batchSize = 1 + 2048 * static_cast<std::size_t>(threads_ - 1);
+    generate(area.keys, batchSize, TileSummary::of, sink);
+  }
+
+ private:
+  /// Gives `sink` what the threads `keep` of each mesh, of which they hold a batch at once.
+  template <typename Keep, typename Sink>
+  void generate(std::span<const TileKey> keys, std::size_t batchSize, Keep keep, const Sink& sink) {
+    std::vector<decltype(keep(TileMesh()))> kept;
+    for (; !keys.empty(); keys = keys.subspan(kept.size())) {
+      kept.resize(std::min(batchSize, keys.size()));
+      const std::vector<std::size_t> starts = stacksIn(keys.first(kept.size()));
+      parallelFor(starts.size() - 1, threads_, [&](std::size_t stack) {
+        for (std::size_t index = starts[stack]; index < starts[stack + 1]; ++index) {
+          std::string error;
+          kept[index] =
+              keep(valueOrFail(view_.generateTile(keys[index], options_, error), "tile", error));
+        }
+      });
+      for (auto& each : kept) {
+        sink(std::move(each));
+      }
+    }
+  }
+
+  WorldView view_;
+  RouteSet routes_;
+  int threads_;
+  TileGenerationOptions options_;
+};
+
+/// Recognises resent requests as a server does, so that a file gives one terrain in both places.
+class SeenRequests {
+ public:
+  bool isResend(const EditRequest& request, const EditFile& file) {
+    if (request.requestId.empty()) {
+      return false;
+    }
+    const auto [first, isNew] = requests_.try_emplace({request.author, request.requestId}, request);
+    if (first->second != request) {
+      file.fail("request_id: this author used it earlier in the file, for another edit");
+    }
+    return !isNew;
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, EditRequest> requests_;
+};
+
+/// Gives the routes at the sequence `at`, or at the end.
+RouteSet applyEdits(const std::string& path, World& world, std::optional<std::uint64_t> at) {
+  RouteSet routes(world.snapshot());
+  RouteSet wanted = routes;
+  EditFile file(path, world.snapshot().configuration().palette);
+  SeenRequests seen;
+  Progress progress("edits", 0);
+  while (std::optional<LogLine> line = file.next()) {
+    progress.advance();
+    if (const auto mismatch = terrainMismatch(*line, world.snapshot().fingerprint())) {
+      file.fail(*mismatch);
+    }
+    if (!line->sequence && seen.isResend(line->request, file)) {
+      continue;
+    }
+    const std::uint64_t sequence = line->sequence.value_or(world.sequence() + 1);
+    if (std::string error; !applyEntry(world, sequence, line->request, error)) {
+      file.fail(error);
+    }
+    if (const std::uint64_t digest = entryDigest(sequence, line->request);
+        line->sequence && line->digest && line->digest != digest) {
+      file.fail(fmt::format("digest: the content gives {}; if you changed it, remove the digest",
+                            formatHash(digest)));
+    }
+    applyAction(*line, file, routes);
+    if (line->request.action && sequence <= at.value_or(sequence)) {
+      wanted = routes;
+    }
+  }
+  if (world.sequence() == 0) {
+    printNote(path + " holds no edits");
+  }
+  return wanted;
+}
+
+}  // namespace
+
+std::unique_ptr<Source> sourceFromView(WorldView view, const Arguments& arguments) {
+  RouteSet routes(view.snapshot());
+  return std::make_unique<OfflineSource>(std::move(view), std::move(routes), arguments);
+}
+
+std::unique_ptr<Source> openOfflineSource(const Arguments& arguments) {
+  const std::optional<std::uint64_t> at =
+      arguments.integer("--at", 0, std::numeric_limits<std::int64_t>::max());
+  World world(loadWorld(arguments));
+  const std::optional<std::string> edits = arguments.text("--edits");
+  RouteSet routes = edits ? applyEdits(*edits, world, at) : RouteSet(world.snapshot());
+  if (at > world.sequence()) {
+    throw Failure(fmt::format("--at {}: the edits end at sequence {}", *at, world.sequence()));
+  }
+  return std::make_unique<OfflineSource>(at ? world.at(*at) : world.view(), std::move(routes),
+                                         arguments);
+}
+
+}  // namespace voxelforge::cli

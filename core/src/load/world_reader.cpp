@@ -1,0 +1,136 @@
+// Reads a world file into a WorldSpec.
+#include <array>
+#include <iterator>
+
+#include "VoxelForgeCore/snapshot.h"
+#include "load/op_reader.h"
+#include "load/palette.h"
+#include "load/presets.h"
+#include "load/world_spec.h"
+#include "ops/registry.h"
+#include "plan/assembly_manifest.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+void readInteger(const JsonValue& object, std::string_view key, int lowest, int highest,
+                 int& result) {
+  if (const auto value = object.find(key)) {
+    result = static_cast<int>(value->integer(lowest, highest));
+  }
+}
+
+void readLabel(const JsonValue& object, std::string_view key, std::string& result) {
+  if (const auto value = object.find(key)) {
+    result = value->string(kMaxLabelBytes);
+  }
+}
+
+StreamingSettings readStreaming(const JsonValue& object) {
+  object.allowKeys({"lod_count", "radius", "full_resolution_lod_count"});
+  StreamingSettings streaming;
+  readInteger(object, "lod_count", 1, kMaxLod + 1, streaming.lodCount);
+  readInteger(object, "radius", kMinViewRadius, kMaxViewRadius, streaming.radius);
+  readInteger(object, "full_resolution_lod_count", 0, kMaxLod + 1,
+              streaming.fullResolutionLodCount);
+  return streaming;
+}
+
+DetailNames readDetail(const JsonValue& object) {
+  object.allowKeys({"variant", "tunnel_profile", "detail_profile"});
+  DetailNames names;
+  readLabel(object, "variant", names.variant);
+  readLabel(object, "tunnel_profile", names.tunnelProfile);
+  readLabel(object, "detail_profile", names.detailProfile);
+  return names;
+}
+
+void applyPreset(const JsonValue& archetype, StratumSpec& stratum) {
+  Names names;
+  for (const Preset& preset : presets()) {
+    names.push_back(preset.name);
+  }
+  const Preset& preset = presets()[archetype.choice(names)];
+  stratum.archetype = preset.name;
+  stratum.ops =
+      readOps(JsonValue::parse(preset.ops, kMaxWorldFileBytes, archetype.path()), builtInPalette());
+  if (preset.waterLevel >= 0) {
+    stratum.waterLevel = preset.waterLevel;
+  }
+}
+
+StratumSpec readStratum(const JsonValue& object, bool isFirst, const Palette& palette) {
+  object.allowKeys({"name", "archetype", "ops", "params", "height_chunks", "gap_chunks", "open_sky",
+                    "water_level", "based_on"});
+  StratumSpec stratum{.path = object.path()};
+  readLabel(object, "based_on", stratum.archetype);
+  if (const auto archetype = object.find("archetype")) {
+    applyPreset(*archetype, stratum);
+  } else if (!object.find("ops")) {
+    object.fail("a stratum needs an \"archetype\", a list of \"ops\", or both");
+  }
+  stratum.name = stratum.archetype;
+  readLabel(object, "name", stratum.name);
+  readInteger(object, "height_chunks", 1, kMaxHeightChunks, stratum.heightChunks);
+  readInteger(object, "gap_chunks", 0, kMaxHeightChunks, stratum.gapChunks);
+  if (const auto openSky = object.find("open_sky")) {
+    stratum.openSky = openSky->boolean();
+    if (stratum.openSky && !isFirst) {
+      openSky->fail("only the first stratum can be open to the sky");
+    }
+  }
+  if (const auto water = object.find("water_level")) {
+    stratum.waterLevel = water->isNull() ? std::nullopt : std::optional(water->number(0, 1));
+  }
+
+  std::vector<OpSpec> added;
+  if (const auto ops = object.find("ops")) {
+    added = readOps(*ops, palette);
+  }
+  for (const OpType* type : {&spineOp(), &sealOp(), &passagesOp()}) {
+    stratum.structure.emplace_back(*type, object.path());
+  }
+  if (const auto params = object.find("params")) {
+    overrideOps(*params, std::array{&stratum.structure, &stratum.ops, &added}, palette);
+  }
+  std::ranges::move(added, std::back_inserter(stratum.ops));
+  finishOps(stratum.ops);
+  return stratum;
+}
+
+}  // namespace
+
+WorldSpec readWorld(const JsonValue& file) {
+  // First, since a newer file's other keys would only mislead.
+  if (const auto version = file.find("schema_version")) {
+    version->integer(kSchemaVersion, kSchemaVersion);
+  }
+  file.allowKeys({"schema_version", "name", "seed", "base_density", "streaming", "detail",
+                  "materials", "strata", "world_assembly", "$schema"});
+  file.require("schema_version");
+
+  WorldSpec world;
+  readLabel(file, "name", world.name);
+  world.seed = static_cast<std::int64_t>(file.require("seed").bits64());
+  if (const auto density = file.find("base_density")) {
+    world.baseDensity = density->number(kMinBaseDensity, kMaxBaseDensity);
+  }
+  if (const auto streaming = file.find("streaming")) {
+    world.streaming = readStreaming(*streaming);
+  }
+  if (const auto names = file.find("detail")) {
+    world.detail = readDetail(*names);
+  }
+  const auto materials = file.find("materials");
+  world.palette = materials ? readPalette(*materials) : builtInPalette();
+  if (const auto assembly = file.find("world_assembly")) {
+    world.assembly = std::make_shared<const WorldAssemblyManifest>(readAssembly(*assembly));
+  }
+  for (const JsonValue& stratum : file.require("strata").elements(1, kMaxStrata)) {
+    world.strata.push_back(readStratum(stratum, world.strata.empty(), world.palette));
+    world.strata.back().assembly = world.assembly;
+  }
+  return world;
+}
+
+}  // namespace VoxelForgeCore::detail

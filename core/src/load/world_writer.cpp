@@ -1,0 +1,103 @@
+// Writes a WorldSpec as a world file.
+#include <algorithm>
+
+#include "field/op.h"
+#include "json/writer.h"
+#include "load/palette.h"
+#include "load/world_spec.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+using Kind = Parameter::Kind;
+
+OrderedJson writeOps(const std::vector<OpSpec>& ops, const Palette& palette);
+
+OrderedJson writeValue(const OpSpec& op, const Parameter& parameter, const Palette& palette) {
+  switch (parameter.kind) {
+    case Kind::number:
+    case Kind::integer:
+      return jsonNumber(op.number(parameter.name));
+    case Kind::flag:
+      return op.flag(parameter.name);
+    case Kind::choice:
+      return parameter.choices[op.integer(parameter.name)];
+    case Kind::material:
+      return std::ranges::find(palette, op.integer(parameter.name), &Material::id)->name;
+    case Kind::name:
+      return op.value(parameter.name).text;
+    case Kind::document:
+      return OrderedJson::parse(op.value(parameter.name).text);
+    case Kind::ops:
+    case Kind::heightOps:
+    case Kind::biomes:
+      break;
+  }
+  return writeOps(op.ops, palette);
+}
+
+void writeParameters(const OpSpec& op, const Palette& palette, OrderedJson& object) {
+  for (const Parameter& parameter : op.type->parameters) {
+    object[std::string(parameter.name)] = writeValue(op, parameter, palette);
+  }
+}
+
+OrderedJson writeOps(const std::vector<OpSpec>& ops, const Palette& palette) {
+  OrderedJson list = OrderedJson::array();
+  for (const OpSpec& op : ops) {
+    OrderedJson object{{"op", op.type->name}};
+    if (op.id != op.type->name) {
+      object["id"] = op.id;
+    }
+    writeParameters(op, palette, object);
+    list.push_back(std::move(object));
+  }
+  return list;
+}
+
+OrderedJson writeStratum(const StratumSpec& stratum, const Palette& palette) {
+  OrderedJson object{
+      {"name", stratum.name},
+      {"based_on", stratum.archetype},
+      {"height_chunks", stratum.heightChunks},
+      {"gap_chunks", stratum.gapChunks},
+      {"open_sky", stratum.openSky},
+      {"water_level", stratum.waterLevel ? jsonNumber(*stratum.waterLevel) : OrderedJson()},
+      {"ops", writeOps(stratum.ops, palette)}};
+  for (const OpSpec& op : stratum.structure) {
+    writeParameters(op, palette, object["params"][op.id]);
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string writeWorld(const WorldSpec& world) {
+  OrderedJson file{{"schema_version", kSchemaVersion},
+                   {"name", world.name},
+                   {"seed", world.seed},
+                   {"base_density", jsonNumber(world.baseDensity)},
+                   {"streaming",
+                    {{"lod_count", world.streaming.lodCount},
+                     {"radius", world.streaming.radius},
+                     {"full_resolution_lod_count", world.streaming.fullResolutionLodCount}}}};
+  file["detail"] = {{"variant", world.detail.variant},
+                    {"tunnel_profile", world.detail.tunnelProfile},
+                    {"detail_profile", world.detail.detailProfile}};
+  for (const Material& material : world.palette) {
+    file["materials"].push_back({{"id", material.id},
+                                 {"name", material.name},
+                                 {"color", formatColor(material.color)},
+                                 {"diggable", material.diggable},
+                                 {"placeable", material.placeable}});
+  }
+  for (const StratumSpec& stratum : world.strata) {
+    file["strata"].push_back(writeStratum(stratum, world.palette));
+  }
+  if (world.assembly) {
+    file["world_assembly"] = OrderedJson::parse(world.assembly->toJson());
+  }
+  return file.dump(2);
+}
+
+}  // namespace VoxelForgeCore::detail

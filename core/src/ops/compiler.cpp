@@ -1,0 +1,101 @@
+#include "ops/compiler.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "field/paint.h"
+#include "field/shape_ops.h"
+#include "math/hash.h"
+#include "ops/registry.h"
+#include "ops/structural/bores.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+enum Structure { kSpine, kSeal, kPassages };
+
+Field::Layer uniformLayer(std::int32_t bottomQ, const OpSpec& fill, OpContext context) {
+  OpList ops({&fill, 1}, context);
+  return {bottomQ, std::move(context), std::move(ops)};
+}
+
+Field::Layer stackOf(const StratumSpec& stratum, double top, OpContext context) {
+  const double bottom = top - stratum.heightChunks * kTileCells;
+  const double seal = stratum.structure[kSeal].number("thickness");
+  context.extent = {bottom, top, bottom + seal, stratum.openSky ? top : top - seal};
+  context.openSky = stratum.openSky;
+  context.assembly = stratum.assembly;
+  if (context.extent.innerTop <= context.extent.innerBottom) {
+    stratum.structure[kSeal].fail("is so thick that it fills the stratum");
+  }
+  if (stratum.waterLevel) {
+    context.waterZ = context.extent.at(*stratum.waterLevel);
+  }
+  OpList ops;
+  for (const OpSpec& spec : stratum.ops) {
+    if (spec.type->role != Role::disturbance) {
+      ops.append(spec, context);
+    }
+  }
+  if (context.distance.stage == DistanceState::Stage::open) {
+    throw InputError(
+        stratum.path + ".ops",
+        "the last distance source shapes nothing: follow it with sdf_carve or sdf_fill");
+  }
+  return {toQ(bottom - stratum.gapChunks * kTileCells), std::move(context), std::move(ops)};
+}
+
+/// `layers` starts with the sky, so a stratum's layer is one past its index.
+void appendStructure(std::span<const StratumSpec> strata, std::vector<Field::Layer>& layers) {
+  for (std::size_t index = 0; index < strata.size(); ++index) {
+    Field::Layer& layer = layers[index + 1];
+    const std::vector<OpSpec>& structure = strata[index].structure;
+    layer.context.spine = planSpine(structure[kSpine], layer.context);
+    if (structure[kSpine].flag("entry")) {
+      layer.context.passages.push_back(planEntry(structure[kSpine], layer.context));
+    }
+    if (index + 1 < strata.size()) {
+      OpContext& below = layers[index + 2].context;
+      const Bore passage = planPassage(
+          structure[kPassages], layer.context, below.extent,
+          [&](const Vec3d& site) { return layer.anchorNear(site.x, site.y); },
+          [&](const Vec3d& site) { return layers[index + 2].anchorNear(site.x, site.y); });
+      layer.context.passages.push_back(passage);
+      below.passages.push_back(passage);
+    }
+    for (const OpSpec& spec : structure) {
+      layer.ops.append(spec, layer.context);
+    }
+    for (const OpSpec& spec : strata[index].ops) {
+      if (spec.type->role == Role::disturbance) {
+        layer.ops.append(spec, layer.context);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Field compileField(std::span<const StratumSpec> strata, std::int64_t seed, float baseDensity,
+                   const Palette& palette) {
+  const OpContext common{
+      .baseDensity = baseDensity, .palette = &palette, .widestBlockVoxels = 4096};
+  std::vector<Field::Layer> layers;
+  // The first stratum's seal shapes the density on both sides of z = 0.
+  layers.push_back(uniformLayer(toQ(kHardEdgeVoxels), OpSpec(constantVoidOp(), ""), common));
+  double top = 0;
+  for (std::size_t index = 0; index < strata.size(); ++index) {
+    OpContext context = common;
+    context.stratumSeed = hashWords(0, seed, index);
+    context.isFirstStratum = index == 0;
+    layers.push_back(stackOf(strata[index], top, std::move(context)));
+    top = toVoxels(layers.back().bottomQ);
+  }
+  OpSpec bedrock(constantRockOp(), "");
+  bedrock.value("material").number = kBedrockMaterial;
+  layers.push_back(uniformLayer(std::numeric_limits<std::int32_t>::min(), bedrock, common));
+  appendStructure(strata, layers);
+  return {std::move(layers), baseDensity, palette};
+}
+
+}  // namespace VoxelForgeCore::detail

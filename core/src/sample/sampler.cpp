@@ -1,0 +1,91 @@
+#include "sample/sampler.h"
+
+#include <bit>
+#include <optional>
+#include <utility>
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+/// Past these, proving a lattice uniform would cost about as much as sampling it.
+constexpr int kMostBounds = 128;
+constexpr int kSmallestSide = 3;
+/// A lattice that is still open after so many mostly holds a surface, which a few samples can show.
+constexpr int kBoundsBeforeProbe = 3;
+
+/// Whether the samples of a sparser lattice, of about 5 x 5 x 5, differ in sign.
+bool probeFindsSurface(const Lattice& lattice, Sampler& sampler) {
+  const Vec3i cells = lattice.counts - Vec3i{1, 1, 1};
+  const int stride = greater(cells[lattice.box().longestAxis()] / 4, 1);
+  const Lattice sparse{lattice.originQ,
+                       lattice.stepQ * stride,
+                       {cells.x / stride + 1, cells.y / stride + 1, cells.z / stride + 1}};
+  const Arena::Scope scope(sampler.arena());
+  const Range densities = rangeOf(sampler.sample(sampler.pointsOf(sparse), kDensity).density);
+  return densities.low < 0 && densities.high >= 0;
+}
+
+}  // namespace
+
+Sampler::Sampler(const Field& field, const EditHistory& edits, std::uint64_t sequence,
+                 std::span<const EditBrush> extraBrushes, Workspace workspace,
+                 const PackedPage* page)
+    : field_(field),
+      edits_(edits),
+      sequence_(sequence),
+      extraBrushes_(extraBrushes.begin(), extraBrushes.end()),
+      workspace_(std::move(workspace)),
+      page_(page) {
+  workspace_.share(field.memo());
+}
+
+void Sampler::standOn(const TileKey& key) {
+  // A fine tile also asks for slopes, at a voxel past its apron.
+  const Lattice lattice = latticeWithApron(key);
+  workspace_.standOn({lattice.originQ.x, lattice.originQ.y,
+                      std::countr_zero(static_cast<std::uint32_t>(lattice.stepQ)),
+                      lattice.counts.x + apronOf(key)});
+}
+
+Block Sampler::generated(const Points& points, Channels wanted) {
+  const std::optional<Block> kept =
+      page_ != nullptr ? page_->read(points, wanted, field_.baseDensity(), workspace_)
+                       : std::nullopt;
+  return kept ? *kept : field_.evaluateForBrushes(points, wanted, workspace_);
+}
+
+Points Sampler::pointsOf(const Lattice& lattice) {
+  Points points =
+      Points::onGrid(evenAxes(lattice.originQ, lattice.stepQ, lattice.counts, arena()), arena());
+  if (!culling()) {
+    points.grid.reset();
+  }
+  return points;
+}
+
+BoxClassification Sampler::classify(const Lattice& lattice) {
+  std::optional<BoxClassification> verdict;
+  std::vector<Lattice> open;
+  // False once the lattice as a whole can no longer be proved uniform.
+  const auto judge = [&](const Lattice& part) {
+    const BoxClassification own = classify(part.box(), part.stepQ);
+    if (own == BoxClassification::mixed) {
+      open.push_back(part);
+      return part.counts[part.box().longestAxis()] > kSmallestSide;
+    }
+    return std::exchange(verdict, own).value_or(own) == own;
+  };
+
+  bool hopeful = judge(lattice);
+  for (int bounds = 1; hopeful && !open.empty(); bounds += 2) {
+    if (bounds == kBoundsBeforeProbe && probeFindsSurface(lattice, *this)) {
+      return BoxClassification::mixed;
+    }
+    const auto [lower, upper] = open.back().halves();
+    open.pop_back();
+    hopeful = bounds < kMostBounds && judge(lower) && judge(upper);
+  }
+  return hopeful ? *verdict : BoxClassification::mixed;
+}
+
+}  // namespace VoxelForgeCore::detail

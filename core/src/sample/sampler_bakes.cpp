@@ -1,0 +1,79 @@
+// Sampling where edits are crowded.
+#include <algorithm>
+
+#include "edit/fold.h"
+#include "sample/sampler.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+/// The newest brushes stay out of a bake, so that undoing one does not spoil it. It is made again
+/// when twice as many are loose.
+constexpr std::size_t kLooseBrushes = 2;
+
+std::shared_ptr<const BakedSamples> bakedFrom(const Block& block) {
+  return std::make_shared<const BakedSamples>(
+      BakedSamples{{block.density.begin(), block.density.end()},
+                   {block.material.begin(), block.material.end()},
+                   {block.guard.begin(), block.guard.end()},
+                   {block.digLimit.begin(), block.digLimit.end()}});
+}
+
+Block filledFrom(const BakedSamples& samples, Block block) {
+  std::ranges::copy(samples.density, block.density.begin());
+  std::ranges::copy(samples.material, block.material.begin());
+  std::ranges::copy(samples.guard, block.guard.begin());
+  block.digLimit = block.arena().array<float>(samples.digLimit.size());
+  std::ranges::copy(samples.digLimit, block.digLimit.begin());
+  return block;
+}
+
+}  // namespace
+
+bool Sampler::isCrowded(const BoxQ& box, std::size_t brushCount) const {
+  return culling() && findBrushes(box, 0, brushCount).size() == brushCount;
+}
+
+std::shared_ptr<const Bake> Sampler::findBake(const Lattice& lattice) const {
+  Bakes::Versions versions = edits_.bakes().find(lattice);
+  std::ranges::sort(versions, std::greater(),
+                    [](const auto& bake) { return bake ? bake->foldedSequence + 1 : 0; });
+  for (const std::shared_ptr<const Bake>& bake : versions) {
+    if (bake && bake->foldedSequence <= sequence_ &&
+        !edits_.isChangedBetween(bake->sequence, sequence_, lattice.box(), bake->foldedSequence)) {
+      return bake;
+    }
+  }
+  return nullptr;
+}
+
+Block Sampler::sampleBaked(const Lattice& lattice) {
+  const Channels wanted = kDensity | kMaterial | (field_.hasUndiggableRock() ? kGuard : 0);
+  const Points points = pointsOf(lattice);
+  const std::shared_ptr<const Bake> found = findBake(lattice);
+  Bake bake = found ? *found : Bake();
+  const Block block =
+      found ? filledFrom(*bake.samples, Block(points, wanted, field_.baseDensity(), workspace_))
+            : generated(points, wanted);
+  const PointBins bins(points);
+
+  if (bake.sequence < sequence_) {
+    std::ranges::copy(findBrushes(points.box, bake.sequence, SIZE_MAX),
+                      std::back_inserter(bake.loose));
+    bake.sequence = sequence_;
+    if (bake.loose.size() > 2 * kLooseBrushes) {
+      bake.foldedSequence = bake.loose[bake.loose.size() - kLooseBrushes - 1]->sequence;
+      const auto end =
+          std::ranges::upper_bound(bake.loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
+      foldBrushes(activeAmong({bake.loose.begin(), end}), bins, block, field_.baseDensity());
+      bake.loose.erase(bake.loose.begin(), end);
+      bake.samples = nullptr;
+    }
+    bake.samples = bake.samples ? bake.samples : bakedFrom(block);
+    edits_.bakes().keep(lattice, std::make_shared<const Bake>(bake));
+  }
+  foldBrushes(brushesFor(bake.loose, points.box), bins, block, field_.baseDensity());
+  return block;
+}
+
+}  // namespace VoxelForgeCore::detail

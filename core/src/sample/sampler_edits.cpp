@@ -1,0 +1,101 @@
+// Folds brushes into samples and bounds.
+#include <algorithm>
+
+#include "edit/fold.h"
+#include "sample/sampler.h"
+
+namespace VoxelForgeCore::detail {
+namespace {
+
+/// With so many in their box, scattered points are sorted, so that a brush can find its own.
+constexpr std::size_t kManyBrushes = 12;
+/// A bound through so many would cost much and prove little.
+constexpr std::size_t kTooManyToBound = 64;
+/// A reference run applies brushes from this far outside a block too, and so checks their reach.
+constexpr std::int32_t kReferenceMarginQ = 8 * kVoxelQ;
+
+}  // namespace
+
+void Sampler::focusOn(const BoxQ& box) {
+  if (culling()) {
+    focusBox_ = box;
+    focus_ = edits_.index().focusOn(box, sequence_);
+  }
+}
+
+const EditIndex::Focus* Sampler::focusFor(const BoxQ& box) const {
+  return focusBox_ && focusBox_->contains(box) ? &focus_ : nullptr;
+}
+
+std::vector<const IndexedBrush*> Sampler::findBrushes(const BoxQ& box, std::uint64_t after,
+                                                      std::size_t most) const {
+  return edits_.index().find(box, sequence_, after, most, focusFor(box));
+}
+
+std::vector<const Brush*> Sampler::activeAmong(std::span<const IndexedBrush* const> found) const {
+  std::vector<const Brush*> brushes;
+  brushes.reserve(found.size());
+  for (const IndexedBrush* indexed : found) {
+    if (edits_.isActive(*indexed, sequence_)) {
+      brushes.push_back(&indexed->brush);
+    }
+  }
+  return brushes;
+}
+
+std::vector<const Brush*> Sampler::brushesFor(std::span<const IndexedBrush* const> found,
+                                              const BoxQ& box) const {
+  std::vector<const Brush*> brushes = activeAmong(found);
+  for (const Brush& brush : extraBrushes_) {
+    if (brush.reach().meets(box)) {
+      brushes.push_back(&brush);
+    }
+  }
+  return brushes;
+}
+
+Block Sampler::sample(const Points& points, Channels wanted) {
+  const BoxQ box = culling() ? points.box : points.box.grown(kReferenceMarginQ);
+  auto found = findBrushes(box, 0, culling() ? kManyBrushes : SIZE_MAX);
+  PointBins bins(points);
+  if (culling() && found.size() == kManyBrushes) {
+    bins = PointBins(points, arena());
+    found = edits_.index().find(bins, sequence_, 0, SIZE_MAX, focusFor(box));
+  }
+  const std::vector<const Brush*> brushes = brushesFor(found, box);
+  // Where a brush puts its material depends on the density before it.
+  if (brushes.empty() ||
+      ((wanted & kDensity) == 0 && std::ranges::none_of(brushes, &Brush::placesMaterial))) {
+    return generated(points, wanted);
+  }
+  const Block block =
+      generated(points, wanted | kDensity | (field_.hasUndiggableRock() ? kGuard : 0));
+  if (culling()) {
+    foldBrushes(brushes, bins, block, field_.baseDensity());
+  } else {
+    for (const Brush* brush : brushes) {
+      brush->apply(block, field_.baseDensity());
+    }
+  }
+  return block;
+}
+
+BoxClassification Sampler::classify(const BoxQ& box, std::int32_t columnStepQ) {
+  const auto found = findBrushes(box, 0, kTooManyToBound);
+  if (found.size() == kTooManyToBound) {
+    return BoxClassification::mixed;
+  }
+  const Range generated = field_.bound(box, workspace_, columnStepQ);
+  Range density = generated;
+  for (const Brush* brush : brushesFor(found, box)) {
+    density = brush->bound(box, density, field_.baseDensity());
+    if (field_.hasUndiggableRock()) {
+      density.low = lesser(density.low, generated.low);
+    }
+  }
+  return density.high < 0
+             ? BoxClassification::allSolid
+             : (density.low >= 0 ? BoxClassification::allAir : BoxClassification::mixed);
+}
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,230 @@
+// The JSON Schema of a world file.
+#include "VoxelForgeCore/internal/reference.h"
+#include "json/writer.h"
+#include "load/op_reader.h"
+#include "load/palette.h"
+#include "load/presets.h"
+#include "load/world_spec.h"
+#include "ops/registry.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+using namespace detail;
+using Json = OrderedJson;
+using Kind = Parameter::Kind;
+
+Json described(std::string_view description, const Json& schema) {
+  Json result{{"description", description}};
+  result.update(schema);
+  return result;
+}
+
+Json withDefault(Json schema, const Json& value) {
+  schema["default"] = value;
+  return schema;
+}
+
+/// Draft 7 ignores what stands beside a reference, so it is wrapped.
+Json reference(std::string_view name) {
+  return {{"allOf", Json::array({{{"$ref", "#/definitions/" + std::string(name)}}})}};
+}
+
+Json range(const char* type, double lowest, double highest) {
+  return {{"type", type}, {"minimum", jsonNumber(lowest)}, {"maximum", jsonNumber(highest)}};
+}
+
+Json integer(int initial, int lowest, int highest) {
+  return withDefault(range("integer", lowest, highest), initial);
+}
+
+Json flag(bool initial) { return {{"type", "boolean"}, {"default", initial}}; }
+Json label() { return {{"type", "string"}, {"maxLength", kMaxLabelBytes}}; }
+Json anyOf(const Json& a, const Json& b) { return {{"anyOf", Json::array({a, b})}}; }
+
+Json list(const Json& item, int fewest, int most) {
+  return {{"type", "array"}, {"items", item}, {"minItems", fewest}, {"maxItems", most}};
+}
+
+Json closedObject(const Json& properties, const Names& required = {}) {
+  Json schema{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+  if (!required.empty()) {
+    schema["required"] = required;
+  }
+  return schema;
+}
+
+Json valueSchema(const Parameter& parameter) {
+  switch (parameter.kind) {
+    case Kind::number:
+    case Kind::integer:
+      return withDefault(range(parameter.kind == Kind::number ? "number" : "integer",
+                               parameter.lowest, parameter.highest),
+                         jsonNumber(parameter.initial));
+    case Kind::flag:
+      return flag(parameter.initial != 0);
+    case Kind::choice:
+      return {{"enum", parameter.choices},
+              {"default", parameter.choices[static_cast<std::size_t>(parameter.initial)]}};
+    case Kind::material:
+      return withDefault(reference("material"),
+                         builtInPalette()[static_cast<std::size_t>(parameter.initial)].name);
+    case Kind::name:
+      return label();
+    case Kind::document:
+      return {{"type", "object"}};
+    case Kind::ops:
+      return list(reference("nested_op"), 1, kMaxOpsPerStratum);
+    case Kind::heightOps:
+      return list(reference("height_op"), 1, kMaxOpsPerStratum);
+    case Kind::biomes:
+      break;
+  }
+  return list(reference("biome_op"), 1, kMaxOpsPerStratum);
+}
+
+/// An op's keys, none of them required, so that `params` can use it too.
+Json opSchema(const OpType& type) {
+  Json properties = Json::object();
+  if (type.role != Role::structure) {
+    properties["op"] = {{"const", type.name}};
+    properties["id"] = reference("op_id");
+    properties["enabled"] = flag(true);
+  }
+  for (const Parameter& parameter : type.parameters) {
+    const std::string unit = parameter.unit.empty() ? "" : " (" + std::string(parameter.unit) + ")";
+    properties[std::string(parameter.name)] =
+        described(std::string(parameter.meaning) + unit, valueSchema(parameter));
+  }
+  return described(type.summary, closedObject(properties));
+}
+
+/// Any op that may stand in such a list. Choosing by `op` gives better messages than `oneOf`.
+Json opInList(Kind kind, int depth) {
+  Json names = Json::array();
+  Json cases = Json::array();
+  for (const OpType* type : registeredOps()) {
+    if (belongsIn(type->role, kind, depth)) {
+      Json rule = reference("op." + std::string(type->name));
+      for (const Parameter& parameter : type->parameters) {
+        if (parameter.isRequired()) {
+          rule["required"].push_back(parameter.name);
+        }
+      }
+      names.push_back(type->name);
+      cases.push_back(
+          {{"if", {{"properties", {{"op", {{"const", type->name}}}}}}}, {"then", rule}});
+    }
+  }
+  if (names.empty()) {
+    return false;
+  }
+  return {{"type", "object"},
+          {"required", Names{"op"}},
+          {"properties", {{"op", {{"enum", names}}}}},
+          {"allOf", cases}};
+}
+
+Json stratumSchema() {
+  const StratumSpec defaults;
+  Names archetypes;
+  for (const Preset& preset : presets()) {
+    archetypes.push_back(preset.name);
+  }
+  Json params{{"type", "object"}, {"additionalProperties", {{"type", "object"}}}};
+  for (const OpType* type : registeredOps()) {
+    params["properties"][std::string(type->name)] = reference("op." + std::string(type->name));
+  }
+  Json schema = closedObject(
+      {{"name", label()},
+       {"archetype", described("The preset that the stratum starts from.", {{"enum", archetypes}})},
+       {"based_on", described("In a resolved world: the preset that the ops came from.", label())},
+       {"ops", described("Run after those of the preset.",
+                         list(reference("stratum_op"), 0, kMaxOpsPerStratum))},
+       {"params", described("Changes to the stratum's ops, by id or by name.", params)},
+       {"height_chunks", described("The stratum's height, in chunks of 32 voxels.",
+                                   integer(defaults.heightChunks, 1, kMaxHeightChunks))},
+       {"gap_chunks", described("Chunks of bedrock under the stratum.",
+                                integer(defaults.gapChunks, 0, kMaxHeightChunks))},
+       {"open_sky",
+        described("In the first stratum: leaves out its sky cap and top seal.", flag(false))},
+       {"water_level", described("As a share of the stratum's height, or null for none.",
+                                 anyOf(range("number", 0, 1), {{"type", "null"}}))}});
+  schema.update(anyOf({{"required", Names{"archetype"}}}, {{"required", Names{"ops"}}}));
+  return schema;
+}
+
+Json streamingSchema() {
+  const StreamingSettings defaults;
+  return closedObject(
+      {{"lod_count", described("Levels in a view.", integer(defaults.lodCount, 1, kMaxLod + 1))},
+       {"radius", described("Each level covers the tiles this near the camera's.",
+                            integer(defaults.radius, kMinViewRadius, kMaxViewRadius))},
+       {"full_resolution_lod_count",
+        described("Levels for which the core keeps regions.",
+                  integer(defaults.fullResolutionLodCount, 0, kMaxLod + 1))}});
+}
+
+Json paletteSchema() {
+  const Json color = anyOf({{"type", "string"}, {"pattern", "^#?[0-9a-fA-F]{6}$"}},
+                           list(range("integer", 0, 255), 3, 3));
+  return list(closedObject({{"id", range("integer", 0, 255)},
+                            {"name", label()},
+                            {"color", color},
+                            {"diggable", flag(true)},
+                            {"placeable", flag(true)}},
+                           {"id"}),
+              0, 256);
+}
+
+Json definitions() {
+  Names materials;
+  for (const Material& material : builtInPalette()) {
+    materials.emplace_back(material.name);
+  }
+  Json all{
+      {"stratum", stratumSchema()},
+      {"op_id", described("Names the op in params, and seeds it.", label())},
+      {"material", anyOf({{"type", "string"}, {"examples", materials}}, range("integer", 0, 255))},
+      {"stratum_op", opInList(Kind::ops, 0)},
+      {"nested_op", opInList(Kind::ops, 1)},
+      {"height_op", opInList(Kind::heightOps, 1)},
+      {"biome_op", opInList(Kind::biomes, 1)}};
+  for (const OpType* type : registeredOps()) {
+    all["op." + std::string(type->name)] = opSchema(*type);
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string worldSchema() {
+  Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
+              {"title", "VoxelForge world"},
+              {"$comment", "Written by `voxelforge schema`."}};
+  schema.update(closedObject(
+      {{"$schema", {{"type", "string"}}},
+       {"schema_version", {{"const", kSchemaVersion}}},
+       {"name", label()},
+       {"seed",
+        described("Any 64-bit integer, or its digits as a string.",
+                  anyOf({{"type", "integer"}}, {{"type", "string"}, {"pattern", "^-?[0-9]+$"}}))},
+       {"base_density", described("Density saturates at plus and minus this.",
+                                  withDefault(range("number", kMinBaseDensity, kMaxBaseDensity),
+                                              jsonNumber(WorldSpec().baseDensity)))},
+       {"streaming", streamingSchema()},
+       {"detail",
+        described(
+            "Labels that a host's ShapeBuildRequest must match. They change no terrain.",
+            closedObject(
+                {{"variant", label()}, {"tunnel_profile", label()}, {"detail_profile", label()}}))},
+       {"materials", described("Laid over the built-in materials by id.", paletteSchema())},
+       {"world_assembly", described("A manifest from `voxelforge plan`, for the op of this name.",
+                                    {{"type", "object"}})},
+       {"strata", described("From the top down.", list(reference("stratum"), 1, kMaxStrata))}},
+      {"schema_version", "seed", "strata"}));
+  schema["definitions"] = definitions();
+  return schema.dump(1) + "\n";
+}
+
+}  // namespace VoxelForgeCore

@@ -1,0 +1,403 @@
+// The planner works on the display as it will be once every group handed out is finished, so groups
+// and edits can overlap freely; only hashes wait for `finishGroup`.
+//
+// Two neighbours fit if they saw the same field on their shared face. Each tile records the faces
+// that edits have reached since it was meshed, and a group takes in every neighbour across a face
+// that is stale on both sides. All faces of a new tile count as stale.
+#include "VoxelForgeCore/internal/view_planner.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include "VoxelForgeCore/world.h"
+#include "view/view_planner_line.h"
+#include "view/view_planner_steps.h"
+#include "view/view_planner_tree.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+using detail::FaceMask;
+using detail::faceToward;
+using detail::kAllFaces;
+using detail::TileRank;
+using detail::TreeStep;
+using Group = detail::GroupLine::Group;
+
+/// However many edits arrive nearby, the view still grows after this many groups.
+constexpr int kMaxRemeshesInARow = 8;
+
+/// The tiles that meet a brush's reach with this margin may change, and so may the normals on both
+/// sides of each face that does.
+VoxelBox withApron(const VoxelBox& box) { return detail::grownBox(box, -tileReach({}).low.x); }
+
+const TileKey& keyOf(const TileRank& rank) { return std::get<TileKey>(rank); }
+
+}  // namespace
+
+class ViewPlanner::State {
+ public:
+  explicit State(std::span<const HeldTile> held) : line_(held) {
+    for (const HeldTile& tile : displayed()) {  // Finest first.
+      const TileKey& key = tile.key;
+      const auto conflicts = [&](const TileKey& finer) {
+        return finer.lod < key.lod - 1 || detail::isWithin(finer, key);
+      };
+      if (!isValidTile(key) || std::ranges::any_of(shown_.touching(key), conflicts)) {
+        rejected_.push_back(key);
+      } else {
+        shown_.insert(key);
+        tiles_[key].trust = Trust::unchecked;
+        stale_.insert(rank(key));
+      }
+    }
+    // The display draws its seams against everything that it holds.
+    for (auto& [key, tile] : tiles_) {
+      tile.seams =
+          seamMask(key, [&](const TileKey& other) { return line_.hashOf(other).has_value(); });
+    }
+  }
+
+  void setView(std::span<const Vec3d> viewpoints, const StreamingSettings& settings) {
+    std::vector<Vec3i> centres;
+    for (const Vec3d& viewpoint : viewpoints) {
+      centres.push_back(tileAt(viewpoint, 0).coordinate);
+    }
+    if (settings_ == settings && centres_ == centres) {
+      return;
+    }
+    settings_ = settings;
+    centres_ = std::move(centres);
+
+    rerank(stale_);
+
+    std::vector<TileKey> desired = desiredTiles(viewpoints, settings);
+    if (desired == desiredKeys_) {
+      rerank(missing_);
+      return;
+    }
+    desiredKeys_ = std::move(desired);
+    desired_ = {};
+    missing_.clear();
+    for (const TileKey& key : desiredKeys_) {
+      desired_.insert(key);
+      if (!shown_.contains(key)) {
+        missing_.insert(rank(key));
+      }
+    }
+    outOfView_.clear();
+    for (const auto& [key, tile] : tiles_) {
+      if (!detail::isInView(key, desired_)) {
+        outOfView_.insert(key);
+      }
+    }
+  }
+
+  void noteReach(const VoxelBox& brushReach, int promptLod) {
+    const VoxelBox reach = withApron(brushReach);
+    line_.noteEdit(reach);
+    for (const TileKey& key : shown_.meeting(reach)) {
+      markStale(key, detail::facesMet(key, reach), /*waits=*/key.lod > promptLod);
+    }
+  }
+
+  const std::optional<VoxelBox>& sight() { return line_.bounds(); }
+
+  std::size_t waitingCount(int lod) const { return waiting_.at(lod).size(); }
+
+  void releaseWaiting(int lod) {
+    for (const TileKey& key : std::exchange(waiting_.at(lod), {})) {
+      stale_.insert(rank(key));
+    }
+  }
+
+  std::optional<std::vector<TileKey>> nextGroup() {
+    if (!settings_) {
+      return std::nullopt;
+    }
+    if (!rejected_.empty() || !outOfView_.empty()) {
+      return planRemoval();
+    }
+    const bool hasTurn = !stale_.empty() && remeshesInARow_ < kMaxRemeshesInARow;
+    if (!missing_.empty() && !(hasTurn && *stale_.begin() < *missing_.begin())) {
+      remeshesInARow_ = 0;
+      return plan(detail::stepToward(nextGoal(), shown_, desired_), {});
+    }
+    if (stale_.empty()) {
+      return std::nullopt;
+    }
+    remeshesInARow_ = std::min(remeshesInARow_ + 1, kMaxRemeshesInARow);
+    return planRemesh();
+  }
+
+  std::optional<UrgentGroup> nextUrgentGroup() {
+    // The removal of a rejected tile must come first, as it may overlap any other.
+    if (!settings_ || !rejected_.empty() || stale_.empty() || keyOf(*stale_.begin()).lod > 0) {
+      return std::nullopt;
+    }
+    std::optional<std::vector<TileKey>> keys = planRemesh();
+    return keys ? std::optional(UrgentGroup{*std::move(keys), line_.hurryLast()}) : std::nullopt;
+  }
+
+  ViewUpdate finishGroup(std::span<const std::uint64_t> hashes) {
+    Group group = line_.takeFirst();
+    if (group.isCheck) {
+      finishCheck(group.meshed, hashes);
+      return {};
+    }
+    return line_.show(std::move(group), hashes);
+  }
+
+  bool isComplete() const {
+    return settings_ && rejected_.empty() && outOfView_.empty() && missing_.empty() &&
+           stale_.empty() && std::ranges::all_of(waiting_, &std::set<TileKey>::empty) &&
+           line_.empty();
+  }
+
+  std::vector<HeldTile> displayed() const { return line_.displayed(); }
+
+ private:
+  /// Nothing is known about the faces of a held tile until its hash has been checked.
+  enum class Trust : std::uint8_t { known, unchecked, beingChecked };
+
+  struct Tile {
+    Trust trust = Trust::known;
+    bool isStale{};
+    FaceMask staleFaces{};
+    SeamMask seams{};
+  };
+
+  TileRank rank(const TileKey& key) const { return detail::rankTile(key, centres_); }
+
+  void rerank(std::set<TileRank>& ranks) const {
+    for (const TileRank& old : std::exchange(ranks, {})) {
+      ranks.insert(rank(keyOf(old)));
+    }
+  }
+
+  void markStale(const TileKey& key, FaceMask faces, bool waits = false) {
+    Tile& tile = tiles_.at(key);
+    tile.staleFaces |= faces;
+    if (std::exchange(tile.isStale, true)) {
+      return;
+    }
+    if (waits) {
+      waiting_[key.lod].insert(key);
+    } else {
+      stale_.insert(rank(key));
+    }
+  }
+
+  void markFresh(const TileKey& key, Trust trust) {
+    Tile& tile = tiles_.at(key);
+    if (tile.isStale || tile.trust == Trust::unchecked) {
+      stale_.erase(rank(key));
+      waiting_[key.lod].erase(key);
+    }
+    tile = {.trust = trust, .seams = tile.seams};
+  }
+
+  /// The nearest missing tile, unless a fast camera has left so many fine tiles behind that merging
+  /// them can wait no longer.
+  TileKey nextGoal() const {
+    if (tiles_.size() > 2 * desiredKeys_.size()) {
+      for (auto goal = missing_.rbegin(); goal != missing_.rend(); ++goal) {
+        if (shown_.hasTilesInside(keyOf(*goal))) {
+          return keyOf(*goal);
+        }
+      }
+    }
+    return keyOf(*missing_.begin());
+  }
+
+  std::vector<TileKey> planRemoval() {
+    Group group;
+    apply({.removed = std::exchange(outOfView_, {})}, group);
+    for (const TileKey& key : std::exchange(rejected_, {})) {
+      group.update.removed.push_back(key);
+      if (isValidTile(key)) {
+        refreshSeams(key, group);
+      }
+    }
+    return handOut(std::move(group), {});
+  }
+
+  std::optional<std::vector<TileKey>> planRemesh() {
+    const TileKey key = keyOf(*stale_.begin());
+    return tiles_.at(key).trust == Trust::known ? plan({}, {key}) : planCheck({key});
+  }
+
+  /// Plans a step, or the remeshing of some tiles, with the stale tiles that must change with it.
+  std::optional<std::vector<TileKey>> plan(const TreeStep& step, std::set<TileKey> remeshed) {
+    std::set<TileKey> unknown;
+    std::vector<TileKey> open(step.added.begin(), step.added.end());
+    open.insert(open.end(), remeshed.begin(), remeshed.end());
+    while (!open.empty()) {
+      const TileKey key = open.back();
+      open.pop_back();
+      const FaceMask faces = step.added.contains(key) ? kAllFaces : tiles_.at(key).staleFaces;
+      for (const TileKey& other : faces != 0 ? shown_.touching(key) : std::vector<TileKey>()) {
+        if ((faces & faceToward(key, other)) == 0 || step.removed.contains(other)) {
+          continue;
+        }
+        const Tile& tile = tiles_.at(other);
+        if (tile.trust != Trust::known) {
+          unknown.insert(other);
+        } else if ((tile.staleFaces & faceToward(other, key)) != 0 &&
+                   remeshed.insert(other).second) {
+          open.push_back(other);
+        }
+      }
+    }
+    if (!unknown.empty()) {
+      return planCheck(std::move(unknown));
+    }
+
+    Group group;
+    apply(step, group);
+    for (const TileKey& key : remeshed) {
+      markFresh(key, Trust::known);
+      group.update.affectedByLod.resize(key.lod + 1);
+      group.update.affectedByLod.back().push_back(key);
+    }
+    remeshed.insert(step.added.begin(), step.added.end());
+    return handOut(std::move(group), remeshed);
+  }
+
+  std::optional<std::vector<TileKey>> planCheck(std::set<TileKey> keys) {
+    std::erase_if(keys,
+                  [&](const TileKey& key) { return tiles_.at(key).trust != Trust::unchecked; });
+    if (keys.empty()) {
+      return std::nullopt;
+    }
+    for (const TileKey& key : keys) {
+      markFresh(key, Trust::beingChecked);
+    }
+    return handOut({.isCheck = true}, keys);
+  }
+
+  void finishCheck(std::span<const TileSeams> checked, std::span<const std::uint64_t> hashes) {
+    for (std::size_t index = 0; index < checked.size(); ++index) {
+      const TileKey& key = checked[index].key;
+      const auto tile = tiles_.find(key);
+      if (tile != tiles_.end() && tile->second.trust == Trust::beingChecked) {
+        tile->second.trust = Trust::known;
+        if (line_.hashOf(key) != hashes[index]) {
+          markStale(key, kAllFaces);
+        }
+      }
+    }
+  }
+
+  void apply(const TreeStep& step, Group& group) {
+    for (const TileKey& key : step.removed) {
+      markFresh(key, Trust::known);
+      shown_.erase(key);
+      tiles_.erase(key);
+      group.update.removed.push_back(key);
+    }
+    for (const TileKey& key : step.added) {
+      shown_.insert(key);
+      tiles_[key] = {};
+      missing_.erase(rank(key));
+    }
+    for (const std::set<TileKey>* changed : {&step.removed, &step.added}) {
+      for (const TileKey& key : *changed) {
+        refreshSeams(key, group);
+      }
+    }
+  }
+
+  /// Updates the masks that depend on whether `changed` is shown: its own, and those of the tiles
+  /// one level finer against its faces.
+  void refreshSeams(const TileKey& changed, Group& group) {
+    const auto refresh = [&](const TileKey& key) {
+      const SeamMask seams =
+          seamMask(key, [&](const TileKey& other) { return shown_.contains(other); });
+      if (std::exchange(tiles_.at(key).seams, seams) != seams) {
+        group.newSeams[key] = seams;
+      }
+    };
+    if (shown_.contains(changed)) {
+      refresh(changed);
+    }
+    for (const TileKey& key : changed.lod > 0 ? shown_.touching(changed) : std::vector<TileKey>()) {
+      if (key.lod == changed.lod - 1 && faceToward(key, changed) != 0) {
+        refresh(key);
+      }
+    }
+  }
+
+  std::vector<TileKey> handOut(Group group, const std::set<TileKey>& keys) {
+    for (const TileKey& key : keys) {
+      group.meshed.push_back({key, tiles_.at(key).seams});
+    }
+    line_.append(std::move(group));
+    return {keys.begin(), keys.end()};
+  }
+
+  // What is wanted.
+  std::optional<StreamingSettings> settings_;
+  std::vector<Vec3i> centres_;
+  std::vector<TileKey> desiredKeys_;
+  detail::TileTree desired_;
+
+  // The display after the unfinished groups.
+  detail::TileTree shown_;
+  detail::TileMap<Tile> tiles_;
+
+  // The work that is not yet handed out.
+  std::vector<TileKey> rejected_;
+  std::set<TileKey> outOfView_;
+  std::set<TileRank> missing_;
+  std::set<TileRank> stale_;
+  /// By level: stale, but not yet in `stale_`.
+  std::array<std::set<TileKey>, kMaxLod + 1> waiting_;
+  int remeshesInARow_{};
+
+  detail::GroupLine line_;
+};
+
+ViewPlanner::ViewPlanner(std::span<const HeldTile> held) : state_(std::make_unique<State>(held)) {}
+ViewPlanner::ViewPlanner(ViewPlanner&&) noexcept = default;
+ViewPlanner& ViewPlanner::operator=(ViewPlanner&&) noexcept = default;
+ViewPlanner::~ViewPlanner() = default;
+
+void ViewPlanner::setView(std::span<const Vec3d> viewpointsVoxels,
+                          const StreamingSettings& settings) {
+  state_->setView(viewpointsVoxels, settings);
+}
+
+void ViewPlanner::noteEdit(std::span<const EditBrush> brushes, int promptLod) {
+  for (const EditBrush& brush : brushes) {
+    state_->noteReach(brushReach(brush), promptLod);
+  }
+}
+
+void ViewPlanner::noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod) {
+  if (const std::optional<VoxelBox>& sight = state_->sight()) {
+    for (const VoxelBox& reach : view.reachesChangedAfter(sequence, withApron(*sight))) {
+      state_->noteReach(reach, promptLod);
+    }
+  }
+}
+
+std::size_t ViewPlanner::waitingCount(int lod) const { return state_->waitingCount(lod); }
+
+void ViewPlanner::releaseWaiting(int lod) { state_->releaseWaiting(lod); }
+
+std::optional<UrgentGroup> ViewPlanner::nextUrgentGroup() { return state_->nextUrgentGroup(); }
+
+std::optional<std::vector<TileKey>> ViewPlanner::nextGroup() { return state_->nextGroup(); }
+
+ViewUpdate ViewPlanner::finishGroup(std::span<const std::uint64_t> hashes) {
+  return state_->finishGroup(hashes);
+}
+
+bool ViewPlanner::isComplete() const { return state_->isComplete(); }
+
+std::vector<HeldTile> ViewPlanner::displayed() const { return state_->displayed(); }
+
+}  // namespace VoxelForgeCore
