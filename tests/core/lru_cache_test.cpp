@@ -52,14 +52,5 @@ TEST(LruCache, ReplacesAChargeAndEvictsAnEntryThatCannotFit) {
   EXPECT_EQ(cache.totalCharge(), 0U);
 }
 
-TEST(LruCache, ReleasesTheChargeOfATakenEntry) {
-  NumberCache cache(5);
-  insertNumber(cache, 1, 2);
-  insertNumber(cache, 2, 3);
-  EXPECT_EQ(cache.take(2), 20);
-  EXPECT_EQ(cache.take(2), std::nullopt);
-  EXPECT_EQ(cache.totalCharge(), 2U);
-}
-
 }  // namespace
 }  // namespace VoxelForgeCore::testing

@@ -6,14 +6,13 @@
 #include <iterator>
 #include <list>
 #include <map>
-#include <optional>
 #include <utility>
 
 namespace VoxelForgeCore {
 
 /// A map that evicts its least recently used entries when the sum of their charges exceeds its
 /// capacity. `Map` and `MapOptions` choose the standard map that indexes them. A pointer to an
-/// entry is valid until that entry is taken or evicted. For one thread at a time.
+/// entry is valid until that entry is evicted. For one thread at a time.
 template <typename Key, typename Value, template <typename...> class Map = std::map,
           typename... MapOptions>
 class LruCache {
@@ -27,8 +26,8 @@ class LruCache {
 
   /// The capacity and the charges share any one unit, such as bytes.
   explicit LruCache(std::size_t capacity) : capacity_(capacity) {}
-  LruCache(LruCache&&) noexcept = default;
-  LruCache& operator=(LruCache&&) noexcept = default;
+  LruCache(const LruCache&) = delete;
+  LruCache& operator=(const LruCache&) = delete;
 
   std::size_t totalCharge() const { return totalCharge_; }
 
@@ -72,29 +71,15 @@ class LruCache {
     totalCharge_ += charge;
     Entries evicted;
     while (totalCharge_ > capacity_) {
-      moveOut(std::prev(entries_.end()), evicted);
+      const auto oldest = std::prev(entries_.end());
+      totalCharge_ -= oldest->charge;
+      index_.erase(oldest->key);
+      evicted.splice(evicted.end(), entries_, oldest);
     }
     return evicted;
   }
 
-  /// Removes the key, and returns its value if it had one.
-  std::optional<Value> take(const Key& key) {
-    const auto found = index_.find(key);
-    if (found == index_.end()) {
-      return std::nullopt;
-    }
-    Entries taken;
-    moveOut(found->second, taken);
-    return std::move(taken.front().value);
-  }
-
  private:
-  void moveOut(typename Entries::iterator entry, Entries& destination) {
-    totalCharge_ -= entry->charge;
-    index_.erase(entry->key);
-    destination.splice(destination.end(), entries_, entry);
-  }
-
   std::size_t capacity_;
   std::size_t totalCharge_ = 0;
   /// The most recently used comes first.

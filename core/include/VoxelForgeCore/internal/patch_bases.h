@@ -3,12 +3,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <utility>
 
 #include "VoxelForgeCore/clipmap.h"
-#include "VoxelForgeCore/internal/lru_cache.h"
 
 namespace VoxelForgeCore {
 
@@ -18,33 +18,49 @@ namespace VoxelForgeCore {
 template <typename Base>
 class PatchBases {
  public:
-  explicit PatchBases(std::size_t maxRemovedCount) : removed_(maxRemovedCount) {}
+  explicit PatchBases(std::size_t maxRemovedCount) : maxRemovedCount_(maxRemovedCount) {}
 
   /// Forgets a key, and gives its base if it had one.
   std::optional<Base> take(const TileKey& key) {
-    if (auto node = displayed_.extract(key)) {
-      return std::move(node.mapped());
+    auto node = entries_.extract(key);
+    if (node.empty()) {
+      return std::nullopt;
     }
-    return removed_.take(key);
+    removed_.erase(node.mapped().removalNumber);
+    return std::move(node.mapped().base);
   }
 
   /// The key is now displayed, with this base.
   void put(const TileKey& key, Base base) {
-    removed_.take(key);
-    displayed_.insert_or_assign(key, std::move(base));
+    take(key);
+    entries_.emplace(key, Entry{std::move(base)});
   }
 
   /// The key has left the display. Past the limit, the one that left first is forgotten.
   void noteRemoved(const TileKey& key) {
-    if (auto node = displayed_.extract(key)) {
-      removed_.findOrAdd(key) = std::move(node.mapped());
-      removed_.setCharge(key, 1);
+    const auto entry = entries_.find(key);
+    if (entry == entries_.end() || entry->second.removalNumber != 0) {
+      return;
+    }
+    entry->second.removalNumber = ++removalCount_;
+    removed_.emplace(removalCount_, key);
+    if (removed_.size() > maxRemovedCount_) {
+      entries_.erase(removed_.begin()->second);
+      removed_.erase(removed_.begin());
     }
   }
 
  private:
-  std::map<TileKey, Base> displayed_;
-  LruCache<TileKey, Base> removed_;
+  struct Entry {
+    Base base;
+    /// Its key in `removed_`, or 0 while it is displayed.
+    std::uint64_t removalNumber{};
+  };
+
+  std::size_t maxRemovedCount_;
+  std::map<TileKey, Entry> entries_;
+  std::map<std::uint64_t, TileKey> removed_;
+  std::uint64_t removalCount_ = 0;
 };
 
 }  // namespace VoxelForgeCore
