@@ -3,8 +3,10 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-DistanceNotes* blankNotes(std::size_t size, Arena& arena) {
-  return arena.filled(1, DistanceNotes{.upward = arena.array<float>(size)}).data();
+BlockNotes* blankNotes(std::size_t size, Arena& arena) {
+  return arena
+      .filled(1, BlockNotes{.upward = arena.array<float>(size), .waves = arena.array<float>(size)})
+      .data();
 }
 
 }  // namespace

@@ -26,13 +26,16 @@ inline constexpr float kFarDistance = 32;
 /// In the `material` channel, above the id: the sample belongs to a sky cap.
 inline constexpr std::int32_t kCeilingBit = 256;
 
-/// What has been worked out from a block's `sdf`, for the next op that asks.
-struct DistanceNotes {
+/// What an op has computed from a block's positions and `sdf`, cached for the next op that asks.
+struct BlockNotes {
   bool hasRange = false;
   Range range;
   bool hasUpward = false;
   /// See Facing.
   std::span<float> upward;
+  bool hasWaves = false;
+  /// See MaterialOp.
+  std::span<float> waves;
 };
 
 /// Borrows its arrays from the workspace's arena. Copies share them.
@@ -60,7 +63,7 @@ struct Block {
   /// No op touches it: see `Field::evaluateForBrushes`.
   std::span<float> digLimit;
   /// Never null. `runOp` drops them when `sdf` may have changed.
-  DistanceNotes* notes;
+  BlockNotes* notes;
 
   std::size_t size() const { return points.size(); }
   Arena& arena() const { return workspace.arena; }

@@ -16,7 +16,7 @@ void runOp(const Op& op, Block& block) {
   const Arena::Scope scope(block.arena());
   op.evaluate(block);
   if ((written & kDistance) != 0) {
-    *block.notes = {.upward = block.notes->upward};
+    *block.notes = {.upward = block.notes->upward, .waves = block.notes->waves};
   }
 }
 

@@ -9,6 +9,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace VoxelForgeCore::detail {
@@ -32,18 +33,19 @@ class Arena {
  public:
   class Scope {
    public:
-    explicit Scope(Arena& arena) : arena_(arena), chunk_(arena.chunk_), used_(arena.used_) {}
+    explicit Scope(Arena& arena)
+        : arena_(arena), nextChunk_(arena.nextChunk_), free_(arena.free_) {}
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope() {
-      arena_.chunk_ = chunk_;
-      arena_.used_ = used_;
+      arena_.nextChunk_ = nextChunk_;
+      arena_.free_ = free_;
     }
 
    private:
     Arena& arena_;
-    std::size_t chunk_;
-    std::size_t used_;
+    std::size_t nextChunk_;
+    std::span<std::byte> free_;
   };
 
   /// The contents are undefined.
@@ -88,19 +90,19 @@ class Arena {
 
   void* allocate(std::size_t bytes) {
     bytes = (bytes + kLineBytes - 1) / kLineBytes * kLineBytes;
-    for (; chunk_ < chunks_.size() && used_ + bytes > chunks_[chunk_].size; ++chunk_) {
-      used_ = 0;
+    if (bytes > free_.size()) {
+      openChunkFor(bytes);
     }
-    if (chunk_ == chunks_.size()) {
-      chunks_.emplace_back(std::max(bytes, kChunkBytes[std::min(chunk_, kChunkBytes.size() - 1)]));
-    }
-    used_ += bytes;
-    return chunks_[chunk_].start + (used_ - bytes);
+    return std::exchange(free_, free_.subspan(bytes)).data();
   }
 
+  /// Moves on to the next chunk that is large enough, or to a new one.
+  void openChunkFor(std::size_t bytes);
+
   std::vector<Chunk> chunks_;
-  std::size_t chunk_ = 0;
-  std::size_t used_ = 0;
+  std::size_t nextChunk_ = 0;
+  /// What is left of the chunk before that one.
+  std::span<std::byte> free_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -17,12 +17,21 @@ namespace VoxelForgeCore::detail {
 #define VOXELFORGE_INDEPENDENT_ITERATIONS __pragma(loop(ivdep))
 #endif
 
-/// Whether Highway has chosen AVX2 or better.
-bool hasWideVectors();
+/// The width of the vectors that Highway has chosen, in floats.
+std::size_t vectorLanes();
 
 #ifdef VOXELFORGE_WIDE_LOOPS
 template <typename Body>
-[[gnu::target("avx2"), gnu::flatten]] void forEachWide(std::size_t count, Body body) {
+[[gnu::target("avx2"), gnu::flatten]] void forEachAvx2(std::size_t count, Body body) {
+  VOXELFORGE_INDEPENDENT_ITERATIONS
+  for (std::size_t i = 0; i < count; ++i) {
+    body(i);
+  }
+}
+
+template <typename Body>
+[[gnu::target("avx512f,avx512vl,avx512dq,avx512bw"), gnu::flatten]] void forEachAvx512(
+    std::size_t count, Body body) {
   VOXELFORGE_INDEPENDENT_ITERATIONS
   for (std::size_t i = 0; i < count; ++i) {
     body(i);
@@ -36,9 +45,8 @@ template <typename Body>
 template <typename Body>
 void forEach(std::size_t count, Body body) {
 #ifdef VOXELFORGE_WIDE_LOOPS
-  if (count >= 8 && hasWideVectors()) {
-    forEachWide(count, body);
-    return;
+  if (const std::size_t lanes = count >= 8 ? vectorLanes() : 0; lanes >= 8) {
+    return lanes >= 16 ? forEachAvx512(count, body) : forEachAvx2(count, body);
   }
 #endif
   VOXELFORGE_INDEPENDENT_ITERATIONS

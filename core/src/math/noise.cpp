@@ -31,7 +31,7 @@ Phase phaseFor(double frequency, Random& random) {
 /// Samples a small grid over the box. Between its points, the noise strays from their linear
 /// interpolation by at most its curvature times an eighth of the squared step along each axis.
 Range octaveBound(const Octave& octave, const BoxQ& box) {
-  std::array<std::array<std::int32_t, kMaxLanes>, 3> coordinates{};
+  std::array<std::array<std::int32_t, kMaxLanes>, 3> coordinates;
   Axes grid;
   float stray = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -47,8 +47,8 @@ Range octaveBound(const Octave& octave, const BoxQ& box) {
     const int steps =
         axis == 0 ? kMostSteps : lesser(1 + static_cast<int>(cells / kStepCells), kMostSteps);
     const std::int32_t stepQ = (sizeQ + steps - 1) / steps;
-    for (int i = 0; i <= steps; ++i) {
-      coordinates[axis][i] = box.low[axis] + lesser(i * stepQ, sizeQ);
+    for (int i = 0; i < static_cast<int>(kMaxLanes); ++i) {
+      coordinates[axis][i] = box.low[axis] + lesser(i % kSmallGridSide * stepQ, sizeQ);
     }
     grid[axis] = std::span(coordinates[axis]).first(sizeQ == 0 ? 1 : steps + 1);
     stray += squared(static_cast<float>(stepQ) * cellsPerQ) * (kMostCurvature / 8);

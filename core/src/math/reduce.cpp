@@ -36,7 +36,7 @@ void signRows(std::span<const float> values, std::span<std::uint64_t> rows) {
   }
 }
 
-bool isWideTarget() { return HWY_ARCH_X86 != 0 && HWY_TARGET <= HWY_AVX2; }
+std::size_t targetLanes() { return laneCount(); }
 
 }  // namespace VoxelForgeCore::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -47,7 +47,7 @@ namespace VoxelForgeCore::detail {
 HWY_EXPORT(floatExtremes);
 HWY_EXPORT(intExtremes);
 HWY_EXPORT(signRows);
-HWY_EXPORT(isWideTarget);
+HWY_EXPORT(targetLanes);
 
 Range rangeOf(std::span<const float> values) {
   std::pair<float, float> result;
@@ -65,7 +65,7 @@ void packSigns(std::span<const float> values, std::span<std::uint64_t> rows) {
   HWY_DYNAMIC_DISPATCH(signRows)(values, rows);
 }
 
-bool hasWideVectors() { return HWY_DYNAMIC_DISPATCH(isWideTarget)(); }
+std::size_t vectorLanes() { return HWY_DYNAMIC_DISPATCH(targetLanes)(); }
 
 }  // namespace VoxelForgeCore::detail
 #endif

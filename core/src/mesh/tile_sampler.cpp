@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "math/selection.h"
 #include "mesh/fine_crossings.h"
 #include "mesh/surface_bytes.h"
 #include "mesh/tile_samples.h"
@@ -12,29 +13,31 @@ namespace {
 /// With so many, applying them costs about as much as the terrain under them.
 constexpr std::size_t kCrowdedBrushes = 96;
 
-/// Gives the materials, by `indexOf`, of some samples, which may repeat. They are asked for an
-/// octant of the tile at a time, so that each block meets few features.
-std::span<std::uint16_t> sampleMaterials(std::span<const Site> sites, const TileSamples& samples,
-                                         const Vec3i& originQ, Sampler& sampler) {
-  constexpr std::uint16_t kUnknown = 0xffff;
+/// Gives the materials of some samples, which may repeat, at their `indices` in the tile's arrays.
+/// They are sampled an octant of the tile at a time, so that each block meets few features.
+std::span<std::uint16_t> sampleMaterials(std::span<const Site> sites,
+                                         std::span<const std::uint32_t> indices,
+                                         const TileSamples& samples, const Vec3i& originQ,
+                                         Sampler& sampler) {
   constexpr int kHalf = kSide / 2;
   Arena& arena = sampler.arena();
   const auto materials = arena.array<std::uint16_t>(samples.densities().size());
-  for (const Site site : sites) {
-    materials[samples.indexOf(sampleOf(site))] = kUnknown;
-  }
-  const auto octants = arena.array<Site>(8 * sites.size());
+  const auto isSeen = arena.filled(materials.size(), false);
+  const auto isFirst = [=](std::size_t i) { return !std::exchange(isSeen[indices[i]], true); };
+  const std::span<const Site> distinct =
+      picked(sites, indicesWhere(sites.size(), arena, isFirst), arena);
+
+  const auto octants = arena.array<Site>(8 * distinct.size());
   std::array<std::size_t, 8> counts{};
-  for (const Site site : sites) {
+  for (const Site site : distinct) {
     const Vec3i sample = sampleOf(site);
     const int octant =
         (sample.x > kHalf ? 1 : 0) + (sample.y > kHalf ? 2 : 0) + (sample.z > kHalf ? 4 : 0);
-    octants[octant * sites.size() + counts[octant]] = site;
-    counts[octant] += std::exchange(materials[samples.indexOf(sample)], 0) == kUnknown ? 1 : 0;
+    octants[octant * distinct.size() + counts[octant]++] = site;
   }
 
   for (std::size_t octant = 0; octant < counts.size(); ++octant) {
-    const std::span<const Site> own = octants.subspan(octant * sites.size(), counts[octant]);
+    const std::span<const Site> own = octants.subspan(octant * distinct.size(), counts[octant]);
     if (own.empty()) {
       continue;
     }
@@ -54,17 +57,20 @@ void findFineCrossings(const TileSamples& samples, std::span<const Site> edges, 
   surface.crossings = fineCrossings(samples.densities(), edges);
   // A vertex takes the material at the solid end of its edge.
   const auto solidEnds = sampler.arena().array<Site>(edges.size());
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    const Vec3i start = sampleOf(edges[i]);
-    const int step = isSolid(surface.solidRows, start) ? 0 : 1;
-    solidEnds[i] = siteAt(start + alongAxis(axisOf(edges[i]), step));
-  }
+  const auto indices = sampler.arena().array<std::uint32_t>(edges.size());
+  forEach(edges.size(), [=](std::size_t i) { indices[i] = samples.indexOf(sampleOf(edges[i])); });
+  const std::span<const float> starts = picked(samples.densities(), indices, sampler.arena());
+  forEach(edges.size(), [=](std::size_t i) {
+    const Vec3i end = sampleOf(edges[i]) + alongAxis(axisOf(edges[i]), starts[i] < 0 ? 0 : 1);
+    solidEnds[i] = siteAt(end);
+    indices[i] = samples.indexOf(end);
+  });
   const std::span<const std::uint16_t> materials =
       samples.materials().empty()
-          ? sampleMaterials(solidEnds, samples, latticeOf(surface.key).originQ, sampler)
+          ? sampleMaterials(solidEnds, indices, samples, latticeOf(surface.key).originQ, sampler)
           : samples.materials();
   for (std::size_t i = 0; i < edges.size(); ++i) {
-    setMaterial(materials[samples.indexOf(sampleOf(solidEnds[i]))], surface.crossings[i]);
+    setMaterial(materials[indices[i]], surface.crossings[i]);
   }
 }
 

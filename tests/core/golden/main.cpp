@@ -68,7 +68,7 @@ bool agreesOnEveryTarget() {
   bool agreed = true;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    if (target > HWY_AVX2 && VoxelForgeCore::detail::hasWideVectors()) {
+    if (target > HWY_AVX2 && VoxelForgeCore::detail::vectorLanes() >= 8) {
       throw std::runtime_error("the Highway target did not change");
     }
     agreed &= agrees(hwy::TargetName(target));

@@ -9,7 +9,7 @@ template <int kSign>
 class SdfConvert final : public Op {
  public:
   SdfConvert(const OpSpec& spec, OpContext& context)
-      : baseDensity_(context.baseDensity), blend_(spec.real("blend")) {
+      : baseDensity_(context.baseDensity), blend_(spec.real("blend")), perRamp_(0.5f / blend_) {
     context.requireDistance(spec, DistanceState::Stage::open);
     context.distance.stage = DistanceState::Stage::closed;
   }
@@ -27,13 +27,14 @@ class SdfConvert final : public Op {
  private:
   template <typename T>
   void apply(T& density, T& sdf) const {
-    const T inside = smoothStep((blend_ - sdf) * (0.5f / blend_));
+    const T inside = smoothStep((blend_ - sdf) * perRamp_);
     density = clampTo(density, -baseDensity_, baseDensity_) + inside * (2 * kSign * baseDensity_);
     sdf = sdf * kSign;
   }
 
   float baseDensity_;
   float blend_;
+  float perRamp_;
 };
 
 Parameter wallBlendParameter() {

@@ -1,5 +1,8 @@
 #include "ops/materials/material_op.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "math/hash.h"
 
 namespace VoxelForgeCore::detail {
@@ -43,6 +46,14 @@ MaterialOp::MaterialOp(const OpSpec& spec, const OpContext& context)
   }
 }
 
+std::span<float> MaterialOp::wavesOf(const Block& block) const {
+  if (!std::exchange(block.notes->hasWaves, block.workspace.culling())) {
+    std::ranges::copy(waves_.sample(block.points.columns(), block.arena()),
+                      block.notes->waves.begin());
+  }
+  return block.notes->waves;
+}
+
 void MaterialOp::evaluate(Block& block) const {
   const Range spanned =
       offsetRange(block.points.box, 2, baseQ_).padded(1.01f * waviness_ + kPaintReach);
@@ -55,9 +66,8 @@ void MaterialOp::evaluate(Block& block) const {
   // Well inside its band of heights, an op paints alike wherever the waves move the band.
   const bool isWavy = readsHeights() || !block.workspace.culling() || spanned.low < heights_.low ||
                       spanned.high > heights_.high;
-  const Points columns = block.points.columns();
-  const std::span<float> waves =
-      isWavy ? waves_.sample(columns, block.arena()) : block.arena().filled(columns.size(), 0.0f);
+  const std::span<const float> waves =
+      isWavy ? wavesOf(block) : block.arena().filled(block.points.columns().size(), 0.0f);
   const std::span<float> heights = block.arena().array<float>(block.size());
   forEachInColumns(block.points, [=, this](std::size_t i, std::size_t column) {
     heights[i] = offsetVoxels(block.points.z[i], baseQ_) + waves[column] * waviness_;

@@ -31,6 +31,9 @@ class MaterialOp : public Op {
   std::uint64_t seed() const { return seed_; }
 
  private:
+  /// The noise in each of the block's columns, which all of a stratum's material ops share.
+  std::span<float> wavesOf(const Block& block) const;
+
   std::uint64_t seed_;
   Paint paint_;
   std::int32_t baseQ_;

@@ -15,6 +15,7 @@ class Roughness final : public Op {
   Roughness(const OpSpec& spec, OpContext& context)
       : space_(spec.choice<Space>("space")),
         strength_(spec.real("strength")),
+        perFade_(2 / reach()),
         fineWeight_(space_ == Space::density ? spec.real("fine_weight") : 0),
         warp_(hashWords(context.seedFor(spec), 0), spec.number("warp_strength"),
               spec.number("warp_frequency"), 1, false),
@@ -65,13 +66,14 @@ class Roughness final : public Op {
   /// The part that adds rock dies out at the wall, so nothing grows into the open space.
   template <typename T>
   T pitting(const T& noise, const T& fine, const T& sdf) const {
-    const T fade = smoothStep(2 - magnitude(sdf) * (2 / reach()));
+    const T fade = smoothStep(2 - magnitude(sdf) * perFade_);
     const T change = (noise + fine * fineWeight_) * fade * (kDensityPerVoxel * strength_);
     return greater(change, 0) + lesser(change, 0) * smoothStep(sdf);
   }
 
   Space space_;
   float strength_;
+  float perFade_;
   float fineWeight_;
   Displacement warp_;
   Noise noise_;

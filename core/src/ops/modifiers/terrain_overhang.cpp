@@ -16,6 +16,7 @@ class TerrainOverhang final : public Op {
       : surface_(context.surface),
         reach_(spec.real("reach")),
         height_(spec.real("height")),
+        perHeight_(1 / height_),
         minSlope_(spec.real("min_slope")),
         strength_(spec.real("strength")),
         bands_(context.seedFor(spec), {spec.number("frequency"), 2, NoiseType::fbm, 3}) {
@@ -68,7 +69,7 @@ class TerrainOverhang final : public Op {
   /// nor so far above it that no rise could matter.
   template <typename T>
   T shareOf(const T& band, const T& above) const {
-    const T lean = smoothStep(above * (1 / height_)) * 0.4f + smoothStep(above * 0.25f + 1) * 0.6f;
+    const T lean = smoothStep(above * perHeight_) * 0.4f + smoothStep(above * 0.25f + 1) * 0.6f;
     const T fade = smoothStep((height_ + kFarDistance - above) * 0.25f);
     return smoothStep(band * 4) * lean * strength_ * fade;
   }
@@ -109,6 +110,7 @@ class TerrainOverhang final : public Op {
   std::shared_ptr<const Surface> surface_;
   float reach_;
   float height_;
+  float perHeight_;
   float minSlope_;
   float strength_;
   Noise bands_;

@@ -13,13 +13,14 @@ WallModifier::WallModifier(const OpSpec& spec, const OpContext& context, float r
     : scope_(spec, context, needsRooms),
       isConfined_(needsRooms || scope_.isPooled()),
       reach_(lesser(reach, kLongestReach)),
+      perReach_(1 / reach_),
       pushes_(pushes) {
   context.requireDistance(spec, DistanceState::Stage::closed);
 }
 
 template <typename T>
 T WallModifier::fadeOf(const T& sdf) const {
-  return squared(greater(reach_ - magnitude(sdf), 0) * (1 / reach_)) * kDensityPerVoxel;
+  return squared(greater(reach_ - magnitude(sdf), 0) * perReach_) * kDensityPerVoxel;
 }
 
 void WallModifier::evaluate(Block& block) const {

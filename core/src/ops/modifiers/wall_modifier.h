@@ -34,6 +34,7 @@ class WallModifier : public Op {
   /// It pushes only in the rooms of its scope.
   bool isConfined_;
   float reach_;
+  float perReach_;
   Range pushes_;
 };
 

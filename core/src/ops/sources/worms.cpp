@@ -11,9 +11,10 @@ class Worms final : public Op {
   Worms(const OpSpec& spec, OpContext& context)
       : tubes_(context.seedFor(spec),
                {spec.number("frequency"), 1, NoiseType::fbm, spec.number("vertical_ratio")}),
-        threshold_(spec.real("threshold")),
+        perThreshold_(1 / spec.real("threshold")),
         strength_(spec.real("strength")),
-        range_(spec.real("range")) {
+        range_(spec.real("range")),
+        perRange_(1 / range_) {
     context.requireDistance(spec, DistanceState::Stage::closed);
   }
 
@@ -38,14 +39,15 @@ class Worms final : public Op {
  private:
   template <typename T>
   T carved(const T& offCentre, const T& sdf) const {
-    return greater(1 - squared(offCentre * (1 / threshold_)), 0) *
-           smoothStep((range_ - sdf) * (1 / range_)) * strength_;
+    return greater(1 - squared(offCentre * perThreshold_), 0) *
+           smoothStep((range_ - sdf) * perRange_) * strength_;
   }
 
   Tubes tubes_;
-  float threshold_;
+  float perThreshold_;
   float strength_;
   float range_;
+  float perRange_;
 };
 
 }  // namespace
