@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "math/hash.h"
+#include "math/tile_keys.h"
 #include "mesh/bytes.h"
-#include "mesh/tile_keys.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
