@@ -10,15 +10,16 @@ pkg_check_modules(libpq REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # All that the server does, with no gRPC or protobuf, so that it can run under ThreadSanitizer.
-voxelforge_sources(backend_sources access authority log net query tiles work)
-add_library(voxelforge_backend STATIC ${backend_sources} audience.cpp metrics.cpp)
+voxelforge_sources(backend_sources access authority base history log moderation net query
+                   schedule tiles)
+add_library(voxelforge_backend STATIC ${backend_sources})
 add_library(VoxelForge::backend ALIAS voxelforge_backend)
 target_include_directories(voxelforge_backend PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(
   voxelforge_backend
   PUBLIC VoxelForge::core absl::status absl::statusor absl::strings prometheus-cpp::core
          Threads::Threads
-  PRIVATE absl::cleanup absl::hash PkgConfig::libpq PkgConfig::xxhash spdlog::spdlog SQLite::SQLite3
+  PRIVATE absl::cleanup PkgConfig::libpq PkgConfig::xxhash spdlog::spdlog SQLite::SQLite3
           nlohmann_json::nlohmann_json OpenSSL::SSL absl::cord absl::str_format)
 # For `voxelforge/proto/address.h`, which needs no protobuf.
 target_include_directories(voxelforge_backend PRIVATE ${PROJECT_SOURCE_DIR}/proto/include)

@@ -8,14 +8,14 @@
 #include <mutex>
 
 #include "server/access/tokens.h"
-#include "server/checks.h"
+#include "server/base/checks.h"
+#include "server/base/stopwatch.h"
 #include "server/http/http_server.h"
 #include "server/log/data_directory.h"
 #include "server/log/memory_store.h"
 #include "server/log/postgres_store.h"
 #include "server/log/stored_world.h"
 #include "server/rpc/rpc_server.h"
-#include "server/stopwatch.h"
 
 namespace voxelforge::server {
 namespace {
@@ -123,8 +123,9 @@ struct Server::Parts {
   std::optional<TileCache> cache;
   std::optional<WorkerPool> pool;
   std::shared_ptr<Gate> gate;
-  std::shared_ptr<Audience> audience;
+  std::optional<RouteAuditor> routes;
   std::optional<Sequencer> sequencer;
+  std::optional<Eraser> eraser;
   std::unique_ptr<RpcServer> rpc;
 
   std::string grpcAddress;
@@ -188,7 +189,7 @@ absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot,
                                     const ServerOptions& options) {
   spdlog::info("loading the log");
   const Stopwatch stopwatch;
-  timeline.emplace(*store, snapshot);
+  timeline.emplace(*store, snapshot, coreCount(options));
   if (const absl::Status status = timeline->load(); !status.ok()) {
     if (options.database) {
       return locatedAt(options.database->describe(), status);
@@ -203,18 +204,17 @@ absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot,
 
 absl::Status Server::Parts::startServing(const Address& address, const ServerOptions& options) {
   cache.emplace(options.tileCacheBytes, timeline->head().sequence, metrics);
-  timeline->observe([this](const core::LogEntry& entry, const core::WorldView& after) {
-    cache->noteEdit(entry.sequence, after.brushesChangedBy(entry.sequence));
-  });
   pool.emplace(coreCount(options));
   gate = std::make_shared<Gate>(*pool, *timeline, options.secrets, options.limits,
                                 options.clock ? options.clock : nowMicroseconds);
   gate->wake();
-  timeline->observe(
-      [this](const core::LogEntry& entry, const core::WorldView&) { gate->noteEntry(entry); });
-  audience = std::make_shared<Audience>(*pool, *timeline);
-  timeline->subscribe(audience);
-  sequencer.emplace(*store, *timeline, metrics);
+  timeline->observe([this](const core::LogEntry& entry, std::span<const core::EditBrush> changed) {
+    cache->noteEdit(entry.sequence, changed);
+    gate->noteEntry(entry);
+  });
+  routes.emplace(*timeline);
+  sequencer.emplace(*store, *timeline, *pool, metrics);
+  eraser.emplace(*store, *timeline, *sequencer);
 
   const ListenerLimits connections = connectionLimits(options.limits).grpc;
   if (std::cmp_less(connections.connections, options.limits.connections)) {
@@ -222,7 +222,7 @@ absl::Status Server::Parts::startServing(const Address& address, const ServerOpt
   }
   absl::StatusOr<std::unique_ptr<RpcServer>> started =
       RpcServer::start({address, connections, tls.get(), refusesForwarded(options)},
-                       {*timeline, *sequencer, *cache, *pool, metrics, *gate, *audience});
+                       {*timeline, *sequencer, *cache, *pool, metrics, *gate, *routes, *eraser});
   if (!started.ok()) {
     return started.status();
   }
@@ -261,7 +261,13 @@ std::string Server::Parts::scrape(bool sharesStore) {
     metrics.lagSeconds.Set(sharesStore ? sequencer->secondsSinceLevel() : 0);
     metrics.waitingEdits.Set(static_cast<double>(sequencer->waitingCount()));
     metrics.waitingJobs.Set(static_cast<double>(pool->backlog()));
-    metrics.unansweredCalls.Set(static_cast<double>(gate->calls().callCount()));
+    metrics.unansweredCalls.Set(static_cast<double>(gate->accounts().callCount()));
+    const auto [sequence, audits] = routes->newest();
+    const auto walkableCount = std::ranges::count_if(
+        *audits, [](const core::AuditedRoute& route) { return route.audit.passed(); });
+    metrics.headSequence.Set(static_cast<double>(sequence));
+    metrics.walkableRoutes.Set(static_cast<double>(walkableCount));
+    metrics.brokenRoutes.Set(static_cast<double>(std::ssize(*audits) - walkableCount));
   }
   return metrics.text();
 }

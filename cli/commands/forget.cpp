@@ -15,8 +15,7 @@ int forget(const Arguments& arguments) {
   const ServerConnection server(arguments);
   client::ConnectionOptions patient = server.options();
   patient.callTimeout = kForgetTimeout;
-  printNote("searching " + std::to_string(server.world().head.sequence) +
-            " entries; edits wait until this is done");
+  printNote("searching " + std::to_string(server.world().head.sequence) + " entries");
   const std::uint64_t count =
       server.valueOf(client::connect(patient)->forgetAuthor(*arguments.text("AUTHOR")));
   print("{\"entries\":" + std::to_string(count) + "}\n");

@@ -12,9 +12,9 @@
 #include "cli/options/world_file.h"
 #include "cli/serve/logging.h"
 #include "cli/serve/served_world.h"
+#include "server/base/stopwatch.h"
 #include "server/net/address.h"
 #include "server/server.h"
-#include "server/stopwatch.h"
 
 namespace voxelforge::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "VoxelForgeCore/world.h"
 #include "cli/edit_files/edit_file.h"
 #include "cli/edit_files/renumbering.h"
-#include "server/authority/history.h"
+#include "server/history/history.h"
 #include "server/log/store.h"
 
 namespace voxelforge::cli {

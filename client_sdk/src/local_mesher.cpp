@@ -9,9 +9,11 @@ namespace {
 
 using namespace VoxelForgeCore;
 
-/// Groups finish in order. This many let the other workers get past one slow tile, and still keep
-/// an edit from queueing behind much.
+/// Groups finish in order. This many let the other workers get past one slow tile.
 constexpr std::size_t kGroupsPerThread = 4;
+/// Digs go first, but for one tile in this many, so that steady digging cannot stop the view
+/// moving.
+constexpr std::uint64_t kTilesPerViewTurn = 16;
 
 absl::Status checkSize(const View& view, const StreamingSettings& settings, std::size_t limit) {
   const std::size_t side = 2 * settings.radius + 2;
@@ -29,7 +31,8 @@ LocalMesher::LocalMesher(ClientState& state, Latest<std::optional<TileSample>>& 
     : state_(state),
       sample_(sample),
       forecast_(*state.predictions.after(0, {})),
-      world_(forecast_.compose()) {
+      world_(forecast_.compose()),
+      driver_(kGroupsPerThread * state.options.meshThreads) {
   threads_.emplace_back([this](const std::stop_token& stop) { followViews(stop); });
   threads_.emplace_back([this](const std::stop_token& stop) { followForecasts(stop); });
   for (int worker = 0; worker < state.options.meshThreads; ++worker) {
@@ -50,7 +53,7 @@ void LocalMesher::followViews(const std::stop_token& stop) {
       state_.events.push(ViewRefused{wanted->number, std::move(status)});
       continue;
     }
-    planner_.setView(wanted->view.viewpointsVoxels, settings);
+    driver_.planner().setView(wanted->view.viewpointsVoxels, settings);
     viewNumber_ = wanted->number;
     mayHaveWork_.notify_all();
   }
@@ -70,11 +73,11 @@ void LocalMesher::followForecasts(const std::stop_token& stop) {
 /// A confirmed prediction has its tiles meshed again, since the server may have put other edits
 /// before it. Those that come out the same are not delivered.
 void LocalMesher::noteChanges(const Forecast& next) {
-  planner_.noteEditsAfter(forecast_.confirmed.sequence(), next.confirmed);
+  driver_.planner().noteEditsAfter(forecast_.confirmed.sequence(), next.confirmed);
   const auto noteDifference = [&](const Forecast& one, const Forecast& other) {
     for (const auto& [number, brushes] : one.predicted) {
       if (!other.predicted.contains(number)) {
-        planner_.noteEdit(*brushes);
+        driver_.planner().noteEdit(*brushes);
       }
     }
   };
@@ -85,69 +88,61 @@ void LocalMesher::noteChanges(const Forecast& next) {
 void LocalMesher::work(const std::stop_token& stop) {
   while (state_.events.waitForRoom(stop)) {
     std::unique_lock lock(mutex_);
-    Group* group = nullptr;
-    if (!mayHaveWork_.wait(lock, stop, [&] { return (group = groupWithWork()) != nullptr; })) {
+    std::optional<Driver::Task> task;
+    if (!mayHaveWork_.wait(lock, stop, [&] { return (task = takeTask()).has_value(); })) {
       return;
     }
-    const std::size_t index = group->takenCount++;
     lock.unlock();
 
     std::string error;  // The planner's keys are all valid.
-    TileMesh& mesh = group->meshes[index];
-    mesh = *group->world.generateTile(group->keys[index], {}, error);
+    TileMesh mesh = *task->view().generateTile(task->key(), {}, error);
     mesh.skipped = false;  // As in a streamed tile.
-    if (mesh.hash != 0) {
-      sample_.set(TileSample{mesh.key, group->world.sequence()});
+    const std::uint64_t hash = mesh.hash;
+    if (hash != 0) {
+      sample_.set(TileSample{mesh.key, task->view().sequence()});
     }
+    task->finish(std::move(mesh), hash);
 
     lock.lock();
-    ++group->meshedCount;
     showFinishedGroups();
     mayHaveWork_.notify_all();
   }
 }
 
-LocalMesher::Group* LocalMesher::groupWithWork() {
-  while (groups_.empty() || groups_.back().takenCount == groups_.back().keys.size()) {
+std::optional<LocalMesher::Driver::Task> LocalMesher::takeTask() {
+  const bool digsGoFirst = (takenCount_ + 1) % kTilesPerViewTurn != 0;
+  for (bool hasBegun = true; hasBegun;) {
     showFinishedGroups();
-    if (groups_.size() >= kGroupsPerThread * state_.options.meshThreads) {
-      return nullptr;
+    hasBegun = driver_.beginGroups(world_, {world_.sequence()});
+    for (const bool isUrgent : {digsGoFirst, !digsGoFirst}) {
+      if (std::optional<Driver::Task> task = driver_.takeTask(isUrgent)) {
+        ++takenCount_;
+        return task;
+      }
     }
-    std::optional<std::vector<TileKey>> keys = planner_.nextGroup();
-    if (!keys) {
-      return nullptr;
-    }
-    const std::size_t count = keys->size();
-    groups_.push_back({world_, *std::move(keys), std::vector<TileMesh>(count)});
   }
-  return &groups_.back();
+  return std::nullopt;
 }
 
 void LocalMesher::showFinishedGroups() {
-  for (; !groups_.empty() && groups_.front().meshedCount == groups_.front().keys.size();
-       groups_.pop_front()) {
-    Group& group = groups_.front();
-    std::vector<std::uint64_t> hashes;
-    for (const TileMesh& mesh : group.meshes) {
-      hashes.push_back(mesh.hash);
-    }
-    ViewUpdate update = planner_.finishGroup(hashes);
+  while (std::optional<Driver::FinishedGroup> group = driver_.takeFinishedGroup()) {
+    ViewUpdate& update = group->update;
     if (update.empty()) {
       continue;
     }
-    TileGroup event{group.world.sequence(),
+    TileGroup event{group->cursor.sequence,
                     {},
                     std::move(update.removed),
                     std::move(update.seams),
                     std::move(update.affectedByLod)};
     for (const ViewUpdate::Tile& tile : update.tiles) {
-      event.tiles.push_back({std::move(group.meshes[tile.index]), tile.seams});
+      event.tiles.push_back({std::move(group->tiles[tile.index]), tile.seams});
     }
     state_.display.show(std::move(event));
     announced_.reset();
   }
   if (const ViewComplete now{world_.sequence(), viewNumber_, forecast_.predicted.size()};
-      now != announced_ && planner_.isComplete()) {
+      now != announced_ && driver_.planner().isComplete()) {
     announced_ = now;
     state_.display.show(now);
   }

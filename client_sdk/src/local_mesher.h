@@ -3,13 +3,12 @@
 
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
 
-#include "VoxelForgeCore/internal/view_planner.h"
+#include "VoxelForgeCore/internal/view_driver.h"
 #include "VoxelForgeCore/world.h"
 #include "client_state.h"
 
@@ -31,13 +30,7 @@ class LocalMesher {
   LocalMesher(ClientState& state, Latest<std::optional<TileSample>>& sample);
 
  private:
-  struct Group {
-    VoxelForgeCore::WorldView world;
-    std::vector<VoxelForgeCore::TileKey> keys;
-    std::vector<VoxelForgeCore::TileMesh> meshes;
-    std::size_t takenCount{};
-    std::size_t meshedCount{};
-  };
+  using Driver = VoxelForgeCore::ViewDriver<VoxelForgeCore::TileMesh>;
 
   void followViews(const std::stop_token& stop);
   void followForecasts(const std::stop_token& stop);
@@ -45,8 +38,7 @@ class LocalMesher {
 
   // These need the lock.
   void noteChanges(const Forecast& next);
-  /// A group with a tile that no worker has taken, planning one if need be; or null.
-  Group* groupWithWork();
+  std::optional<Driver::Task> takeTask();
   void showFinishedGroups();
 
   ClientState& state_;
@@ -57,9 +49,8 @@ class LocalMesher {
   /// Only `followForecasts` changes these two.
   Forecast forecast_;
   VoxelForgeCore::WorldView world_;
-  VoxelForgeCore::ViewPlanner planner_;
-  /// Only the last can have untaken tiles. Workers point into it, which a deque allows.
-  std::deque<Group> groups_;
+  Driver driver_;
+  std::uint64_t takenCount_{};
   std::uint64_t viewNumber_{};
   /// The last completion, unless a group has been shown since.
   std::optional<ViewComplete> announced_;

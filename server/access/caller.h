@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "server/schedule/fair_queue.h"
+
 namespace voxelforge::server {
 
 enum class Scope {
@@ -63,12 +65,17 @@ struct Caller {
   /// What every caller is on a server that has no secret.
   static Caller admin() { return {.scopes = Scopes::all()}; }
 
+  /// Whose share of the server a call uses. Without tokens, each connection has its own.
+  Flow flow() const { return author.empty() ? connectionId : std::hash<std::string>()(author); }
+
   std::string author;
   Scopes scopes;
   /// Of its token, since the Unix epoch.
   std::optional<std::int64_t> expiryMicroseconds;
   /// A hash of the secret that signed its token.
   std::size_t secretId{};
+  /// A hash of its address and port.
+  std::size_t connectionId{};
 };
 
 }  // namespace voxelforge::server

@@ -5,13 +5,12 @@
 #include <absl/strings/str_cat.h>
 
 #include "VoxelForgeCore/tile.h"
-#include "server/access/edit_checks.h"
 #include "server/access/tokens.h"
 
 namespace voxelforge::server {
 namespace {
 
-constexpr WorkerPool::Duration kSweepInterval{250};
+constexpr std::chrono::milliseconds kSweepInterval{250};
 constexpr absl::string_view kScheme = "Bearer ";
 
 }  // namespace
@@ -22,7 +21,7 @@ Gate::Gate(WorkerPool& pool, const Timeline& timeline, std::vector<std::string> 
       timeline_(timeline),
       limits_(limits),
       clock_(std::move(clock)),
-      rates_(limits) {
+      accounts_(limits) {
   setSecrets(std::move(secrets));
 }
 
@@ -61,73 +60,23 @@ absl::Status Gate::recheck(const Caller& caller) const {
   return status;
 }
 
-absl::Status Gate::openStream(const Caller& caller, Interrupt interrupt) {
-  const std::lock_guard lock(streamsMutex_);
-  // A ban may have come since `admit`. Under the lock, a later one finds this stream.
-  if (absl::Status status = recheck(caller); !status.ok()) {
-    return status;
-  }
-  const bool isLimited = !caller.scopes.has(Scope::unlimited);
-  if (isLimited && streamCount_ >= limits_.streams) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("the server is at its limit of ", limits_.streams, " open streams"));
-  }
-  Streams& streams = streamsByAuthor_[caller.author];
-  if (isLimited && std::ssize(streams) >= limits_.streamsPerAuthor) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("the author is at the limit of ", limits_.streamsPerAuthor, " open streams"));
-  }
-  streams.emplace(&caller, std::move(interrupt));
-  ++streamCount_;
-  return absl::OkStatus();
-}
-
-void Gate::closeStream(const Caller& caller) {
-  const std::lock_guard lock(streamsMutex_);
-  Streams& streams = streamsByAuthor_[caller.author];
-  streamCount_ -= static_cast<std::int64_t>(streams.erase(&caller));
-  if (streams.empty()) {
-    streamsByAuthor_.erase(caller.author);
-  }
+absl::Status Gate::openStream(const Caller& caller, Accounts::Interrupt interrupt) {
+  absl::Status status = accounts_.openStream(caller, std::move(interrupt));
+  // A ban may have come since `admit`. A later one finds the stream.
+  status.Update(recheck(caller));
+  return status;
 }
 
 void Gate::noteEntry(const core::LogEntry& entry) {
   if (const auto* added = core::actionAs<core::AddBan>(entry.request)) {
-    const std::lock_guard lock(streamsMutex_);
-    if (const auto found = streamsByAuthor_.find(added->ban.author);
-        found != streamsByAuthor_.end()) {
-      interruptRefused(found->second);
-    }
+    accounts_.interruptStreams(std::bind_front(&Gate::recheck, this), added->ban.author);
   }
-}
-
-absl::Status Gate::charge(const Submission& submission) {
-  const Caller& caller = submission.caller;
-  if (caller.scopes.has(Scope::unlimited)) {
-    return absl::OkStatus();
-  }
-  // What is refused costs its sender a little, or a flood of it would be free.
-  if (!submission.request.ok() || !submission.objection.ok()) {
-    return rates_.spend(caller.author, {.brushes = 1}, clock_());
-  }
-  return rates_.spend(submission.request->author, costOf(*submission.request, caller), clock_());
 }
 
 void Gate::run() {
   wakeBy(SteadyClock::now() + kSweepInterval);
-  rates_.dropIdle(clock_());
-  const std::lock_guard lock(streamsMutex_);
-  for (const auto& [author, streams] : streamsByAuthor_) {
-    interruptRefused(streams);
-  }
-}
-
-void Gate::interruptRefused(const Streams& streams) const {
-  for (const auto& [caller, interrupt] : streams) {
-    if (const absl::Status status = recheck(*caller); !status.ok()) {
-      interrupt(status);
-    }
-  }
+  accounts_.dropIdle(clock_());
+  accounts_.interruptStreams(std::bind_front(&Gate::recheck, this));
 }
 
 }  // namespace voxelforge::server

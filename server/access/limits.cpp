@@ -1,7 +1,7 @@
 #include "server/access/limits.h"
 
+#include "VoxelForgeCore/clipmap.h"
 #include "VoxelForgeCore/edit.h"
-#include "server/tiles/view_request.h"
 
 namespace voxelforge::server {
 
@@ -22,6 +22,10 @@ std::span<const LimitSetting> limitSettings() {
       {"max-view-radius", &Limits::viewRadius, core::kMinViewRadius, core::kMaxViewRadius, true,
        "The radius of a view, in tiles"},
       {"max-viewpoints", &Limits::viewpoints, 1, kMaxViewpoints, true, "Viewpoints in one view"},
+      {"max-view-mb", &Limits::viewMebibytesPerAuthor, 1, 1 << 20, false,
+       "MiB for the views of one author"},
+      {"max-total-view-mb", &Limits::viewMebibytes, 1, 1 << 20, false,
+       "MiB for the views of all authors"},
       {"max-streams", &Limits::streamsPerAuthor, 1, kHuge, false, "Open streams of one author"},
       {"max-total-streams", &Limits::streams, 1, kHuge, false, "Open streams of all authors"},
       {"max-calls", &Limits::callsPerAuthor, 1, kHuge, false, "Unanswered calls of one author"},

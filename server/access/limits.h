@@ -1,10 +1,13 @@
 // What callers may ask of a server.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace voxelforge::server {
+
+inline constexpr std::size_t kMaxViewpoints = 64;
 
 /// `limitSettings` says what each means, and gives its range.
 struct Limits {
@@ -17,6 +20,9 @@ struct Limits {
   std::int64_t querySamples = 65'536;
   std::int64_t viewRadius = 8;
   std::int64_t viewpoints = 64;
+  /// Room for a view of the largest radius, and for another while a lost connection lingers.
+  std::int64_t viewMebibytesPerAuthor = 24;
+  std::int64_t viewMebibytes = 1024;
   std::int64_t streamsPerAuthor = 32;
   std::int64_t streams = 16'384;
   std::int64_t callsPerAuthor = 1024;

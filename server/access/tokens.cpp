@@ -20,7 +20,7 @@
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/tile.h"
 #include "server/access/scopes.h"
-#include "server/hmac.h"
+#include "server/base/hmac.h"
 
 namespace voxelforge::server {
 namespace {

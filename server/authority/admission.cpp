@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "server/authority/boxes.h"
-#include "server/authority/history_queries.h"
 #include "server/authority/rules.h"
 
 namespace voxelforge::server {
@@ -39,8 +37,9 @@ Admission::Admission(LogBatch& batch, const Timeline& timeline)
       routes_(timeline.routesAt(start_.cursor.sequence)),
       timeMicroseconds_(timeAfter(timeline.headTimeMicroseconds())) {}
 
-Outcome Admission::admit(core::EditRequest request, const Caller& caller,
-                         const absl::Status& objection, const Survey* survey) {
+Outcome Admission::admit(QueuedEdit& edit) {
+  const Submission& submission = edit.submission;
+  const core::EditRequest& request = *submission.request;
   if (!request.requestId.empty()) {
     const absl::StatusOr<SharedEntry> earlier = batch_.find(request.author, request.requestId);
     if (!earlier.ok()) {
@@ -54,20 +53,16 @@ Outcome Admission::admit(core::EditRequest request, const Caller& caller,
       return Receipt{entry, true};
     }
   }
-  if (!objection.ok()) {
-    return objection;
+  if (!submission.objection.ok()) {
+    return submission.objection;
   }
-  if (absl::Status status = checkRules(request, caller, timeline_, start_.view); !status.ok()) {
-    return status;
-  }
-  if (absl::Status status = checkRoutes(request); !status.ok()) {
-    return status;
-  }
-  absl::StatusOr<core::Yields> yields = yieldsOf(request, survey);
+  absl::Status status = checkRules(request, submission.caller, timeline_, start_.view);
+  status.Update(checkRoutes(request));
+  absl::StatusOr<core::Yields> yields = status.ok() ? yieldsOf(edit) : status;
   if (!yields.ok()) {
     return yields.status();
   }
-  return append(std::move(request), *std::move(yields));
+  return append(edit, *std::move(yields));
 }
 
 absl::Status Admission::checkRoutes(const core::EditRequest& request) const {
@@ -76,64 +71,45 @@ absl::Status Admission::checkRoutes(const core::EditRequest& request) const {
                ? absl::NotFoundError(error)
                : absl::InvalidArgumentError(error);
   }
-  if (request.kind != core::EditKind::automatic || routes_.routes().empty()) {
-    return absl::OkStatus();
-  }
-  const core::WorldView before = view();
-  for (const core::SharedRoute& route : routes_.routes()) {
-    if (const std::optional<std::string> harm = core::findHarm(*route, before, request.brushes)) {
-      return absl::PermissionDeniedError(*harm);
-    }
-  }
   return absl::OkStatus();
 }
 
-absl::StatusOr<core::Yields> Admission::yieldsOf(const core::EditRequest& request,
-                                                 const Survey* survey) const {
+absl::StatusOr<core::Yields> Admission::yieldsOf(QueuedEdit& edit) {
+  const core::EditRequest& request = *edit.submission.request;
   if (const auto* rollback = core::actionAs<core::Rollback>(request)) {
-    return rollbackYields(timeline_.history(), start_.view, rollback->entries);
+    return timeline_.history().rollbackYields(start_.view, rollback->entries);
   }
-  if (request.brushes.empty()) {
+  if (request.action) {
     return core::Yields();
   }
-  const auto disturbs = [&](const AppendedBrush& one) { return survey->isDisturbedBy(one.reach); };
-  if (survey != nullptr && !survey->isDisturbedIn(start_.view) &&
-      std::ranges::none_of(appendedBrushes_, disturbs)) {
-    return survey->yields();
+  if (edit.measurement && edit.measurement->holdsIn(start_.view, routes_, appendedProposals_)) {
+    return edit.measurement->result();
   }
-  core::VoxelBox reach = core::brushReach(request.brushes.front());
-  for (const core::EditBrush& brush : request.brushes) {
-    reach = joined(reach, core::brushReach(brush));
+  ++remeasuredCount_;
+  if (!edit.proposal) {
+    edit.proposal = std::make_shared<Proposal>(request);
   }
-  return view(reach).measureYields(request.brushes);
+  const Proposal& proposal = *edit.proposal;
+  return proposal.measure(withProposals(start_.view, overlapping(proposal, appendedProposals_)),
+                          routes_);
 }
 
-Outcome Admission::append(core::EditRequest request, core::Yields yields) {
+Outcome Admission::append(QueuedEdit& edit, core::Yields yields) {
   const core::LogCursor previous =
       appended_.empty() ? start_.cursor : cursorAfter(*appended_.back());
-  const auto entry = std::make_shared<const core::LogEntry>(
-      core::nextEntry(previous, std::move(request), timeMicroseconds_, std::move(yields)));
+  const auto entry = std::make_shared<const core::LogEntry>(core::nextEntry(
+      previous, *std::move(edit.submission.request), timeMicroseconds_, std::move(yields)));
   if (absl::Status status = batch_.append(entry); !status.ok()) {
     return status;
   }
   appended_.push_back(entry);
-  for (const core::EditBrush& brush : entry->request.brushes) {
-    appendedBrushes_.push_back({brush, core::brushReach(brush)});
-  }
   if (entry->request.action) {
     routes_.apply(*entry->request.action);
+  } else {
+    edit.proposal->sequence = entry->sequence;
+    appendedProposals_.push_back(edit.proposal);
   }
   return Receipt{entry};
-}
-
-core::WorldView Admission::view(const std::optional<core::VoxelBox>& box) const {
-  std::vector<core::EditBrush> brushes;
-  for (const auto& [brush, reach] : appendedBrushes_) {
-    if (!box || meets(reach, *box)) {
-      brushes.push_back(brush);
-    }
-  }
-  return start_.view.withBrushes(brushes);
 }
 
 }  // namespace voxelforge::server

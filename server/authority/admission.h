@@ -4,12 +4,10 @@
 #include <absl/status/statusor.h>
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "server/authority/submission.h"
-#include "server/authority/survey.h"
-#include "server/authority/timeline.h"
+#include "server/authority/queued_edit.h"
+#include "server/history/timeline.h"
 #include "server/log/store.h"
 
 namespace voxelforge::server {
@@ -29,26 +27,18 @@ class Admission {
 
   /// Checks a normalised request, and appends it if it is new, allowed and meets no objection. A
   /// resend is not judged again, so an answer that was once given stands. The outcome holds only
-  /// once the batch commits. After a failure the batch must be discarded. A finished survey of the
-  /// request spares measuring its yields, unless something has disturbed it.
-  Outcome admit(core::EditRequest request, const Caller& caller, const absl::Status& objection,
-                const Survey* survey = nullptr);
+  /// once the batch commits. After a failure the batch must be discarded. It consumes the request.
+  Outcome admit(QueuedEdit& edit);
 
   const std::vector<SharedEntry>& appended() const { return appended_; }
+  /// How many edits it had to measure itself.
+  int remeasuredCount() const { return remeasuredCount_; }
 
  private:
-  struct AppendedBrush {
-    core::EditBrush brush;
-    core::VoxelBox reach;
-  };
-
   absl::Status checkRoutes(const core::EditRequest& request) const;
-  /// Refuses a rollback that names what cannot be rolled back.
-  absl::StatusOr<core::Yields> yieldsOf(const core::EditRequest& request,
-                                        const Survey* survey) const;
-  Outcome append(core::EditRequest request, core::Yields yields);
-  /// The world with the entries appended so far: everywhere, or at least in a box.
-  core::WorldView view(const std::optional<core::VoxelBox>& box = {}) const;
+  /// Refuses a rollback of what cannot be rolled back, and an automatic edit that harms a route.
+  absl::StatusOr<core::Yields> yieldsOf(QueuedEdit& edit);
+  Outcome append(QueuedEdit& edit, core::Yields yields);
 
   LogBatch& batch_;
   const Timeline& timeline_;
@@ -57,7 +47,8 @@ class Admission {
   core::RouteSet routes_;
   const std::int64_t timeMicroseconds_;
   std::vector<SharedEntry> appended_;
-  std::vector<AppendedBrush> appendedBrushes_;
+  std::vector<SharedProposal> appendedProposals_;
+  int remeasuredCount_ = 0;
 };
 
 }  // namespace voxelforge::server

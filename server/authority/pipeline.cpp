@@ -1,11 +1,11 @@
 #include "server/authority/pipeline.h"
 
-#include "server/access/edit_checks.h"
+#include "server/authority/edit_checks.h"
 
 namespace voxelforge::server {
 namespace {
 
-constexpr WorkerPool::Duration kHoldInterval{20};
+constexpr std::chrono::milliseconds kHoldInterval{20};
 
 }  // namespace
 
@@ -15,7 +15,8 @@ Pipeline::Pipeline(WorkerPool& pool, Outlet<std::vector<Answer>>& outlet, Sequen
       sequencer_(sequencer),
       timeline_(timeline),
       gate_(gate),
-      caller_(std::move(caller)) {}
+      caller_(std::move(caller)),
+      subscription_(timeline.subscribers(), Topic::nothing) {}
 
 void Pipeline::submit(std::string requestId, absl::StatusOr<core::EditRequest> request,
                       std::function<void()> onTaken) {
@@ -37,12 +38,14 @@ void Pipeline::take(Offer offer) {
   if (absl::Status status = gate_.recheck(caller_); !status.ok()) {
     close(std::move(status));
   }
+  // The accounts interrupt streams under their own lock, so they are not called under this one.
+  const bool isPaid = chargeEdit(offer.submission, gate_).ok();
   {
     const std::lock_guard lock(mutex_);
     if (closeStatus_) {
       return;
     }
-    if (!gate_.charge(offer.submission).ok()) {
+    if (!isPaid) {
       held_ = std::move(offer);
       wake();
       return;
@@ -54,23 +57,8 @@ void Pipeline::take(Offer offer) {
                              requestId = std::move(offer.requestId)](Outcome outcome) {
     self->record({requestId, std::move(outcome)});
   };
-  if (!sequencer_.submit(std::move(offer.submission))) {
-    const std::lock_guard lock(mutex_);
-    if (undecidedCount_ > 0) {
-      resume_ = std::move(offer.onTaken);
-      return;
-    }
-  }
+  sequencer_.submit(std::move(offer.submission));
   offer.onTaken();
-}
-
-void Pipeline::resumeIfAnswered() {
-  std::unique_lock lock(mutex_);
-  if (resume_ && (!answers_.empty() || undecidedCount_ == 0)) {
-    const std::function<void()> resume = std::exchange(resume_, nullptr);
-    lock.unlock();
-    resume();
-  }
 }
 
 /// Holding an edit back wakes the step, so only the interval keeps this from spinning.
@@ -104,8 +92,8 @@ void Pipeline::record(Answer answer) {
 }
 
 absl::Status Pipeline::step() {
+  subscription_.open(*this);
   retryHeld();
-  resumeIfAnswered();
   std::unique_lock lock(mutex_);
   if (!answers_.empty()) {
     if (canSend()) {

@@ -10,7 +10,7 @@
 
 #include "server/access/gate.h"
 #include "server/authority/sequencer.h"
-#include "server/work/feed.h"
+#include "server/schedule/feed.h"
 
 namespace voxelforge::server {
 
@@ -25,12 +25,12 @@ struct Answer {
 /// never refused. Thread-safe.
 class Pipeline final : public Feed<std::vector<Answer>> {
  public:
-  /// The references must last until the outlet is finished.
+  /// The references must last until the pool is stopped.
   Pipeline(WorkerPool& pool, Outlet<std::vector<Answer>>& outlet, Sequencer& sequencer,
            const Timeline& timeline, Gate& gate, Caller caller);
 
   /// Takes an edit, or why it could not be read, and calls `onTaken` once the rates have let it
-  /// through and the sequencer has room for another: at once, later from a worker, or never if the
+  /// through: at once, later from a worker, or never if the
   /// stream ends first. The next call must wait for that, and the caller bounds how many edits
   /// await their answers.
   void submit(
@@ -52,7 +52,6 @@ class Pipeline final : public Feed<std::vector<Answer>> {
   /// Passes the edit to the sequencer, or holds it back.
   void take(Offer offer);
   void retryHeld();
-  void resumeIfAnswered();
   void record(Answer answer);
 
   Sequencer& sequencer_;
@@ -62,12 +61,11 @@ class Pipeline final : public Feed<std::vector<Answer>> {
   const std::shared_ptr<Lane> lane_ = std::make_shared<Lane>();
 
   /// The step's own.
-  std::chrono::steady_clock::time_point retryTime_;
+  Subscription subscription_;
+  SteadyClock::time_point retryTime_;
 
   std::mutex mutex_;
   std::optional<Offer> held_;
-  /// The last edit's `onTaken`, while that waits for an answer.
-  std::function<void()> resume_;
   std::size_t undecidedCount_ = 0;
   std::vector<Answer> answers_;
   absl::Status failure_;

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "server/access/caller.h"
-#include "server/authority/timeline.h"
+#include "server/history/timeline.h"
 
 namespace voxelforge::server {
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "server/thread_stopwatch.h"
+#include "server/authority/admission.h"
+#include "server/base/thread_stopwatch.h"
 
 namespace voxelforge::server {
 namespace {
@@ -24,64 +25,59 @@ absl::StatusOr<core::EditRequest> normalized(core::EditRequest request) {
 
 }  // namespace
 
-Sequencer::Sequencer(LogStore& store, Timeline& timeline, Metrics& metrics)
+Sequencer::Sequencer(LogStore& store, Timeline& timeline, WorkerPool& pool, Metrics& metrics)
     : store_(store),
       timeline_(timeline),
+      pool_(pool),
       metrics_(metrics),
-      waiting_([this] { wakeFor(mayHaveBatch_); }) {
-  timeline_.startAudits();
+      batcher_(pool, timeline, [this] { wakeFor(mayHaveBatch_); }) {
   // A store that opens may still be unable to take an edit, as on a full disk.
   std::vector<QueuedEdit> none;
   noteStoreStatus(commit(none, /*mustWrite=*/true).status());
-  measureHead();
   store_.onChange([this] { wakeFor(storeHasChanged_); });
   thread_ = std::thread([this] { run(); });
 }
 
 Sequencer::~Sequencer() { stop(); }
 
-bool Sequencer::submit(Submission submission) {
+void Sequencer::submit(Submission submission) {
   if (submission.request.ok()) {
     submission.request = normalized(*std::move(submission.request));
   }
   // Only a lane needs its refusals in order. Others get theirs whatever the state of the store.
   if (!submission.request.ok() && !submission.lane) {
     answer(submission, submission.request.status());
-    return true;
+    return;
   }
-  QueuedEdit edit(std::move(submission));
+  const Flow flow = submission.caller.flow();
   std::unique_lock lock(mutex_);
-  const bool isFirst = !waiting_.holdsEditOf(edit.sender);
-  if (stopping_ || (!isFirst && !edit.submission.lane && waiting_.size() >= kMaxWaitingRequests)) {
-    const absl::Status failure =
-        stopping_ ? stoppingError() : absl::UnavailableError("too many edits are waiting");
+  if (!submission.lane && waitingCount_ >= kMaxWaitingRequests && senders_.contains(flow)) {
     lock.unlock();
-    answer(edit.submission, failure);
-    return true;
+    answer(submission, absl::UnavailableError("too many edits are waiting"));
+    return;
   }
-  const bool hasRoom = waiting_.add(std::move(edit));
-  if (isFirst) {
-    mayHaveBatch_ = true;
-    lock.unlock();
-    changed_.notify_one();
+  Sender& sender = senders_[flow];
+  if (!sender.measurer) {
+    sender.measurer =
+        std::make_shared<Measurer>(pool_, timeline_, std::bind_front(&Sequencer::enqueue, this));
+    sender.measurer->chargeTo(flow);
   }
-  return hasRoom;
+  ++sender.unansweredCount;
+  ++waitingCount_;
+  const std::shared_ptr<Measurer> measurer = sender.measurer;
+  lock.unlock();
+  measurer->add(std::move(submission));
 }
 
-void Sequencer::forget(Erasure erasure) {
-  if (erasure.author.empty() || erasure.author.size() > core::kMaxNameBytes) {
-    erasure.answer(absl::InvalidArgumentError(
-        fmt::format("author: must be a name of 1 to {} bytes", core::kMaxNameBytes)));
-    return;
-  }
+absl::StatusOr<StoreState> Sequencer::catchUp() {
   std::unique_lock lock(mutex_);
   if (stopping_) {
-    lock.unlock();
-    erasure.answer(stoppingError());
-    return;
+    return stoppingError();
   }
-  erasures_.push_back(std::move(erasure));
+  auto state = followers_.emplace_back().get_future();
+  lock.unlock();
   changed_.notify_one();
+  return state.get();
 }
 
 absl::Status Sequencer::storeStatus() const {
@@ -96,34 +92,38 @@ double Sequencer::secondsSinceLevel() const {
 
 std::size_t Sequencer::waitingCount() const {
   const std::lock_guard lock(mutex_);
-  return waiting_.size();
+  return waitingCount_;
 }
 
 void Sequencer::stop() {
-  std::vector<QueuedEdit> abandoned;
-  std::deque<Erasure> abandonedErasures;
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-    abandoned = waiting_.takeAll();
-    abandonedErasures.swap(erasures_);
-  }
-  changed_.notify_one();
+  wakeFor(stopping_);
   if (thread_.joinable()) {
     store_.onChange(nullptr);
     thread_.join();
   }
-  for (const QueuedEdit& edit : abandoned) {
-    answer(edit.submission, stoppingError());
+  std::unique_lock lock(mutex_);
+  hasStopped_ = true;
+  for (Follower& follower : std::exchange(followers_, {})) {
+    follower.set_value(stoppingError());
   }
-  for (const Erasure& erasure : abandonedErasures) {
-    erasure.answer(stoppingError());
+  const std::vector<QueuedEdit> abandoned = batcher_.takeAll();
+  lock.unlock();
+  for (const QueuedEdit& edit : abandoned) {
+    conclude(edit, stoppingError());
   }
 }
 
-void Sequencer::run() {
-  while (std::optional<Work> work = takeWork()) {
-    std::visit([this](auto& one) { perform(one); }, *work);
+void Sequencer::enqueue(QueuedEdit edit) {
+  std::unique_lock lock(mutex_);
+  if (hasStopped_) {
+    lock.unlock();
+    conclude(edit, stoppingError());
+    return;
+  }
+  batcher_.add(std::move(edit));
+  if (!std::exchange(mayHaveBatch_, true)) {
+    lock.unlock();
+    changed_.notify_one();
   }
 }
 
@@ -133,37 +133,31 @@ void Sequencer::wakeFor(bool& reason) {
   changed_.notify_one();
 }
 
-std::optional<Sequencer::Work> Sequencer::takeWork() {
-  std::unique_lock lock(mutex_);
-  const auto isAsked = [this] { return stopping_ || mayHaveBatch_ || !erasures_.empty(); };
-  const auto isWoken = [&] { return isAsked() || storeHasChanged_; };
+void Sequencer::run() {
+  const auto isAsked = [this] { return stopping_ || mayHaveBatch_ || !followers_.empty(); };
   while (true) {
+    std::unique_lock lock(mutex_);
     bool isRetryDue = false;
-    if (!storeStatus_.ok()) {
-      isRetryDue = !changed_.wait_for(lock, kRetryInterval, isAsked);
-    } else if (const std::optional<Pacer::Time> restEnd = waiting_.firstRestEnd()) {
-      changed_.wait_until(lock, *restEnd, isWoken);
+    if (storeStatus_.ok()) {
+      changed_.wait(lock, [&] { return isAsked() || storeHasChanged_; });
     } else {
-      changed_.wait(lock, isWoken);
+      isRetryDue = !changed_.wait_for(lock, kRetryInterval, isAsked);
     }
     if (stopping_) {
-      return std::nullopt;
+      return;
     }
-    hasJustErased_ = !erasures_.empty() && !(hasJustErased_ && mayHaveBatch_);
-    if (hasJustErased_) {
-      Erasure erasure = std::move(erasures_.front());
-      erasures_.pop_front();
-      return erasure;
+    const bool hasNews = std::exchange(storeHasChanged_, false) && storeStatus_.ok();
+    std::vector<Follower> followers = std::exchange(followers_, {});
+    std::vector<QueuedEdit> batch = batcher_.takeBatch();
+    mayHaveBatch_ = !batch.empty();
+    lock.unlock();
+
+    if (!batch.empty() || isRetryDue) {
+      perform(batch);
     }
     // A batch follows the store too.
-    const bool mustFollow = std::exchange(storeHasChanged_, false) && storeStatus_.ok();
-    std::vector<QueuedEdit> batch = waiting_.takeBatch(timeline_.newest().view);
-    mayHaveBatch_ = !batch.empty() && waiting_.size() > 0;
-    if (!batch.empty() || isRetryDue) {
-      return batch;
-    }
-    if (mustFollow) {
-      return Follow();
+    if (!followers.empty() || (hasNews && batch.empty())) {
+      follow(std::move(followers));
     }
   }
 }
@@ -173,56 +167,25 @@ void Sequencer::perform(std::vector<QueuedEdit>& edits) {
   const ThreadStopwatch processor;
   absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits, !storeStatus().ok());
   metrics_.commitSeconds.Observe(stopwatch.seconds());
-  measureHead();
   noteStoreStatus(outcomes.status());
 
+  SteadyClock::duration estimated{};
   for (std::size_t index = 0; index < edits.size(); ++index) {
-    const Submission& submission = edits[index].submission;
-    if (submission.lane) {
-      submission.lane->failure_.Update(outcomes.status());
+    const QueuedEdit& edit = edits[index];
+    if (edit.submission.lane) {
+      edit.submission.lane->failure_.Update(outcomes.status());
     }
-    answer(submission, outcomes.ok() ? std::move((*outcomes)[index]) : outcomes.status());
+    estimated += edit.cost;
+    conclude(edit, outcomes.ok() ? std::move((*outcomes)[index]) : outcomes.status());
   }
+  // The senders share the batch's time in proportion to the size of their edits.
+  const std::chrono::duration<double> spent = processor.elapsed();
   const std::lock_guard lock(mutex_);
-  waiting_.charge(edits, processor.seconds(), stopwatch.seconds());
-}
-
-void Sequencer::perform(const Erasure& erasure) {
-  const absl::StatusOr<std::uint64_t> count = erase(erasure.author);
-  if (!count.ok()) {
-    // The batches that try the store again will find the erasure, if it happened.
-    noteStoreStatus(count.status());
+  for (const QueuedEdit& edit : edits) {
+    batcher_.charge(
+        edit.submission.caller.flow(),
+        std::chrono::ceil<SteadyClock::duration>(spent * edit.cost.count() / estimated.count()));
   }
-  erasure.answer(count);
-}
-
-absl::StatusOr<std::uint64_t> Sequencer::erase(const std::string& author) {
-  const absl::StatusOr<StoreState> before = follow();
-  if (!before.ok()) {
-    return before.status();
-  }
-  // The store would read the whole log to find that out, and edits would wait.
-  if (!timeline_.history().mayHoldName(author) && before->erasures == finishedErasures_) {
-    return 0;
-  }
-  absl::StatusOr<std::uint64_t> count = store_.forget(timeline_.bans().erasureOf(
-      author, core::formatHash(store_.identity().worldId), before->head.sequence));
-  const absl::StatusOr<StoreState> after = count.ok() ? follow() : count.status();
-  if (!after.ok()) {
-    return after.status();
-  }
-  finishedErasures_ = after->erasures;
-  spdlog::info("erased a name from {} entries", *count);
-  return count;
-}
-
-void Sequencer::perform(Follow /*unused*/) { noteStoreStatus(follow().status()); }
-
-absl::StatusOr<StoreState> Sequencer::follow() {
-  const absl::StatusOr<StoreState> stored = store_.state();
-  const absl::Status status = stored.ok() ? timeline_.follow(*stored) : stored.status();
-  measureHead();
-  return status.ok() ? stored : status;
 }
 
 absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& edits,
@@ -234,29 +197,21 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& 
   Admission admission(**batch, timeline_);
   std::vector<Outcome> outcomes;
   for (QueuedEdit& edit : edits) {
-    Submission& submission = edit.submission;
+    const Submission& submission = edit.submission;
     if (submission.lane && !submission.lane->failure_.ok()) {
       outcomes.emplace_back(submission.lane->failure_);
     } else if (!submission.request.ok()) {
       outcomes.emplace_back(submission.request.status());
-    } else {
-      const ThreadStopwatch processor;
-      outcomes.push_back(admission.admit(*std::move(submission.request), submission.caller,
-                                         submission.objection, edit.survey.get()));
-      edit.spentSeconds = processor.seconds();
-      if (isFailure(outcomes.back().status())) {
-        return outcomes.back().status();
-      }
+    } else if (isFailure(outcomes.emplace_back(admission.admit(edit)).status())) {
+      return outcomes.back().status();
     }
   }
+  metrics_.editsRemeasured.Increment(admission.remeasuredCount());
   // A batch that writes nothing would commit even on a full disk, and so prove no recovery.
   const bool needsProbe = admission.appended().empty() && mustWrite;
   absl::Status status = needsProbe ? (*batch)->probe() : absl::OkStatus();
   if (status.ok()) {
-    const Stopwatch stopwatch;
     status = (*batch)->commit();
-    const std::lock_guard lock(mutex_);
-    waiting_.noteCommit(stopwatch.seconds());
   }
   if (status.ok()) {
     status = timeline_.publish(admission.appended());
@@ -286,13 +241,16 @@ absl::StatusOr<std::unique_ptr<LogBatch>> Sequencer::beginAtHead(
   return batch;
 }
 
-void Sequencer::measureHead() {
-  const auto [sequence, audits] = timeline_.newestRoutes();
-  const auto walkableCount = std::ranges::count_if(
-      *audits, [](const core::AuditedRoute& route) { return route.audit.passed(); });
-  metrics_.headSequence.Set(static_cast<double>(sequence));
-  metrics_.walkableRoutes.Set(static_cast<double>(walkableCount));
-  metrics_.brokenRoutes.Set(static_cast<double>(std::ssize(*audits) - walkableCount));
+void Sequencer::follow(std::vector<Follower> followers) {
+  const absl::StatusOr<StoreState> stored = store_.state();
+  const absl::Status status = stored.ok() ? timeline_.follow(*stored) : stored.status();
+  // Only a commit shows that a failing store has recovered.
+  if (storeStatus().ok()) {
+    noteStoreStatus(status);
+  }
+  for (Follower& follower : followers) {
+    follower.set_value(status.ok() ? stored : status);
+  }
 }
 
 void Sequencer::noteStoreStatus(const absl::Status& status) {
@@ -308,6 +266,21 @@ void Sequencer::noteStoreStatus(const absl::Status& status) {
   } else {
     spdlog::error("cannot commit edits: {}", std::string(withDetail(status).message()));
   }
+}
+
+void Sequencer::conclude(const QueuedEdit& edit, Outcome outcome) {
+  if (edit.proposal && (!outcome.ok() || outcome->duplicate)) {
+    edit.proposal->sequence = Proposal::kNotAppended;
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    --waitingCount_;
+    const auto sender = senders_.find(edit.submission.caller.flow());
+    if (--sender->second.unansweredCount == 0) {
+      senders_.erase(sender);
+    }
+  }
+  answer(edit.submission, std::move(outcome));
 }
 
 void Sequencer::answer(const Submission& submission, Outcome outcome) {

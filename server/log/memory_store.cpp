@@ -52,7 +52,9 @@ class MemoryStore final : public LogStore {
     const std::lock_guard batchLock(batchMutex_);
     const std::lock_guard entriesLock(entriesMutex_);
     const std::size_t before = erased_.size();
-    for (SharedEntry& entry : entries_) {
+    const std::uint64_t last = std::min<std::uint64_t>(erasure.last, entries_.size());
+    for (std::uint64_t index = erasure.after; index < last; ++index) {
+      SharedEntry& entry = entries_[index];
       core::LogEntry changed = *entry;
       if (erasure.applyTo(changed)) {
         requests_.erase({entry->request.author, entry->request.requestId});

@@ -106,9 +106,14 @@ class PostgresStore final : public LogStore {
   }
 
   absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
-    const absl::StatusOr<std::unique_ptr<SharedBatch>> batch = lockHead({});
+    absl::StatusOr<std::unique_ptr<SharedBatch>> batch = lockHead({});
     absl::StatusOr<std::uint64_t> count = batch.ok() ? (*batch)->erase(erasure) : batch.status();
-    const absl::Status status = count.ok() ? (*batch)->commit() : count.status();
+    absl::Status status = count.ok() ? (*batch)->commit() : count.status();
+    // The planner's statistics hold samples of each column, which `pg_stats` shows.
+    if (status.ok() && erasure.last == NameErasure::kEndOfLog) {
+      batch->reset();
+      status = query({"ANALYZE entries"}).status();
+    }
     return status.ok() ? count : status;
   }
 

@@ -70,7 +70,7 @@ class SqliteStore final : public LogStore {
     absl::StatusOr<std::uint64_t> count = status.ok() ? batch.erase(erasure) : status;
     status = count.ok() ? batch.commit() : count.status();
     // Also when nothing changed, as an earlier try may have failed just here.
-    if (status.ok()) {
+    if (status.ok() && erasure.last == NameErasure::kEndOfLog) {
       status = dropOldBytes(writer_);
     }
     return status.ok() ? count : status;

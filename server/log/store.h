@@ -66,6 +66,8 @@ inline constexpr const char* kPseudonymPrefix = "forgotten-";
 
 /// A name to take out of a log.
 struct NameErasure {
+  static constexpr std::uint64_t kEndOfLog = UINT64_MAX;
+
   /// Returns whether the entry changed.
   bool applyTo(core::LogEntry& entry) const;
 
@@ -75,6 +77,10 @@ struct NameErasure {
   std::string pseudonym;
   /// What earlier erasures may have called the author. Bans that no longer matter lose these too.
   std::vector<std::string> earlierPseudonyms;
+  /// It applies to the entries in (after, last]. One that runs to the end of the log also clears
+  /// the copies that the store's files or statistics hold.
+  std::uint64_t after = 0;
+  std::uint64_t last = kEndOfLog;
 };
 
 /// The sole right to append to a log, among all who share its store. Destroying a batch gives up
@@ -131,7 +137,7 @@ class LogStore {
     return begin(expected);
   }
 
-  /// Applies the erasure to every entry or to none, and gives how many changed. Waits like
+  /// Applies the erasure to all its entries or to none, and gives how many changed. Waits like
   /// `beginBatch`. After a failure the name may or may not be gone, and it is safe to try again.
   virtual absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) = 0;
 

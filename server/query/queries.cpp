@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/checks.h"
+#include "server/base/checks.h"
 
 namespace voxelforge::server {
 namespace {

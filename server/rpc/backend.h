@@ -1,12 +1,13 @@
 #pragma once
 
 #include "server/access/gate.h"
-#include "server/audience.h"
 #include "server/authority/sequencer.h"
-#include "server/authority/timeline.h"
-#include "server/metrics.h"
+#include "server/base/metrics.h"
+#include "server/history/timeline.h"
+#include "server/moderation/eraser.h"
+#include "server/query/route_auditor.h"
+#include "server/schedule/worker_pool.h"
 #include "server/tiles/tile_cache.h"
-#include "server/work/worker_pool.h"
 
 namespace voxelforge::server {
 
@@ -18,7 +19,8 @@ struct Backend {
   WorkerPool& pool;
   Metrics& metrics;
   Gate& gate;
-  Audience& audience;
+  RouteAuditor& routes;
+  Eraser& eraser;
 };
 
 }  // namespace voxelforge::server

@@ -12,11 +12,6 @@ namespace {
 
 using Serialization = grpc::SerializationTraits<google::protobuf::MessageLite>;
 
-/// Behind the tiles that players stand on, and ahead of distant ones.
-constexpr WorkerPool::Duration kCallPatience{10};
-/// A call takes about a third of this outside the workers. The rest is for the threads that it
-/// wakes, each of which may take a core from someone else's job.
-constexpr std::chrono::milliseconds kCallOverhead{1};
 /// More than HTTP/2 and TLS add to a call, and to a small message.
 constexpr std::size_t kMaxHeaderBytes = 8192;
 constexpr std::size_t kFramingBytes = 128;
@@ -47,12 +42,10 @@ ReadOptions readOptions(const v1::ReadOptions& message) {
 }
 
 Call::Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
-           const CallContext& context, std::shared_ptr<BytesTaken> connection)
+           std::shared_ptr<BytesTaken> connection)
     : Backend(backend),
       caller(std::move(admitted)),
       method(counts),
-      account(caller.author.empty() ? context.peer() : caller.author),
-      share(pool.shareOf(account, /*isLimited=*/!caller.scopes.has(Scope::unlimited))),
       bytesTaken(std::move(connection)) {
   if (bytesTaken) {
     *bytesTaken += kMaxHeaderBytes;
@@ -64,8 +57,6 @@ void Call::countRead(const Bytes& message) const {
     *bytesTaken += message.Length() + message.Length() / 16 + kFramingBytes;
   }
 }
-
-void Call::chargeOverhead() const { pool.charge(*share, kCallOverhead); }
 
 absl::Status Call::checkRead(const v1::ReadOptions& read) const {
   return read.has_at_sequence() ? require(caller, Scope::past, "at_sequence") : absl::OkStatus();
@@ -83,7 +74,8 @@ absl::Status missingRequestError() {
 /// Deletes itself when gRPC is done with it.
 class UnaryCall::Exchange final : public Reactor {
  public:
-  Exchange(Call call, const Handler& handler) : call_(std::move(call), *this), handler_(handler) {
+  Exchange(Call call, JobClass jobClass, const Handler& handler)
+      : call_(std::move(call), *this), jobClass_(jobClass), handler_(handler) {
     StartRead(&request_);
   }
 
@@ -92,7 +84,7 @@ class UnaryCall::Exchange final : public Reactor {
   /// The response counts only if the status is OK.
   void end(const absl::Status& status, Bytes response = {}) {
     // First, so that a client which has its answer finds its place free.
-    call_.gate.calls().leave(call_.account, request_.Length());
+    call_.gate.accounts().leaveCall(call_.caller, request_.Length());
     if (!status.ok()) {
       Finish(call_.conclude(status));
       return;
@@ -105,16 +97,13 @@ class UnaryCall::Exchange final : public Reactor {
  private:
   void OnReadDone(bool ok) override {
     call_.countRead(request_);
-    const bool isLimited = !call_.caller.scopes.has(Scope::unlimited);
     const absl::Status status =
-        ok ? call_.gate.calls().enter(call_.account, request_.Length(),
-                                      isLimited ? call_.gate.limits().callsPerAuthor : INT64_MAX)
+        ok ? call_.gate.accounts().enterCall(call_.caller, request_.Length())
            : missingRequestError();
     if (!status.ok()) {
       Finish(call_.conclude(status));
       return;
     }
-    call_.chargeOverhead();
     // The job has a copy of the call, since finishing it may delete the exchange.
     const auto job = [this, call = call_] {
       if (isCancelled_) {
@@ -123,21 +112,22 @@ class UnaryCall::Exchange final : public Reactor {
         handler_(call);
       }
     };
-    call_.pool.post(kCallPatience, job, call_.share);
+    call_.pool.post(jobClass_, call_.caller.flow(), job);
   }
 
   void OnCancel() override { isCancelled_ = true; }
   void OnDone() override { delete this; }
 
   const UnaryCall call_;
+  const JobClass jobClass_;
   const Handler& handler_;
   Bytes request_;
   Bytes response_;
   std::atomic<bool> isCancelled_ = false;
 };
 
-Reactor* UnaryCall::start(Call call, const Handler& handler) {
-  return new Exchange(std::move(call), handler);
+Reactor* UnaryCall::start(Call call, JobClass jobClass, const Handler& handler) {
+  return new Exchange(std::move(call), jobClass, handler);
 }
 
 const Bytes& UnaryCall::requestBytes() const { return exchange_->request(); }

@@ -26,11 +26,8 @@ ReadOptions readOptions(const v1::ReadOptions& message);
 /// The backend, and who is calling on it.
 struct Call : Backend {
   Call(const Backend& backend, Caller admitted, const MethodMetrics& counts,
-       const CallContext& context, std::shared_ptr<BytesTaken> connection);
+       std::shared_ptr<BytesTaken> connection);
 
-  /// Charges the caller for what gRPC and the gate spend on any call. Not for a refused one: those
-  /// come at any rate, and would keep the others from ever being answered.
-  void chargeOverhead() const;
   /// Tells the listener that a message has been taken from the connection.
   void countRead(const Bytes& message) const;
   /// PERMISSION_DENIED for a past state that the caller may not read.
@@ -41,9 +38,6 @@ struct Call : Backend {
 
   Caller caller;
   MethodMetrics method;
-  /// The author. Without tokens nobody has a name, and each connection is an account.
-  std::string account;
-  SharePointer share;
   /// Null for a call from within the process.
   std::shared_ptr<BytesTaken> bytesTaken;
 };
@@ -56,7 +50,7 @@ class UnaryCall : public Call {
 
   /// Reads the call's request, and hands it to `handler` on a worker in its caller's turn, unless
   /// the client has gone by then. The handler must outlive the call.
-  static Reactor* start(Call call, const Handler& handler);
+  static Reactor* start(Call call, JobClass jobClass, const Handler& handler);
 
   template <typename Request>
   absl::Status read(Request& request) const {
@@ -69,6 +63,11 @@ class UnaryCall : public Call {
 
   void finish(const google::protobuf::MessageLite& response) const;
   void fail(const absl::Status& status) const;
+
+  template <typename Response>
+  void answer(const absl::StatusOr<Response>& response) const {
+    response.ok() ? finish(*response) : fail(response.status());
+  }
 
  private:
   class Exchange;

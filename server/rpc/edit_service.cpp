@@ -2,10 +2,10 @@
 
 #include <atomic>
 
-#include "server/access/edit_checks.h"
-#include "server/authority/history_queries.h"
+#include "server/authority/edit_checks.h"
 #include "server/authority/pipeline.h"
-#include "server/authority/watcher.h"
+#include "server/history/watcher.h"
+#include "server/moderation/history_queries.h"
 #include "server/rpc/entry_bytes.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
@@ -40,7 +40,7 @@ void submitEdit(const UnaryCall& call) {
   const absl::Status status = call.read(request);
   Submission submission = checkEdit(status.ok() ? readEdit(request, call.timeline) : status,
                                     call.caller, call.gate.limits());
-  objectTo(submission, call.gate.charge(submission));
+  objectTo(submission, chargeEdit(submission, call.gate));
   submission.answer = [call](const Outcome& outcome) {
     if (!outcome.ok()) {
       call.fail(outcome.status());
@@ -59,7 +59,7 @@ class SubmitStream final : public Stream<std::vector<Answer>> {
       : Stream(call, call.metrics.submitStreams),
         pipeline_(std::make_shared<Pipeline>(call.pool, *this, call.sequencer, call.timeline,
                                              call.gate, call.caller)) {
-    attach(pipeline_, Interest::closing);
+    attach(pipeline_);
     readNext();
   }
 
@@ -123,8 +123,7 @@ class WatchStream final : public Stream<WatchMessage> {
     const absl::Status status = parseRequest(message, request);
     const WatchStart start = request.has_after() ? WatchStart(proto::fromProto(request.after()))
                                                  : WatchStart(request.after_sequence());
-    attach(std::make_shared<Watcher>(call().pool, *this, call().timeline, start), Interest::log,
-           status);
+    attach(std::make_shared<Watcher>(call().pool, *this, call().timeline, start), status);
   }
 
   std::vector<Bytes> encode(const WatchMessage& message) override {
@@ -173,10 +172,10 @@ void addEditService(Router& router) {
   const auto entries = std::make_shared<EntryBytes>(router.backend().pool);
   entries->wake();
   // The scope that an edit needs depends on what it holds.
-  router.addUnary("EditService/SubmitEdit", kAnyToken, submitEdit);
+  router.addUnary("EditService/SubmitEdit", kAnyToken, JobClass::near, submitEdit);
   router.addStream<SubmitStream>("EditService/SubmitEdits", kAnyToken);
   router.addStream<WatchStream>("EditService/WatchEdits", Scope::log, entries);
-  router.addAnswer("EditService/ListEdits", Scope::log, listEdits);
+  router.addAnswer("EditService/ListEdits", Scope::log, JobClass::store, listEdits);
 }
 
 }  // namespace voxelforge::server

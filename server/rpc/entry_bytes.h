@@ -7,7 +7,7 @@
 #include <string>
 
 #include "server/log/store.h"
-#include "server/work/serial_task.h"
+#include "server/schedule/serial_task.h"
 
 namespace voxelforge::server {
 

@@ -1,5 +1,5 @@
-#include "server/authority/history_queries.h"
-#include "server/checks.h"
+#include "server/base/checks.h"
+#include "server/moderation/history_queries.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/convert.h"
 #include "voxelforge/v1/moderation.pb.h"
@@ -69,32 +69,26 @@ absl::StatusOr<v1::FindAuthorsResponse> findAuthors(const Call& call,
   return response;
 }
 
-void forgetAuthor(const UnaryCall& call) {
-  v1::ForgetAuthorRequest request;
-  if (const absl::Status status = call.read(request); !status.ok()) {
-    call.fail(status);
-    return;
+absl::StatusOr<v1::ForgetAuthorResponse> forgetAuthor(const Call& call,
+                                                      const v1::ForgetAuthorRequest& request) {
+  const absl::StatusOr<std::uint64_t> count = call.eraser.forget(request.author());
+  if (!count.ok()) {
+    return count.status();
   }
-  const auto answer = [call](const absl::StatusOr<std::uint64_t>& count) {
-    if (!count.ok()) {
-      call.fail(count.status());
-      return;
-    }
-    v1::ForgetAuthorResponse response;
-    response.set_entry_count(*count);
-    call.finish(response);
-  };
-  call.sequencer.forget({request.author(), answer});
+  v1::ForgetAuthorResponse response;
+  response.set_entry_count(*count);
+  return response;
 }
 
 }  // namespace
 
 void addModerationService(Router& router) {
-  router.addAnswer("ModerationService/PreviewRollback", Scope::rollback, preview);
-  router.addAnswer("ModerationService/ListClaims", Scope::view, listClaims);
-  router.addAnswer("ModerationService/ListBans", Scope::moderate, listBans);
-  router.addAnswer("ModerationService/FindAuthors", Scope::moderate, findAuthors);
-  router.addUnary("ModerationService/ForgetAuthor", Scope::moderate, forgetAuthor);
+  router.addAnswer("ModerationService/PreviewRollback", Scope::rollback, JobClass::bulk, preview);
+  router.addAnswer("ModerationService/ListClaims", Scope::view, JobClass::bulk, listClaims);
+  router.addAnswer("ModerationService/ListBans", Scope::moderate, JobClass::bulk, listBans);
+  router.addAnswer("ModerationService/FindAuthors", Scope::moderate, JobClass::bulk, findAuthors);
+  router.addAnswer("ModerationService/ForgetAuthor", Scope::moderate, JobClass::store,
+                   forgetAuthor);
 }
 
 }  // namespace voxelforge::server

@@ -114,15 +114,15 @@ absl::StatusOr<Response> query(const Call& call, const Request& request) {
 }  // namespace
 
 void addQueryService(Router& router) {
-  router.addAnswer("QueryService/QueryDensity", Scope::view,
+  router.addAnswer("QueryService/QueryDensity", Scope::view, JobClass::bulk,
                    query<v1::QueryDensityRequest, v1::QueryDensityResponse>);
-  router.addAnswer("QueryService/QuerySegment", Scope::view,
+  router.addAnswer("QueryService/QuerySegment", Scope::view, JobClass::near,
                    query<v1::QuerySegmentRequest, v1::QuerySegmentResponse>);
-  router.addAnswer("QueryService/QueryRay", Scope::view,
+  router.addAnswer("QueryService/QueryRay", Scope::view, JobClass::near,
                    query<v1::QueryRayRequest, v1::QueryRayResponse>);
-  router.addAnswer("QueryService/QueryBox", Scope::view,
+  router.addAnswer("QueryService/QueryBox", Scope::view, JobClass::near,
                    query<v1::QueryBoxRequest, v1::QueryBoxResponse>);
-  router.addAnswer("QueryService/QuerySpawns", Scope::view,
+  router.addAnswer("QueryService/QuerySpawns", Scope::view, JobClass::bulk,
                    query<v1::QuerySpawnsRequest, v1::QuerySpawnsResponse>);
 }
 

@@ -1,4 +1,4 @@
-#include "server/authority/route_watcher.h"
+#include "server/query/route_watcher.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
 #include "voxelforge/proto/convert.h"
@@ -19,7 +19,7 @@ Response writeReport(const RouteReport& report) {
 
 absl::StatusOr<v1::ListRoutesResponse> listRoutes(const Call& call,
                                                   const v1::ListRoutesRequest& request) {
-  const absl::StatusOr<RouteReport> report = call.timeline.routes(readOptions(request.read()));
+  const absl::StatusOr<RouteReport> report = call.routes.report(readOptions(request.read()));
   if (!report.ok()) {
     return report.status();
   }
@@ -33,7 +33,7 @@ class RouteStream final : public Stream<RouteReport> {
  private:
   void onRead(std::optional<Bytes> message) override {
     v1::WatchRoutesRequest request;
-    attach(std::make_shared<RouteWatcher>(call().pool, *this, call().timeline), Interest::log,
+    attach(std::make_shared<RouteWatcher>(call().pool, *this, call().timeline, call().routes),
            parseRequest(message, request));
   }
 
@@ -45,7 +45,7 @@ class RouteStream final : public Stream<RouteReport> {
 }  // namespace
 
 void addRouteService(Router& router) {
-  router.addAnswer("RouteService/ListRoutes", Scope::view, listRoutes);
+  router.addAnswer("RouteService/ListRoutes", Scope::view, JobClass::bulk, listRoutes);
   router.addStream<RouteStream>("RouteService/WatchRoutes", Scope::view);
 }
 

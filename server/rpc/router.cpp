@@ -34,10 +34,11 @@ std::string peerAddressOf(const CallContext& context) {
 
 }  // namespace
 
-void Router::addUnary(const std::string& method, std::optional<Scope> scope,
+void Router::addUnary(const std::string& method, std::optional<Scope> scope, JobClass jobClass,
                       UnaryCall::Handler handler) {
-  add(method, scope,
-      [handler = std::move(handler)](const Call& call) { return UnaryCall::start(call, handler); });
+  add(method, scope, [jobClass, handler = std::move(handler)](const Call& call) {
+    return UnaryCall::start(call, jobClass, handler);
+  });
 }
 
 void Router::add(const std::string& method, std::optional<Scope> scope, Start start) {
@@ -68,12 +69,14 @@ absl::StatusOr<Call> Router::admit(const CallContext& context, const Method& met
   if (!caller.ok()) {
     return caller.status();
   }
-  std::shared_ptr<BytesTaken> connection = listener_.noteAuthenticated(peerAddressOf(context));
+  const std::string peer = peerAddressOf(context);
+  caller->connectionId = std::hash<std::string>()(peer);
+  std::shared_ptr<BytesTaken> connection = listener_.noteAuthenticated(peer);
   status = method.scope ? require(*caller, *method.scope, method.name) : absl::OkStatus();
   if (!status.ok()) {
     return status;
   }
-  return Call(backend_, *std::move(caller), method.metrics, context, std::move(connection));
+  return Call(backend_, *std::move(caller), method.metrics, std::move(connection));
 }
 
 }  // namespace voxelforge::server

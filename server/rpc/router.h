@@ -31,21 +31,17 @@ class Router final : public grpc::CallbackGenericService {
   const Backend& backend() const { return backend_; }
 
   /// `handler` runs on a worker, and the call may be finished later.
-  void addUnary(const std::string& method, std::optional<Scope> scope, UnaryCall::Handler handler);
+  void addUnary(const std::string& method, std::optional<Scope> scope, JobClass jobClass,
+                UnaryCall::Handler handler);
 
   /// `answer` runs on a worker, and may take its time.
   template <typename Request, typename Response>
-  void addAnswer(const std::string& method, std::optional<Scope> scope,
+  void addAnswer(const std::string& method, std::optional<Scope> scope, JobClass jobClass,
                  absl::StatusOr<Response> (*answer)(const Call&, const Request&)) {
-    addUnary(method, scope, [answer](const UnaryCall& call) {
+    addUnary(method, scope, jobClass, [answer](const UnaryCall& call) {
       Request request;
       const absl::Status status = call.read(request);
-      const absl::StatusOr<Response> response = status.ok() ? answer(call, request) : status;
-      if (response.ok()) {
-        call.finish(*response);
-      } else {
-        call.fail(response.status());
-      }
+      call.answer<Response>(status.ok() ? answer(call, request) : status);
     });
   }
 

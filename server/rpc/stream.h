@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/rpc/calls.h"
-#include "server/work/feed.h"
+#include "server/schedule/feed.h"
 
 namespace voxelforge::server {
 
@@ -24,24 +24,18 @@ class Stream : public Reactor, public Outlet<Message> {
 
   /// Starts the feed, or ends it at once with an error or because there are too many streams. Call
   /// this once, when the stream is ready.
-  void attach(std::shared_ptr<Feed<Message>> feed, Interest interest, absl::Status error = {}) {
+  void attach(std::shared_ptr<Feed<Message>> feed, absl::Status error = {}) {
     // Whatever wakes the feed meanwhile, it cannot finish the call until this is done.
     const std::lock_guard lock(mutex_);
     feed_ = std::move(feed);
-    feed_->chargeTo(call_.share);
-    const absl::Status opened = call_.gate.openStream(
-        call_.caller, [&target = *feed_](const absl::Status& status) { target.interrupt(status); });
-    if (opened.ok()) {
-      call_.chargeOverhead();
-    } else {
-      feed_->chargeTo(nullptr);  // Nothing bounds these, so they must not wait.
-    }
-    error.Update(opened);
+    feed_->chargeTo(call_.caller.flow());
+    error.Update(call_.gate.openStream(
+        call_.caller,
+        [&target = *feed_](const absl::Status& status) { target.interrupt(status); }));
     error.Update(isCancelled_ ? absl::CancelledError() : absl::OkStatus());
     if (!error.ok()) {
       feed_->interrupt(error);
     }
-    call_.audience.add(feed_, interest);
     feed_->wake();
   }
 
@@ -72,7 +66,7 @@ class Stream : public Reactor, public Outlet<Message> {
       const std::lock_guard lock(mutex_);
       isFinished_ = true;
     }
-    call_.gate.closeStream(call_.caller);
+    call_.gate.accounts().closeStream(call_.caller);
     this->Finish(call_.conclude(status));
   }
 

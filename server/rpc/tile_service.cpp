@@ -1,4 +1,4 @@
-#include "server/checks.h"
+#include "server/base/checks.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
 #include "server/tiles/viewer.h"
@@ -109,9 +109,8 @@ class ViewStream final : public Stream<ViewMessage> {
   explicit ViewStream(const Call& call)
       : Stream(call, call.metrics.viewStreams),
         defaults_(call.timeline.newest().view.snapshot().configuration().streaming),
-        viewer_(
-            std::make_shared<Viewer>(call.pool, *this, call.timeline, call.cache, call.audience)) {
-    attach(viewer_, Interest::terrain);
+        viewer_(std::make_shared<Viewer>(call.pool, *this, call.timeline, call.cache)) {
+    attach(viewer_);
     readNext();
   }
 
@@ -142,6 +141,11 @@ class ViewStream final : public Stream<ViewMessage> {
     const Limits& limits = call().gate.limits();
     absl::Status status = checkLimit("radius", request.settings.radius, limits.viewRadius);
     status.Update(checkLimit("viewpoints (count)", message.viewpoints_size(), limits.viewpoints));
+    status.Update(checkViewRequest(request));
+    if (status.ok()) {
+      status = call().gate.accounts().resizeView(call().caller,
+                                                 viewBytes(request, message.start().held_size()));
+    }
     // Reading on only in the caller's turn keeps a flood of requests within its share.
     return status.ok() ? viewer_->request(std::move(request), [this] { readNext(); }) : status;
   }
@@ -167,7 +171,7 @@ class ViewStream final : public Stream<ViewMessage> {
 }  // namespace
 
 void addTileService(Router& router) {
-  router.addUnary("TileService/GetTile", Scope::view, getTile);
+  router.addUnary("TileService/GetTile", Scope::view, JobClass::bulk, getTile);
   router.addStream<ViewStream>("TileService/StreamView", Scope::view);
 }
 

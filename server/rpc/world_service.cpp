@@ -54,6 +54,18 @@ absl::StatusOr<v1::GetWorldInfoResponse> worldInfo(const Call& call,
   return response;
 }
 
+void getWorldInfo(const UnaryCall& call) {
+  v1::GetWorldInfoRequest request;
+  if (const absl::Status status = call.read(request); !status.ok()) {
+    call.fail(status);
+  } else if (call.timeline.isPastHead(proto::fromProto(request.cursor()))) {
+    call.pool.post(JobClass::store, call.caller.flow(),
+                   [call, request] { call.answer(worldInfo(call, request)); });
+  } else {
+    call.answer(worldInfo(call, request));
+  }
+}
+
 absl::StatusOr<v1::GetSnapshotResponse> snapshot(const Call& call,
                                                  const v1::GetSnapshotRequest& /*request*/) {
   v1::GetSnapshotResponse response;
@@ -65,8 +77,8 @@ absl::StatusOr<v1::GetSnapshotResponse> snapshot(const Call& call,
 }  // namespace
 
 void addWorldService(Router& router) {
-  router.addAnswer("WorldService/GetWorldInfo", kAnyToken, worldInfo);
-  router.addAnswer("WorldService/GetSnapshot", Scope::snapshot, snapshot);
+  router.addUnary("WorldService/GetWorldInfo", kAnyToken, JobClass::near, getWorldInfo);
+  router.addAnswer("WorldService/GetSnapshot", Scope::snapshot, JobClass::bulk, snapshot);
 }
 
 }  // namespace voxelforge::server

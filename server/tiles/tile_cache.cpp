@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "server/authority/boxes.h"
-#include "server/stopwatch.h"
+#include "server/base/boxes.h"
+#include "server/base/stopwatch.h"
 
 namespace voxelforge::server {
 namespace {

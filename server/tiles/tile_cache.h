@@ -13,7 +13,7 @@
 #include "VoxelForgeCore/internal/lru_cache.h"
 #include "VoxelForgeCore/tile_codec.h"
 #include "VoxelForgeCore/world.h"
-#include "server/metrics.h"
+#include "server/base/metrics.h"
 #include "server/tiles/encoded_tile.h"
 
 namespace voxelforge::server {

@@ -1,8 +1,22 @@
 #include "server/tiles/view_request.h"
 
-#include "server/checks.h"
+#include <algorithm>
+
+#include "server/base/checks.h"
 
 namespace voxelforge::server {
+namespace {
+
+/// If no two viewpoints share any.
+std::size_t tilesInView(const ViewRequest& request) {
+  const std::size_t side = 2 * request.settings.radius + 2;
+  const std::size_t cube = side * side * side;
+  // Each level but the first leaves an eighth of its cube to the one inside it.
+  return request.viewpointsVoxels.size() *
+         (cube + (request.settings.lodCount - 1) * (cube - cube / 8));
+}
+
+}  // namespace
 
 absl::Status checkViewStart(const ViewStart& start) {
   return checkRange("start.held (count)", start.held.size(), 0, kMaxHeldTiles);
@@ -18,12 +32,16 @@ absl::Status checkViewRequest(const ViewRequest& request) {
   if (!status.ok()) {
     return status;
   }
-  const std::size_t side = 2 * settings.radius + 2;
-  const std::size_t cube = side * side * side;
-  // Each level but the first leaves an eighth of its cube to the one inside it.
-  const std::size_t tilesPerViewpoint = cube + (settings.lodCount - 1) * (cube - cube / 8);
-  return checkRange("the tiles in view, by viewpoints, lod_count and radius",
-                    viewpointCount * tilesPerViewpoint, 1, kMaxViewTiles);
+  return checkRange("the tiles in view, by viewpoints, lod_count and radius", tilesInView(request),
+                    1, kMaxViewTiles);
+}
+
+std::int64_t viewBytes(const ViewRequest& request, std::size_t heldCount) {
+  constexpr std::size_t kBytesPerViewer = 64 << 10;
+  constexpr std::size_t kBytesPerTile = 320;
+  // A display on the move holds up to twice its view, which the bytes for a tile allow for.
+  const std::size_t tileCount = std::max(tilesInView(request), heldCount / 2);
+  return static_cast<std::int64_t>(kBytesPerViewer + kBytesPerTile * tileCount);
 }
 
 }  // namespace voxelforge::server

@@ -10,11 +10,11 @@
 
 #include "VoxelForgeCore/internal/view_planner.h"
 #include "VoxelForgeCore/tile_codec.h"
-#include "server/authority/timeline.h"
+#include "server/access/limits.h"
+#include "server/history/timeline.h"
 
 namespace voxelforge::server {
 
-inline constexpr std::size_t kMaxViewpoints = 64;
 inline constexpr std::size_t kMaxViewTiles = 65'536;
 /// A display on the move holds more than its view.
 inline constexpr std::size_t kMaxHeldTiles = 2 * kMaxViewTiles;
@@ -42,5 +42,8 @@ struct ViewRequest {
 /// INVALID_ARGUMENT, naming the field, for what is out of range or past a limit.
 absl::Status checkViewStart(const ViewStart& start);
 absl::Status checkViewRequest(const ViewRequest& request);
+
+/// About the memory that a viewer needs for a checked request, if it starts with so many tiles.
+std::int64_t viewBytes(const ViewRequest& request, std::size_t heldCount);
 
 }  // namespace voxelforge::server

@@ -1,7 +1,6 @@
 #include "server/tiles/viewer.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace voxelforge::server {
 namespace {
@@ -9,25 +8,23 @@ namespace {
 /// Enough to keep every core busy, and few enough that a change of view soon takes effect.
 constexpr std::size_t kTilesUnderWayPerCore = 4;
 constexpr std::size_t kGroupsUnderWayPerCore = 8;
-/// Digs are counted apart from those, so that steady digging cannot keep the view from moving.
-constexpr std::size_t kMaxUrgentGroups = 16;
 /// How many edited tiles of one coarse level all viewers together may be sent, for each core.
 constexpr int kCoarseRemeshesPerSecond = 50;
 /// After so many groups a viewer lets others have its thread.
 constexpr int kMaxGroupsPerStep = 128;
 /// The least time between two completions that only report a longer log.
-constexpr WorkerPool::Duration kQuietInterval{100};
-
-/// Fine tiles, which players stand on, go first.
-WorkerPool::Duration tilePatience(const core::TileKey& key) {
-  return WorkerPool::Duration(5 + 25 * key.lod);
-}
+constexpr std::chrono::milliseconds kQuietInterval{100};
 
 }  // namespace
 
 Viewer::Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline,
-               TileCache& cache, Audience& audience)
-    : Feed(pool, outlet), pool_(pool), timeline_(timeline), cache_(cache), audience_(audience) {}
+               TileCache& cache)
+    : Feed(pool, outlet),
+      pool_(pool),
+      timeline_(timeline),
+      cache_(cache),
+      subscription_(timeline.subscribers(), Topic::terrain),
+      driver_(kGroupsUnderWayPerCore * pool.coreCount()) {}
 
 absl::Status Viewer::start(ViewStart start) {
   if (absl::Status status = checkViewStart(start); !status.ok()) {
@@ -56,7 +53,12 @@ void Viewer::close() {
 }
 
 absl::Status Viewer::step() {
+  subscription_.open(*this);
   std::unique_lock lock(inboxMutex_);
+  if (const std::optional<core::LogCursor>& cursor = inbox_.start.cursor;
+      inbox_.request && cursor && timeline_.isPastHead(*cursor) && !mayReadStore()) {
+    return absl::OkStatus();
+  }
   const std::optional<ViewRequest> request = std::exchange(inbox_.request, {});
   const ViewStart start = request ? std::exchange(inbox_.start, {}) : ViewStart{};
   const std::function<void()> onTaken = std::exchange(inbox_.onTaken, {});
@@ -78,18 +80,17 @@ absl::Status Viewer::step() {
   }
   followLog();
   if (request) {
-    planner_.setView(request->viewpointsVoxels, request->settings);
-    seat_->moveTo(request->viewpointsVoxels);
+    driver_.planner().setView(request->viewpointsVoxels, request->settings);
+    subscription_.moveTo(request->viewpointsVoxels);
     requestNumber_ = request->number;
     announced_.reset();
     onTaken();
   }
   releaseCoarseTiles();
-  beginUrgentGroups();
   advanceGroups();
-  if (planner_.isComplete()) {
-    pacer_.noteComplete();
-  } else if (groups_.empty() && !outbox_.isFull() && pacer_.hurry()) {
+  if (driver_.planner().isComplete()) {
+    coarse_.noteComplete();
+  } else if (driver_.isIdle() && !outbox_.isFull() && coarse_.hurry()) {
     wake();
   }
   if (canSend()) {
@@ -117,138 +118,107 @@ absl::Status Viewer::join(const ViewStart& start) {
     patcher_.emplace(cache_, start.keptRemovedTiles);
   }
   followsLog_ = !start.read.atSequence;
-  planner_ = core::ViewPlanner(start.held);
-  seat_.emplace(audience_, weak_from_this());
+  driver_.planner() = core::ViewPlanner(start.held);
   return absl::OkStatus();
 }
 
 void Viewer::followLog() {
-  if (followsLog_ && timeline_.head() != state_->cursor) {
+  if (!followsLog_) {
+    return;
+  }
+  if (timeline_.head() != state_->cursor) {
     WorldState newest = timeline_.newest();
-    planner_.noteEditsAfter(state_->cursor.sequence, newest.view, /*promptLod=*/0);
+    driver_.planner().noteEditsAfter(state_->cursor.sequence, newest.view, /*promptLod=*/0);
     state_ = std::move(newest);
   }
+  subscription_.awaitEntryAfter(state_->cursor.sequence);
 }
 
 void Viewer::releaseCoarseTiles() {
-  const SteadyClock::duration pausePerTile = SteadyClock::duration(std::chrono::seconds(1)) *
-                                             audience_.seatCount() /
-                                             (kCoarseRemeshesPerSecond * pool_.coreCount());
-  if (const auto next = pacer_.release(planner_, SteadyClock::now(), pausePerTile)) {
+  const auto pausePerTile = std::chrono::ceil<SteadyClock::duration>(std::chrono::duration<double>(
+      timeline_.subscribers().countPerCore(Topic::terrain) / kCoarseRemeshesPerSecond));
+  if (const auto next = coarse_.release(driver_.planner(), SteadyClock::now(), pausePerTile)) {
     wakeBy(*next);
   }
 }
 
-std::size_t Viewer::digCount() const {
-  return std::ranges::count_if(groups_, [](const auto& group) { return group->isDig; });
-}
-
-void Viewer::beginUrgentGroups() {
-  while (!outbox_.isFull() && digCount() < kMaxUrgentGroups) {
-    std::optional<core::UrgentGroup> urgent = planner_.nextUrgentGroup();
-    if (!urgent) {
-      return;
-    }
-    const auto place = groups_.begin() + static_cast<std::ptrdiff_t>(urgent->place);
-    // What a dig has to wait for is as urgent as the dig.
-    for (const std::shared_ptr<Group>& ahead : std::ranges::subrange(groups_.begin(), place)) {
-      if (!std::exchange(ahead->isUrgent, true)) {
-        for (std::size_t index = 0; index < ahead->requestedCount; ++index) {
-          postBuild(ahead, index);
-        }
-      }
-    }
-    for (const std::shared_ptr<Group>& passed : std::ranges::subrange(place, groups_.end())) {
-      passed->state.cursor = state_->cursor;
-    }
-    groups_.insert(place, std::make_shared<Group>(*state_, std::move(urgent->keys), true));
-  }
-}
-
 void Viewer::advanceGroups() {
-  for (int begun = 0; begun < kMaxGroupsPerStep; ++begun) {
-    bool requestedAll = true;
-    for (const std::shared_ptr<Group>& group : groups_) {
-      requestedAll = (requestTiles(group) || group->isDig) && requestedAll;
-    }
-    finishGroups();
-    if (!requestedAll || outbox_.isFull() ||
-        groups_.size() - digCount() >= kGroupsUnderWayPerCore * pool_.coreCount()) {
+  for (int count = 0; count < kMaxGroupsPerStep; ++count) {
+    const bool hasBegun = !outbox_.isFull() && driver_.beginGroups(state_->view, state_->cursor);
+    promoteUrgentBuilds();
+    startTiles(/*isUrgent=*/true);
+    startTiles(/*isUrgent=*/false);
+    if (!finishGroups() && !hasBegun) {
       return;
     }
-    std::optional<std::vector<core::TileKey>> keys = planner_.nextGroup();
-    if (!keys) {
-      return;
-    }
-    groups_.push_back(std::make_shared<Group>(*state_, *std::move(keys), false));
   }
   wake();
 }
 
-bool Viewer::requestTiles(const std::shared_ptr<Group>& group) {
-  for (std::size_t& index = group->requestedCount; index < group->keys.size(); ++index) {
-    const core::TileKey key = group->keys[index];
-    if (SharedTile tile = cache_.find(group->state.view.sequence(), key, encoding_)) {
-      group->isTaken[index] = true;
-      group->tiles[index] = std::move(tile);
-      ++group->arrivedCount;
+void Viewer::startTiles(bool isUrgent) {
+  std::atomic<std::size_t>& buildCount = isUrgent ? urgentBuildCount_ : otherBuildCount_;
+  while (buildCount < kTilesUnderWayPerCore * pool_.coreCount()) {
+    const std::optional<Driver::Task> task = driver_.takeTask(isUrgent);
+    if (!task) {
+      return;
+    }
+    if (const SharedTile tile = cache_.find(task->view().sequence(), task->key(), encoding_)) {
+      task->finish(tile, tile->hash);
       continue;
     }
-    if (buildingCount_ >= kTilesUnderWayPerCore * pool_.coreCount() * (group->isUrgent ? 2 : 1)) {
-      return false;
+    ++buildCount;
+    const std::shared_ptr<Build> build(new Build{*task, buildCount});
+    if (isUrgent || task->key().lod == 0) {
+      post(build, JobClass::near);
+    } else {
+      post(bulkBuilds_.emplace_back(build), JobClass::bulk);
     }
-    ++buildingCount_;
-    postBuild(group, index);
   }
-  return true;
 }
 
-void Viewer::postBuild(const std::shared_ptr<Group>& group, std::size_t index) {
-  if (group->isTaken[index]) {
-    return;
-  }
+void Viewer::post(const std::shared_ptr<Build>& build, JobClass jobClass) {
   const auto self = std::static_pointer_cast<Viewer>(shared_from_this());
-  const auto build = [self, group, index] {
-    const auto receive = [self, group, index](SharedTile tile) {
-      group->tiles[index] = std::move(tile);
-      ++group->arrivedCount;
-      --self->buildingCount_;
+  pool_.post(jobClass, flow(), [self, build] {
+    const auto receive = [self, build](const SharedTile& tile) {
+      build->task.finish(tile, tile->hash);
+      --build->counter;
       self->wake();
     };
-    if (!group->isTaken[index].exchange(true)) {
-      self->cache_.get(group->state.view, group->keys[index], self->encoding_, receive);
+    if (!build->hasStarted.exchange(true)) {
+      self->cache_.get(build->task.view(), build->task.key(), self->encoding_, receive);
     }
-  };
-  if (const core::TileKey& key = group->keys[index]; group->isUrgent) {
-    pool_.post(WorkerPool::Duration::zero(), build, share());
-  } else if (key.lod == 0) {
-    pool_.postBrief(tilePatience(key), build, share());
-  } else {
-    pool_.post(tilePatience(key), build, share(), kBulkJob);
-  }
+  });
 }
 
-void Viewer::finishGroups() {
-  while (!groups_.empty() && groups_.front()->arrivedCount == groups_.front()->keys.size()) {
-    Group& group = *groups_.front();
-    std::vector<std::uint64_t> hashes;
-    for (const SharedTile& tile : group.tiles) {
-      hashes.push_back(tile->hash);
+/// What a dig has to wait for is as urgent as the dig.
+void Viewer::promoteUrgentBuilds() {
+  std::erase_if(bulkBuilds_, [this](const std::shared_ptr<Build>& build) {
+    if (build->task.isUrgent() && !build->hasStarted) {
+      post(build, JobClass::near);
     }
-    if (const core::ViewUpdate update = planner_.finishGroup(hashes); !update.empty()) {
-      if (patcher_) {
-        patcher_->patch(update, group.tiles);
-      }
-      outbox_.add(update, group.tiles, group.state.cursor);
-      announced_.reset();
+    return build->task.isUrgent() || build->hasStarted;
+  });
+}
+
+bool Viewer::finishGroups() {
+  bool hasFinished = false;
+  while (std::optional<Driver::FinishedGroup> group = driver_.takeFinishedGroup()) {
+    hasFinished = true;
+    if (group->update.empty()) {
+      continue;
     }
-    groups_.pop_front();
+    if (patcher_) {
+      patcher_->patch(group->update, group->tiles);
+    }
+    outbox_.add(group->update, group->tiles, group->cursor);
+    announced_.reset();
   }
+  return hasFinished;
 }
 
 void Viewer::sendNext(bool closed) {
   ViewMessage message = outbox_.take();
-  const bool isComplete = outbox_.empty() && planner_.isComplete();
+  const bool isComplete = outbox_.empty() && driver_.planner().isComplete();
   const ViewComplete complete{requestNumber_, state_->cursor};
   if (isComplete && isTimeToAnnounce(complete)) {
     message.complete = complete;

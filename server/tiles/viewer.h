@@ -3,33 +3,30 @@
 
 #include <atomic>
 #include <chrono>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
 
-#include "VoxelForgeCore/internal/view_planner.h"
-#include "server/audience.h"
-#include "server/authority/timeline.h"
-#include "server/tiles/coarse_pacer.h"
+#include "VoxelForgeCore/internal/view_driver.h"
+#include "server/history/timeline.h"
+#include "server/schedule/feed.h"
+#include "server/tiles/coarse_coalescer.h"
 #include "server/tiles/patcher.h"
 #include "server/tiles/tile_cache.h"
 #include "server/tiles/view_outbox.h"
 #include "server/tiles/view_request.h"
-#include "server/work/feed.h"
 
 namespace voxelforge::server {
 
-/// The planner chooses the groups, the pool meshes them through the cache, and the outbox packs
+/// The driver chooses the groups, the pool meshes them through the cache, and the outbox packs
 /// them. While a message waits for the client, no new group is begun and edits only mark keys, so
-/// a slow client skips to the newest state. Add it to its audience. Thread-safe.
+/// a slow client skips to the newest state. Thread-safe.
 class Viewer final : public Feed<ViewMessage> {
  public:
   /// The references must last until the pool is stopped.
-  Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline, TileCache& cache,
-         Audience& audience);
+  Viewer(WorkerPool& pool, Outlet<ViewMessage>& outlet, const Timeline& timeline, TileCache& cache);
 
   /// At most once, before the first request. This call and the next refuse what is past a limit.
   absl::Status start(ViewStart start);
@@ -48,61 +45,47 @@ class Viewer final : public Feed<ViewMessage> {
     bool closed{};
   };
 
-  /// A group that the planner has handed out. Each worker writes its own element of `tiles`.
-  struct Group {
-    Group(WorldState at, std::vector<core::TileKey> meshed, bool dig)
-        : state(std::move(at)),
-          keys(std::move(meshed)),
-          tiles(keys.size()),
-          isTaken(keys.size()),
-          isDig(dig),
-          isUrgent(dig) {}
+  using Driver = core::ViewDriver<SharedTile>;
 
-    /// The cursor moves on when the group is passed, as its tiles are still right then.
-    WorldState state;
-    const std::vector<core::TileKey> keys;
-    std::vector<SharedTile> tiles;
-    /// A tile may have two jobs, of which the first to start takes it.
-    std::vector<std::atomic<bool>> isTaken;
-    const bool isDig;
-    /// It is a dig, or one waits for it.
-    bool isUrgent;
-    std::size_t requestedCount{};
-    std::atomic<std::size_t> arrivedCount{};
+  /// A tile that is not in the cache. It may have two jobs, of which the first to start builds it.
+  struct Build {
+    Driver::Task task;
+    std::atomic<std::size_t>& counter;
+    std::atomic<bool> hasStarted = false;
   };
 
   absl::Status step() override;
   absl::Status join(const ViewStart& start);
   void followLog();
   void releaseCoarseTiles();
-  std::size_t digCount() const;
-  void beginUrgentGroups();
   void advanceGroups();
-  /// Asks for as many tiles as may be under way, and returns whether that was all of them.
-  bool requestTiles(const std::shared_ptr<Group>& group);
-  void postBuild(const std::shared_ptr<Group>& group, std::size_t index);
-  void finishGroups();
+  void startTiles(bool isUrgent);
+  void post(const std::shared_ptr<Build>& build, JobClass jobClass);
+  void promoteUrgentBuilds();
+  /// Returns whether there were any.
+  bool finishGroups();
   void sendNext(bool closed);
   bool isTimeToAnnounce(const ViewComplete& complete);
 
   WorkerPool& pool_;
   const Timeline& timeline_;
   TileCache& cache_;
-  Audience& audience_;
 
   std::mutex inboxMutex_;
   Inbox inbox_;
-  std::atomic<std::size_t> buildingCount_ = 0;
+  std::atomic<std::size_t> urgentBuildCount_ = 0;
+  std::atomic<std::size_t> otherBuildCount_ = 0;
 
   // The rest is the step's own.
   core::TileEncoding encoding_{};
   bool followsLog_ = true;
   /// Holds exactly the edits that the planner has noted. Empty until the first request.
   std::optional<WorldState> state_;
-  std::optional<Audience::Seat> seat_;
-  core::ViewPlanner planner_;
-  CoarsePacer pacer_;
-  std::deque<std::shared_ptr<Group>> groups_;
+  Subscription subscription_;
+  Driver driver_;
+  CoarseCoalescer coarse_;
+  /// Those that may still be queued as bulk work.
+  std::vector<std::shared_ptr<Build>> bulkBuilds_;
   /// Empty unless the client accepts patches.
   std::optional<Patcher> patcher_;
   ViewOutbox outbox_;

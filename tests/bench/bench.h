@@ -2,19 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <vector>
 
 namespace voxelforge::bench {
 
-/// Where the search for the best of several times starts.
-inline constexpr double kUnmeasured = std::numeric_limits<double>::infinity();
-
 struct Settings {
   /// Multiplies each benchmark's size: its edits, players or tiles. Targets are for 1.
   double scale = 1;
-  /// A time is the best of this many, unless it is a percentile.
+  /// A figure is the median of this many trials.
   int runs = 3;
   std::vector<std::int64_t> seeds = {1, 2, 3};
   /// Only the floods with this in their names are run.

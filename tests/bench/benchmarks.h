@@ -17,6 +17,8 @@ void measureCodecSpeed(const Settings& settings, Table& table);
 
 // Long logs.
 void measureDurableEdits(const Settings& settings, Table& table);
+void measureManyTokens(const Settings& settings, Table& table);
+void measureOneSender(const Settings& settings, Table& table);
 void measureLongLog(const Settings& settings, Table& table);
 void measureCrowdedTile(const Settings& settings, Table& table);
 void measureLocalJoin(const Settings& settings, Table& table);

@@ -29,6 +29,8 @@ constexpr Benchmark kBenchmarks[] = {
 
     // Long logs.
     {"durable-edits", measureDurableEdits},
+    {"many-tokens", measureManyTokens},
+    {"one-sender", measureOneSender},
     {"long-log", measureLongLog},
     {"crowded-tile", measureCrowdedTile},
     {"local-join", measureLocalJoin},
@@ -56,7 +58,7 @@ int runBenchmarks(int argc, char** argv) {
   app.add_option("benchmarks", chosen, "Which to run; all by default")->check(CLI::IsMember(names));
   app.add_option("--scale", settings.scale, "Multiplies each benchmark's size")
       ->check(CLI::PositiveNumber);
-  app.add_option("--runs", settings.runs, "How many runs a time is the best of")
+  app.add_option("--runs", settings.runs, "How many trials a figure is the median of")
       ->check(CLI::PositiveNumber);
   app.add_option("--seed", settings.seeds, "The seeds of the archetypes' worlds")
       ->allow_extra_args(false);

@@ -86,13 +86,14 @@ absl::Status Batch::append(const SharedEntry& entry) {
 }
 
 absl::StatusOr<std::uint64_t> Batch::erase(const NameErasure& erasure) {
-  for (std::uint64_t after = 0; after < first_.head.sequence; after += kSequencesPerSearch) {
-    absl::StatusOr<std::vector<Result>> candidates =
-        connection_.run({{"SELECT * FROM linked_entries WHERE sequence > $1 AND sequence <= $2 "
-                          "AND (author = $3 OR position($3 IN content) > 0 "
-                          "OR position($4 IN content) > 0) ORDER BY sequence",
-                          {Value::bigint(after), Value::bigint(after + kSequencesPerSearch),
-                           Value::bytea(erasure.author), Value::bytea(kPseudonymPrefix)}}});
+  const std::uint64_t last = std::min(erasure.last, first_.head.sequence);
+  for (std::uint64_t after = erasure.after; after < last; after += kSequencesPerSearch) {
+    absl::StatusOr<std::vector<Result>> candidates = connection_.run(
+        {{"SELECT * FROM linked_entries WHERE sequence > $1 AND sequence <= $2 "
+          "AND (author = $3 OR position($3 IN content) > 0 "
+          "OR position($4 IN content) > 0) ORDER BY sequence",
+          {Value::bigint(after), Value::bigint(std::min(last, after + kSequencesPerSearch)),
+           Value::bytea(erasure.author), Value::bytea(kPseudonymPrefix)}}});
     const absl::StatusOr<std::vector<Row>> rows =
         candidates.ok() ? decoder_.erase(candidates->front(), erasure) : candidates.status();
     if (!rows.ok()) {
@@ -112,10 +113,6 @@ absl::StatusOr<std::uint64_t> Batch::erase(const NameErasure& erasure) {
       return written.status();
     }
     reached_.erasures += rows->size();
-  }
-  // The planner's statistics hold samples of each column, which `pg_stats` shows.
-  if (absl::Status status = connection_.run({{"ANALYZE entries"}}).status(); !status.ok()) {
-    return status;
   }
   return reached_.erasures - first_.erasures;
 }

@@ -47,12 +47,13 @@ absl::Status Batch::commit() { return connection_.execute("COMMIT"); }
 
 absl::StatusOr<std::uint64_t> Batch::erase(const NameErasure& erasure) {
   std::uint64_t count = 0;
-  for (std::uint64_t after = 0; after < state_.head.sequence; after += kSequencesPerSearch) {
+  const std::uint64_t last = std::min(erasure.last, state_.head.sequence);
+  for (std::uint64_t after = erasure.after; after < last; after += kSequencesPerSearch) {
     Query candidates = connection_.query(
         "SELECT * FROM linked_entries WHERE sequence > ?1 AND sequence <= ?2 "
         "AND (author = ?3 OR instr(content, CAST(?3 AS BLOB)) OR instr(content, ?4)) "
         "ORDER BY sequence",
-        after, after + kSequencesPerSearch, erasure.author, Blob{kPseudonymPrefix});
+        after, std::min(last, after + kSequencesPerSearch), erasure.author, Blob{kPseudonymPrefix});
     const absl::StatusOr<std::vector<Row>> rows = decoder_.erase(candidates, erasure);
     if (!rows.ok()) {
       return rows.status();

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "server/stopwatch.h"
+#include "server/base/stopwatch.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/server/player.h"
 

@@ -1,5 +1,4 @@
 // One `voxelforge edit` pipelines digs into a server on SQLite, throughout the demo's strata.
-#include <limits>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -31,14 +30,14 @@ void checkYields(test::Serve& server, std::span<const core::EditBrush> digs) {
 }
 
 double editsPerSecond(std::span<const core::EditBrush> digs, int runs) {
-  double seconds = std::numeric_limits<double>::infinity();
+  std::vector<double> seconds;
   for (int attempt = 0; attempt < runs; ++attempt) {
     const test::TempDir files;
     test::Serve server(demoServing(files.file("data")));
-    seconds = std::min(seconds, submitAll(server, digs));
+    seconds.push_back(submitAll(server, digs));
     checkYields(server, digs);
   }
-  return static_cast<double>(digs.size()) / seconds;
+  return static_cast<double>(digs.size()) / medianOf(seconds);
 }
 
 }  // namespace

@@ -123,6 +123,7 @@ Flood::Flood(const std::string& address, const std::string& token, const FloodCa
     : calls_(calls), requests_(requests), failures_(calls.callCount) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // Or floods share a connection.
   const auto channel =
       grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
   for (std::string& failure : failures_) {

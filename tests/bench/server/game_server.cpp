@@ -26,11 +26,14 @@ std::string copied(const std::string& original, const std::string& directory) {
 
 }  // namespace
 
-double sentBytesOf(test::Serve& server, const std::string& method) {
+double metricOf(test::Serve& server, const std::string& series) {
   const std::string metrics = outputOf(
       test::run({"curl", "-sSf", "--noproxy", "*", "http://" + server.httpAddress() + "/metrics"}));
-  const std::string series = "voxelforge_sent_bytes_total{method=\"" + method + "\"}";
   return std::stod(metrics.substr(metrics.find(series)).substr(series.size()));
+}
+
+double sentBytesOf(test::Serve& server, const std::string& method) {
+  return metricOf(server, "voxelforge_sent_bytes_total{method=\"" + method + "\"}");
 }
 
 GameServer::GameServer(const std::string& original)

@@ -9,6 +9,8 @@
 
 namespace voxelforge::bench {
 
+/// A series is named as in `/metrics`, with its labels.
+double metricOf(test::Serve& server, const std::string& series);
 /// The bytes of a server's responses to one RPC, so far.
 double sentBytesOf(test::Serve& server, const std::string& method);
 
@@ -22,6 +24,9 @@ class GameServer {
   std::string dataDirectory() const { return files_.file("data"); }
   Usage usage() const { return usageOf(serve_.process.id()); }
   double sentBytes(const std::string& method) { return sentBytesOf(serve_, method); }
+  double acceptedEdits() {
+    return metricOf(serve_, R"(voxelforge_edits_total{outcome="accepted"})");
+  }
 
   /// `access` is `--role`, `--scope` or both, with their values.
   std::string token(const std::string& author, const test::Words& access);

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "server/authority/boxes.h"
-#include "server/stopwatch.h"
+#include "server/base/boxes.h"
+#include "server/base/stopwatch.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/server/player.h"
 #include "tests/bench/server/usage.h"
@@ -37,26 +37,26 @@ std::vector<core::EditBrush> digsAround(const core::Vec3d& place, int count) {
 
 core::Vec3d landmark() { return loadDemoWorld().configuration().strata[0].landmark; }
 
-/// The best of some starts, each with one join.
+/// Some starts, each with one join.
 struct Visits {
   void add(const std::string& directory, client::Mode mode, std::uint64_t sequence) {
     const client::View view{.viewpointsVoxels = {landmark()}};
     const server::Stopwatch starting;
     test::Serve server(demoServing(directory));
     const std::string address = server.address();
-    startSeconds = std::min(startSeconds, starting.seconds());
+    startSeconds.push_back(starting.seconds());
     peakMegabytes = std::max(peakMegabytes, usageOf(server.process.id()).peakMegabytes);
 
     const server::Stopwatch joining;
     Player player(address, mode, view);
     player.awaitView(sequence);
-    joinSeconds = std::min(joinSeconds, joining.seconds());
+    joinSeconds.push_back(joining.seconds());
     viewHash = player.viewHash();
   }
 
-  double startSeconds = kUnmeasured;
+  std::vector<double> startSeconds;
   double peakMegabytes = 0;
-  double joinSeconds = kUnmeasured;
+  std::vector<double> joinSeconds;
   std::uint64_t viewHash = 0;
 };
 
@@ -74,13 +74,13 @@ double fineTileRatio(Digs digs, int runs) {
       }
     });
   };
-  double with = kUnmeasured;
-  double without = kUnmeasured;
+  std::vector<double> with;
+  std::vector<double> without;
   for (int attempt = 0; attempt < 3 * runs; ++attempt) {
-    with = std::min(with, secondsIn(edited));
-    without = std::min(without, secondsIn(unedited));
+    with.push_back(secondsIn(edited));
+    without.push_back(secondsIn(unedited));
   }
-  return with / without;
+  return medianOf(with) / medianOf(without);
 }
 
 void measureLocalJoinWith(const std::string& where, Digs digs, int runs, Table& table) {
@@ -96,7 +96,7 @@ void measureLocalJoinWith(const std::string& where, Digs digs, int runs, Table& 
     throw std::runtime_error("the local view differs from the streamed one");
   }
   table.add(fmt::format("A local-mode join with {} edits {}", digs.size(), where),
-            local.joinSeconds, "s", atMost(3));
+            medianOf(local.joinSeconds), "s", atMost(3));
 }
 
 }  // namespace
@@ -115,7 +115,7 @@ void measureLongLog(const Settings& settings, Table& table) {
     throw std::runtime_error("edits elsewhere changed the view");
   }
   const std::string restart = fmt::format("Restart with {} edits", digs.size());
-  table.add(restart, edited.startSeconds, "s", atMost(10));
+  table.add(restart, medianOf(edited.startSeconds), "s", atMost(10));
   table.add(restart + ": peak memory", edited.peakMegabytes, "MB", atMost(500));
   table.add("With those edits elsewhere: a level-0 tile", fineTileRatio(digs, settings.runs), "×",
             atMost(1.2));
@@ -123,7 +123,7 @@ void measureLongLog(const Settings& settings, Table& table) {
             fineTileRatio(digsAround(landmark(), settings.scaled(1'000'000)), settings.runs), "×",
             atMost(1.2));
   table.add("With those edits elsewhere: a streamed join",
-            edited.joinSeconds / unedited.joinSeconds, "×", atMost(1.2));
+            medianOf(edited.joinSeconds) / medianOf(unedited.joinSeconds), "×", atMost(1.2));
 }
 
 void measureLocalJoin(const Settings& settings, Table& table) {

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "server/base/stopwatch.h"
 #include "server/log/store_location.h"
-#include "server/stopwatch.h"
 
 namespace voxelforge::bench {
 

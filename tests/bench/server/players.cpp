@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/core/digging.h"
 #include "tests/bench/server/game_server.h"
 
 namespace voxelforge::bench {
@@ -41,53 +42,47 @@ Costs costsOf(GameServer& server, const Load& load, const char* method, int seco
           (after.bytesPerSecond - before.bytesPerSecond) / elapsed};
 }
 
-}  // namespace
-
-void measureIdleServer(const Settings& settings, Table& table) {
-  double seconds = kUnmeasured;
-  double megabytes = 0;
-  for (int run = 0; run < settings.runs; ++run) {
-    const test::TempDir files;
-    const Clock::time_point start = Clock::now();
-    test::Serve serve({"--world", "worlds/demo.json", "--data", files.file("data")});
-    serve.address();
-    seconds = std::min(seconds, Seconds(Clock::now() - start).count());
-    std::this_thread::sleep_for(std::chrono::milliseconds(500));
-    megabytes = std::max(megabytes, usageOf(serve.process.id()).peakMegabytes);
+/// Gathers the figures of several trials, and reports the median of each.
+class Trials {
+ public:
+  void add(const std::string& measure, double figure, const std::string& unit, Target target = {}) {
+    const auto found = std::ranges::find(rows_, measure, &Row::measure);
+    (found != rows_.end() ? *found : rows_.emplace_back(Row{measure, unit, target}))
+        .figures.push_back(figure);
   }
-  table.add("Idle server: ready", seconds, "s", atMost(0.5));
-  table.add("Idle server: memory", megabytes, "MB", atMost(60));
-}
 
-void measureJoin(const Settings& settings, Table& table) {
-  for (const auto& [place, around] :
-       {std::pair{"on the surface", "0,0,-120"}, std::pair{"in the caves", "0,0,-380"},
-        std::pair{"in the maze", "0,0,-830"}}) {
-    double near = kUnmeasured;
-    double whole = kUnmeasured;
-    for (int run = 0; run < settings.runs; ++run) {
-      GameServer server;
-      Load load(server, {"--players=1", "--duration=0", "--center", around});
-      load.finish();
-      near = std::min(near, load.joined().at("/level_0_ms/max"));
-      whole = std::min(whole, load.joined().at("/view_ms/max"));
+  static void run(const Settings& settings, Table& table, void (*trial)(const Settings&, Trials&)) {
+    Trials trials;
+    for (int count = 0; count < settings.runs; ++count) {
+      trial(settings, trials);
     }
-    table.add(fmt::format("Cold join {}: all 216 level-0 tiles", place), near, "ms", atMost(100));
-    table.add(fmt::format("Cold join {}: the whole view", place), whole, "ms", atMost(2000));
+    for (const Row& row : trials.rows_) {
+      table.add(row.measure, medianOf(row.figures), row.unit, row.target);
+    }
   }
-}
 
-void measureEditLatency(const Settings& settings, Table& table) {
+ private:
+  struct Row {
+    std::string measure;
+    std::string unit;
+    Target target;
+    std::vector<double> figures;
+  };
+
+  std::vector<Row> rows_;
+};
+
+void tryEditLatency(const Settings& settings, Trials& trials) {
   GameServer server;
   const LoadFigures played = Load(server, {"--players=2", "--edit-rate=5", "--duration",
                                            to_string(playSeconds(settings, 15)) + "s"})
                                  .finish();
-  table.add("An edit to its mesh at another client: p50", played.at("/mesh_ms/p50"), "ms",
-            atMost(10));
-  table.add("An edit to its mesh at another client: p99", played.at("/mesh_ms/p99"), "ms");
+  trials.add("An edit to its mesh at another client: p50", played.at("/mesh_ms/p50"), "ms",
+             atMost(10));
+  trials.add("An edit to its mesh at another client: p99", played.at("/mesh_ms/p99"), "ms");
 }
 
-void measureCrowd(const Settings& settings, Table& table) {
+void tryCrowd(const Settings& settings, Trials& trials) {
   const int players = std::max(2, settings.scaled(200));
   const int groups = std::min(players / 2, settings.scaled(20));
   const int seconds = playSeconds(settings, 30);
@@ -98,16 +93,18 @@ void measureCrowd(const Settings& settings, Table& table) {
   const LoadFigures played = load.finish();
 
   const std::string name = fmt::format("{} players in {} groups: ", players, groups);
-  table.add(name + "edit to a neighbour's mesh, p99", played.at("/mesh_ms/p99"), "ms", atMost(100));
-  table.add(name + "edit to a neighbour's mesh, p50", played.at("/mesh_ms/p50"), "ms");
-  table.add(name + "the server's peak memory", server.usage().peakMegabytes, "MB", atMost(1000));
-  table.add(name + "the server's CPU", costs.serverCores, "cores");
-  table.add(name + "the players' own CPU", costs.loadCores, "cores");
-  table.add(name + "tiles sent to each", costs.bytesPerSecond / players / 1000, "kB/s", atMost(70));
-  table.add(name + "all joining at once", load.joined().at("/view_ms/max") / 1000, "s");
+  trials.add(name + "edit to a neighbour's mesh, p99", played.at("/mesh_ms/p99"), "ms",
+             atMost(100));
+  trials.add(name + "edit to a neighbour's mesh, p50", played.at("/mesh_ms/p50"), "ms");
+  trials.add(name + "the server's peak memory", server.usage().peakMegabytes, "MB", atMost(1000));
+  trials.add(name + "the server's CPU", costs.serverCores, "cores", atMost(0.4));
+  trials.add(name + "the players' own CPU", costs.loadCores, "cores");
+  trials.add(name + "tiles sent to each", costs.bytesPerSecond / players / 1000, "kB/s",
+             atMost(70));
+  trials.add(name + "all joining at once", load.joined().at("/view_ms/max") / 1000, "s");
 }
 
-void measureWatchers(const Settings& settings, Table& table) {
+void tryWatchers(const Settings& settings, Trials& trials) {
   const int watchers = settings.scaled(1000);
   const int seconds = playSeconds(settings, 15);
   GameServer server;
@@ -117,9 +114,59 @@ void measureWatchers(const Settings& settings, Table& table) {
   const LoadFigures played = load.finish();
 
   const std::string name = fmt::format("{} log watchers at 100 edits/s: ", watchers);
-  table.add(name + "p99", played.at("/log_ms/p99"), "ms", atMost(150));
-  table.add(name + "the server's CPU", costs.serverCores, "cores");
-  table.add(name + "the watchers' own CPU", costs.loadCores, "cores");
+  trials.add(name + "p99", played.at("/log_ms/p99"), "ms", atMost(150));
+  trials.add(name + "the server's CPU", costs.serverCores, "cores");
+  trials.add(name + "the watchers' own CPU", costs.loadCores, "cores");
+}
+
+}  // namespace
+
+void measureIdleServer(const Settings& settings, Table& table) {
+  std::vector<double> seconds;
+  double megabytes = 0;
+  for (int run = 0; run < settings.runs; ++run) {
+    const test::TempDir files;
+    const Clock::time_point start = Clock::now();
+    test::Serve serve({"--world", "worlds/demo.json", "--data", files.file("data")});
+    serve.address();
+    seconds.push_back(Seconds(Clock::now() - start).count());
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    megabytes = std::max(megabytes, usageOf(serve.process.id()).peakMegabytes);
+  }
+  table.add("Idle server: ready", medianOf(seconds), "s", atMost(0.5));
+  table.add("Idle server: memory", megabytes, "MB", atMost(60));
+}
+
+void measureJoin(const Settings& settings, Table& table) {
+  for (const auto& [place, around] :
+       {std::pair{"on the surface", "0,0,-120"}, std::pair{"in the caves", "0,0,-380"},
+        std::pair{"in the maze", "0,0,-830"}}) {
+    std::vector<double> near;
+    std::vector<double> whole;
+    for (int run = 0; run < settings.runs; ++run) {
+      GameServer server;
+      Load load(server, {"--players=1", "--duration=0", "--center", around});
+      load.finish();
+      near.push_back(load.joined().at("/level_0_ms/max"));
+      whole.push_back(load.joined().at("/view_ms/max"));
+    }
+    table.add(fmt::format("Cold join {}: all 216 level-0 tiles", place), medianOf(near), "ms",
+              atMost(100));
+    table.add(fmt::format("Cold join {}: the whole view", place), medianOf(whole), "ms",
+              atMost(2000));
+  }
+}
+
+void measureEditLatency(const Settings& settings, Table& table) {
+  Trials::run(settings, table, tryEditLatency);
+}
+
+void measureCrowd(const Settings& settings, Table& table) {
+  Trials::run(settings, table, tryCrowd);
+}
+
+void measureWatchers(const Settings& settings, Table& table) {
+  Trials::run(settings, table, tryWatchers);
 }
 
 void measureDrilling(const Settings& settings, Table& table) {

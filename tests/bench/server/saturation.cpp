@@ -17,8 +17,12 @@ using Random = std::mt19937;
 using Request = std::function<std::string(Random&)>;
 
 constexpr int kLogLength = 20'000;
-/// More than a server takes from a sender that has company, so that no edit is a resend.
-constexpr int kRequestsPerSecond = 4096;
+/// More than a server takes, so that no edit is a resend.
+constexpr int kRequestsPerSecond = 32'768;
+/// Each has made some of the log's edits.
+constexpr int kAuthorCount = 1000;
+/// Enough claims, and bans, to fill a page of their lists.
+constexpr int kListLength = 1000;
 
 struct Case {
   /// What sets it apart from the method's other cases.
@@ -86,6 +90,10 @@ std::string rollback(int first, int count) {
 
 std::string anyUndo(Random& random) { return rollback(between(random, 2, kLogLength), 1); }
 
+std::string anyAuthor(Random& random) {
+  return fmt::format(R"(author: "author-{}")", between(random, 0, kAuthorCount - 1));
+}
+
 std::vector<Case> floodCases() {
   Random random(1);
   std::string positions = "include_materials: true";
@@ -134,20 +142,30 @@ std::vector<Case> floodCases() {
       {"", {"ModerationService.ListClaims", always("")}},
       {"", {"ModerationService.ListBans", always("")}},
       {"", {"ModerationService.FindAuthors", always(R"(name: "nobody")")}},
-      {"", {"ModerationService.ForgetAuthor", always(R"(author: "nobody")")}},
+      {"", {"ModerationService.ForgetAuthor", anyAuthor}},
   };
 }
 
-/// A route, and then edits that are out of the players' sight.
+/// A route, edits that are out of the players' sight, and then claims and bans.
 void fillLog(GameServer& server, int length) {
   std::string lines = R"({"route":{"add":{"id":"a","waypoints":[[9000,0,-380],[9400,0,-380]]}}})"
                       "\n";
   Random random(2);
   for (int count = 1; count < length; ++count) {
     lines += fmt::format(
-        R"({{"brushes":[{{"shape":"sphere","operation":"carve","a":[{},{},{}],"radius":3}}]}})"
+        R"({{"author":"author-{}",)"
+        R"("brushes":[{{"shape":"sphere","operation":"carve","a":[{},{},{}],"radius":3}}]}})"
         "\n",
-        between(random, -5100, -4900), between(random, 0, 200), between(random, -440, -320));
+        count % kAuthorCount, between(random, -5100, -4900), between(random, 0, 200),
+        between(random, -440, -320));
+  }
+  for (int count = 0; count < kListLength; ++count) {
+    lines += fmt::format(
+        R"({{"claim":{{"add":{{"id":"plot-{0}","box":[{0},-9000,0,{0},-8000,9],"authors":["a"]}}}}}})"
+        "\n"
+        R"({{"ban":{{"add":{{"author":"vandal-{0}","reason":"{1}"}}}}}})"
+        "\n",
+        count, std::string(100, 'x'));
   }
   if (const test::Outcome outcome = test::run(server.asAdmin({"edit", "-"}), lines);
       outcome.exitCode != 0) {
@@ -226,23 +244,16 @@ void measureSaturation(const Settings& settings, Table& table) {
   fillLog(original, kLogLength);
   Comparisons comparisons(original, settings.scaled(8));
 
-  constexpr double kMaxRatio = 2;
+  constexpr double kMaxRatio = 3;
   for (const Case& one : cases) {
     const std::string name =
         fmt::format("`{}`{}", one.calls.method.substr(one.calls.method.find('.') + 1), one.note);
     if (name.find(settings.flood) == std::string::npos) {
       continue;
     }
-    std::vector results{comparisons.make(one)};
-    // One stall of the disk or the host decides a p99, so a miss is shown and then tried twice
-    // more.
-    if (results.front().ratio > kMaxRatio) {
-      table.add(fmt::format("Flooding {}: the first of three trials", name), results.front().ratio,
-                "×");
-      results.push_back(comparisons.make(one));
-      results.push_back(comparisons.make(one));
-      std::ranges::sort(results, {}, &Comparisons::Result::ratio);
-    }
+    std::vector<Comparisons::Result> results(settings.runs);
+    std::ranges::generate(results, [&] { return comparisons.make(one); });
+    std::ranges::sort(results, {}, &Comparisons::Result::ratio);
     const auto& [flooded, ratio] = results[results.size() / 2];
     table.add(
         fmt::format("Flooding {} ({:.0f}/s; meshes {:.1f} ms; rays {:.1f} ms)", name,

@@ -52,6 +52,49 @@ TEST(LocalMesher, KeepsUpWithEditsAndViewsThatArriveWhileItWorks) {
   EXPECT_EQ(scene.hashes(), test::hashesOf(world, camera));
 }
 
+TEST(ViewDriver, ADigOvertakesCoarseGroupsThatAreUnderWay) {
+  World world(test::smallWorld());
+  ViewDriver<int> driver(8);
+  driver.planner().setView({&kCamera, 1}, {.lodCount = 3, .radius = 2});
+  // Every tile is finished at once, but for one coarse tile, which holds up the groups behind it.
+  std::optional<ViewDriver<int>::Task> slow;
+  const auto work = [&] {
+    std::vector<ViewDriver<int>::FinishedGroup> finished;
+    for (bool isBusy = true; isBusy;) {
+      isBusy = driver.beginGroups(world, {world.sequence()});
+      for (const bool isUrgent : {true, false}) {
+        while (const auto task = driver.takeTask(isUrgent)) {
+          if (!slow && task->key().lod == 2) {
+            slow = task;
+          } else {
+            task->finish(0, 1 + task->view().sequence());
+          }
+        }
+      }
+      while (auto group = driver.takeFinishedGroup()) {
+        finished.push_back(*std::move(group));
+        isBusy = true;
+      }
+    }
+    return finished;
+  };
+  work();
+  ASSERT_TRUE(slow);
+
+  const std::vector<EditBrush> brushes{{.a = kCamera, .radius = 2}};
+  std::string error;
+  world.applyEditTransaction({1, brushes}, {}, error).value();
+  driver.planner().noteEdit(brushes);
+  const auto digs = work();
+  ASSERT_FALSE(digs.empty());
+  EXPECT_EQ(digs.front().update.tiles.at(0).key.lod, 0);
+  EXPECT_EQ(digs.front().cursor.sequence, 1U);
+
+  slow->finish(0, 1);
+  EXPECT_EQ(work().at(0).cursor.sequence, 1U);
+  EXPECT_TRUE(driver.planner().isComplete());
+}
+
 TEST(LocalMesher, WaitsWhileNobodyPolls) {
   ClientState state({.maxQueuedTileBytes = 0, .meshThreads = 2});
   const WorldView world = World(test::smallWorld()).view();

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "server/authority/pipeline.h"
-#include "server/authority/watcher.h"
+#include "server/history/watcher.h"
 #include "server/tiles/viewer.h"
 #include "tests/client_sdk/simulation/cluster.h"
 
@@ -27,7 +27,6 @@ class Wire final : public server::Outlet<Message> {
         onStop_(stop, [this] { broken_.request_stop(); }),
         feed_(std::make_shared<FeedType>(route.node->rig.pool, *this,
                                          std::forward<Arguments>(arguments)...)) {
-    route.node->rig.audience->add(feed_, server::Interest::log);
     feed_->wake();
   }
 
@@ -156,8 +155,7 @@ class Edits final : public EditStream {
 class Views final : public ViewStream {
  public:
   Views(const Route& route, const ViewStart& start, const std::stop_token& stop)
-      : wire_(route, stop, route.node->rig.timeline, *route.node->rig.cache,
-              *route.node->rig.audience),
+      : wire_(route, stop, route.node->rig.timeline, *route.node->rig.cache),
         palette_(start.palette) {
     EXPECT_EQ(wire_.feed().start({start.encoding, start.held, start.cursor}), absl::OkStatus());
   }

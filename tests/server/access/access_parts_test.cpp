@@ -5,10 +5,10 @@
 #include <cmath>
 #include <random>
 
-#include "server/access/call_counts.h"
-#include "server/access/edit_checks.h"
+#include "server/access/accounts.h"
 #include "server/access/scopes.h"
 #include "server/access/tokens.h"
+#include "server/authority/edit_checks.h"
 #include "tests/server/support/rig.h"
 
 namespace voxelforge::server {
@@ -203,36 +203,38 @@ TEST(EditSizes, RefuseNanAndInfinityInEveryField) {
   }
 }
 
-TEST(EditRates, KeepOnlyTheAuthorsThatStillOwe) {
-  EditRates rates({.brushesPerSecond = 10, .voxelsPerSecond = 100});
+TEST(Accounts, KeepOnlyTheAuthorsThatStillOwe) {
+  Accounts rates({.brushesPerSecond = 10, .voxelsPerSecond = 100});
   for (int index = 0; index < 1000; ++index) {
     ASSERT_TRUE(rates.spend(std::to_string(index), {1, 1}, 0).ok());
   }
   ASSERT_TRUE(rates.spend("greedy", {1, 1000}, 0).ok());
   rates.dropIdle(kSecond);
-  EXPECT_EQ(rates.authorCount(), 1U);
+  EXPECT_EQ(rates.size(), 1U);
   EXPECT_TRUE(failed(rates.spend("greedy", {1, 1}, kSecond), Code::kResourceExhausted,
                      "100 voxels a second; try again in 4001 ms"));
   EXPECT_TRUE(rates.spend("greedy", {1, 1}, 5'001'000).ok());
   rates.dropIdle(11 * kSecond);
-  EXPECT_EQ(rates.authorCount(), 0U);
+  EXPECT_EQ(rates.size(), 0U);
 }
 
-TEST(EditRates, OutliveAClockThatIsSetBack) {
-  EditRates rates({});
+TEST(Accounts, OutliveAClockThatIsSetBack) {
+  Accounts rates({});
   ASSERT_TRUE(rates.spend("ada", {1, 1}, 3600 * kSecond).ok());
   EXPECT_TRUE(rates.spend("ada", {1, 1}, 0).ok());
 }
 
-TEST(CallCounts, CountALargeRequestSeveralTimes) {
-  CallCounts counts;
-  ASSERT_TRUE(counts.enter("ada", 1 << 20, 10).ok());
-  EXPECT_TRUE(failed(counts.enter("ada", 1, 10), Code::kResourceExhausted));
-  ASSERT_TRUE(counts.enter("bob", 1 << 30, 10).ok());
-  EXPECT_TRUE(failed(counts.enter("eve", 1, 10), Code::kUnavailable));
-  counts.leave("ada", 1 << 20);
-  counts.leave("bob", 1 << 30);
-  EXPECT_EQ(counts.accountCount(), 0U);
+TEST(Accounts, CountALargeRequestSeveralTimes) {
+  Accounts accounts({.callsPerAuthor = 10});
+  ASSERT_TRUE(accounts.enterCall({"ada"}, 1 << 20).ok());
+  EXPECT_TRUE(failed(accounts.enterCall({"ada"}, 1), Code::kResourceExhausted));
+  ASSERT_TRUE(accounts.enterCall({"bob"}, 1 << 30).ok());
+  EXPECT_TRUE(failed(accounts.enterCall({"eve"}, 1), Code::kUnavailable));
+  accounts.dropIdle(0);
+  accounts.leaveCall({"ada"}, 1 << 20);
+  accounts.leaveCall({"bob"}, 1 << 30);
+  accounts.dropIdle(0);
+  EXPECT_EQ(accounts.size(), 0U);
 }
 
 }  // namespace

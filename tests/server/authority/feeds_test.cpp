@@ -1,6 +1,8 @@
 // The two feeds of the log: answers to a stream of edits, and entries to a watcher.
+#include <list>
+
 #include "server/authority/pipeline.h"
-#include "server/authority/watcher.h"
+#include "server/history/watcher.h"
 #include "tests/server/support/rig.h"
 
 namespace voxelforge::server {
@@ -40,21 +42,6 @@ TEST_F(LogFeeds, APipelineAnswersInOrderAndOutlivesRefusals) {
   EXPECT_EQ(reader.finalStatus(), absl::OkStatus());
 }
 
-TEST_F(LogFeeds, APipelineWithCompanyTakesEditsOnlyAFewTurnsAhead) {
-  PipelineReader reader(rig, *rig.sequencer, rig.timeline, *gate, Caller::admin());
-  std::unique_lock paused = rig.store.pause();
-  std::atomic<int> takenCount = 0;
-  int submittedCount = 0;
-  for (; takenCount == submittedCount && submittedCount < 500; ++submittedCount) {
-    rig.sequencer->submit(
-        {.request = dig(""), .answer = [](const Outcome&) {}, .caller = {.author = "another"}});
-    reader.feed->submit("", dig(""), [&] { ++takenCount; });
-  }
-  EXPECT_LT(submittedCount, 500);
-  paused.unlock();
-  waitUntil([&] { return takenCount == submittedCount; });
-}
-
 TEST_F(LogFeeds, AFailureEndsAPipelineAfterItsEarlierAnswersWithNothingLaterApplied) {
   PipelineReader reader(rig, *rig.sequencer, rig.timeline, *gate, Caller::admin());
   reader.feed->submit("a", dig("a"));
@@ -91,6 +78,25 @@ TEST_F(LogFeeds, AStalledWatcherResumesFromTheStoreWithoutGaps) {
   }
   EXPECT_TRUE(seen == written);
   EXPECT_GT(rig.store.readCount, 0);
+}
+
+TEST_F(LogFeeds, WatchersThatWaitForAHungStoreHoldUpNoOtherStream) {
+  for (int index = 0; index < 60; ++index) {
+    ASSERT_TRUE(rig.edit(largestEdit("")).ok());
+  }
+  std::list<WatchReader> behind;
+  std::unique_lock hung = rig.store.pauseReads();
+  for (int index = 0; index < 8; ++index) {
+    behind.emplace_back(rig, rig.timeline, 0U);
+  }
+  waitUntil([&] { return rig.store.readCount >= rig.pool.coreCount(); });
+
+  WatchReader current(rig, rig.timeline, rig.timeline.head());
+  ASSERT_TRUE(current.next().value().caughtUp);
+  ASSERT_TRUE(rig.edit(dig("meanwhile")).ok());
+  EXPECT_EQ(current.next().value().head.sequence, 61U);
+  hung.unlock();
+  EXPECT_EQ(behind.back().next().value().page.entries().front()->sequence, 1U);
 }
 
 TEST_F(LogFeeds, AWatcherResumesFromEveryPlace) {

@@ -186,7 +186,8 @@ TEST_P(StoreConformance, ForgetsANameWhereverItIsAndKeepsTheChain) {
 TEST_P(StoreConformance, ForgetsAllThroughALongLog) {
   constexpr std::size_t kCount = 10'001;
   append(*store, std::vector(kCount, dig("")));
-  EXPECT_EQ(store->forget({"miner"}).value(), kCount);
+  EXPECT_EQ(store->forget({.author = "miner", .after = 0, .last = 7}).value(), 7U);
+  EXPECT_EQ(store->forget({.author = "miner", .after = 7}).value(), kCount - 7);
   EXPECT_EQ(store->readErased(0, kCount).value().entries().size(), kMaxPageEntries);
   const core::LogEntry last = entriesOf(store->readErased(kCount - 1, kCount).value()).at(0);
   EXPECT_EQ(last.sequence, kCount);

@@ -221,6 +221,29 @@ TEST_F(Limit, StreamsAreCountedByAuthorAndInAll) {
   EXPECT_EQ(server->head().sequence, 5U);
 }
 
+TEST_F(Limit, ViewMemoryIsCountedByAuthorAndInAll) {
+  limit({.viewMebibytesPerAuthor = 2, .viewMebibytes = 3});
+  std::list<RawStream> streams;
+  // Each viewpoint takes about 0.07 MiB.
+  const auto viewAs = [&](const std::string& author, const std::string& role, int viewpoints) {
+    become(author, role);
+    RawStream& stream =
+        streams.emplace_back(channel, "/voxelforge.v1.TileService/StreamView", token);
+    stream.write(fromText<v1::StreamViewRequest>("lod_count: 1 radius: 2 " +
+                                                 repeated("viewpoints {z: 5000}", viewpoints)));
+    return stream.read<v1::StreamViewResponse>() ? absl::OkStatus() : stream.finish();
+  };
+  EXPECT_TRUE(viewAs("ada", "player", 18).ok());
+  EXPECT_TRUE(failed(viewAs("ada", "player", 18), Code::kResourceExhausted, "the author"));
+  EXPECT_TRUE(failed(viewAs("bob", "player", 64), Code::kInvalidArgument, "fewer viewpoints"));
+  EXPECT_TRUE(viewAs("bob", "player", 18).ok());
+  EXPECT_TRUE(failed(viewAs("eve", "player", 18), Code::kResourceExhausted, "the server"));
+  streams.front().closeWrites();
+  ASSERT_EQ(streams.front().finish(), absl::OkStatus());
+  EXPECT_TRUE(viewAs("eve", "player", 18).ok());
+  EXPECT_TRUE(viewAs("root", "admin", 64).ok());
+}
+
 TEST_F(Limit, CallsPastAnAuthorsShareAreRefusedAndOthersAreNot) {
   limit({.callsPerAuthor = 1});
   for (int index = 0; index < 20; ++index) {

@@ -34,6 +34,7 @@ class FaultyStore::Batch final : public LogBatch {
 
 absl::StatusOr<LogPage> FaultyStore::read(std::uint64_t after, std::uint64_t last) {
   ++readCount;
+  pauseReads().unlock();
   return store_.read(after, last);
 }
 

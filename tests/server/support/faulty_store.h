@@ -20,6 +20,8 @@ class FaultyStore final : public LogStore {
   void inject(Fault fault) { fault_ = fault; }
   /// No batch begins while the lock is held.
   [[nodiscard]] std::unique_lock<std::mutex> pause() { return std::unique_lock(pauseMutex_); }
+  /// No read ends while the lock is held.
+  [[nodiscard]] std::unique_lock<std::mutex> pauseReads() { return std::unique_lock(readMutex_); }
 
   core::WorldIdentity identity() const override { return store_.identity(); }
   absl::StatusOr<StoreState> state() override { return store_.state(); }
@@ -28,6 +30,7 @@ class FaultyStore final : public LogStore {
     return store_.readErased(after, last);
   }
   absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
+    onForget();
     return store_.forget(erasure);
   }
   void onChange(const std::function<void()>& wake) override {
@@ -40,6 +43,7 @@ class FaultyStore final : public LogStore {
   /// Counts a batch as soon as it is asked for.
   std::atomic<int> batchCount = 0;
   std::atomic<int> readCount = 0;
+  std::function<void()> onForget = [] {};
 
  private:
   class Batch;
@@ -49,6 +53,7 @@ class FaultyStore final : public LogStore {
   LogStore& store_;
   std::atomic<Fault> fault_ = Fault::none;
   std::mutex pauseMutex_;
+  std::mutex readMutex_;
   std::function<void()> wake_;
 };
 

@@ -74,12 +74,11 @@ Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world)
   spdlog::default_logger_raw();
   EXPECT_EQ(timeline.load(), absl::OkStatus());
   cache.emplace(64 << 20, timeline.head().sequence, metrics);
-  timeline.observe([this](const core::LogEntry& entry, const core::WorldView& after) {
-    cache->noteEdit(entry.sequence, after.brushesChangedBy(entry.sequence));
+  timeline.observe([this](const core::LogEntry& entry, std::span<const core::EditBrush> changed) {
+    cache->noteEdit(entry.sequence, changed);
   });
-  audience = std::make_shared<Audience>(pool, timeline);
-  timeline.subscribe(audience);
-  sequencer.emplace(store, timeline, metrics);
+  sequencer.emplace(store, timeline, pool, metrics);
+  eraser.emplace(store, timeline, *sequencer);
 }
 
 Rig::~Rig() {
@@ -96,12 +95,6 @@ std::future<Outcome> Rig::submit(core::EditRequest request, std::shared_ptr<Lane
   return future;
 }
 
-absl::StatusOr<std::uint64_t> Rig::forget(const std::string& author) {
-  const auto promise = std::make_shared<std::promise<absl::StatusOr<std::uint64_t>>>();
-  sequencer->forget({author, [promise](auto count) { promise->set_value(std::move(count)); }});
-  return promise->get_future().get();
-}
-
 std::vector<Outcome> inOneBatch(Rig& target, const std::vector<core::EditRequest>& requests) {
   const int batchCount = target.store.batchCount;
   std::unique_lock paused = target.store.pause();
@@ -111,6 +104,7 @@ std::vector<Outcome> inOneBatch(Rig& target, const std::vector<core::EditRequest
   for (const core::EditRequest& request : requests) {
     futures.push_back(target.submit(request));
   }
+  waitUntil([&] { return target.pool.backlog() == 0; });
   paused.unlock();
   std::vector<Outcome> outcomes;
   for (std::future<Outcome>& future : futures) {

@@ -9,10 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "server/audience.h"
 #include "server/authority/sequencer.h"
+#include "server/moderation/eraser.h"
+#include "server/query/route_auditor.h"
+#include "server/schedule/feed.h"
 #include "server/tiles/tile_cache.h"
-#include "server/work/feed.h"
 #include "tests/server/support/faulty_store.h"
 
 namespace voxelforge::server {
@@ -62,15 +63,16 @@ struct Rig {
   std::future<Outcome> submit(core::EditRequest request, std::shared_ptr<Lane> lane = nullptr,
                               Caller caller = Caller::admin());
   Outcome edit(core::EditRequest request) { return submit(std::move(request)).get(); }
-  absl::StatusOr<std::uint64_t> forget(const std::string& author);
+  absl::StatusOr<std::uint64_t> forget(const std::string& author) { return eraser->forget(author); }
 
   Metrics metrics;
   FaultyStore store;
   Timeline timeline;
   std::optional<TileCache> cache;
   WorkerPool pool{2};
-  std::shared_ptr<Audience> audience;
+  RouteAuditor routes{timeline};
   std::optional<Sequencer> sequencer;
+  std::optional<Eraser> eraser;
 };
 
 /// Submits the requests so that they share a batch, after one entry of its own.
@@ -85,7 +87,6 @@ class Reader final : public Outlet<Message> {
   template <typename... Arguments>
   explicit Reader(Rig& rig, Arguments&&... arguments)
       : feed(std::make_shared<FeedType>(rig.pool, *this, std::forward<Arguments>(arguments)...)) {
-    rig.audience->add(feed, Interest::terrain);
     feed->wake();
   }
 

@@ -27,7 +27,7 @@ Display expectedDisplay(const core::WorldView& view, const core::Vec3d& camera) 
 /// A client that applies what it is sent.
 struct Client {
   explicit Client(Rig& rig, ViewStart start = {.encoding = core::TileEncoding::compact})
-      : reader(rig, rig.timeline, *rig.cache, *rig.audience) {
+      : reader(rig, rig.timeline, *rig.cache) {
     EXPECT_TRUE(reader.feed->start(std::move(start)).ok());
   }
 

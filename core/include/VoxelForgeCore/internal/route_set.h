@@ -53,5 +53,7 @@ RouteAudit updateAudit(const Route& route, const RouteAudit& before, const World
 /// route, at a new place if it is broken already, or it enters the route's corridor.
 std::optional<std::string> findHarm(const Route& route, const WorldView& before,
                                     std::span<const EditBrush> brushes);
+/// `findHarm` reads the field no farther than this from the reach of the brushes.
+inline constexpr double kHarmMarginVoxels = 64;
 
 }  // namespace VoxelForgeCore

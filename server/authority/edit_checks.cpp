@@ -1,0 +1,124 @@
+#include "server/authority/edit_checks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/access/scopes.h"
+#include "server/base/checks.h"
+
+namespace voxelforge::server {
+namespace {
+
+absl::Status checkScopes(const core::EditRequest& request, const Caller& caller) {
+  using core::actionAs;
+  if (!request.action) {
+    absl::Status status = require(caller, Scope::edit, "editing");
+    if (request.kind == core::EditKind::automatic) {
+      status.Update(require(caller, Scope::automatic, "an automatic edit"));
+    }
+    // An older version has faults to exploit, and is only for replaying a log.
+    if (std::ranges::any_of(request.brushes, [](const core::EditBrush& brush) {
+          return brush.version < core::kBrushVersion;
+        })) {
+      status.Update(require(caller, Scope::editForOthers, "a brush of an older version"));
+    }
+    return status;
+  }
+  if (actionAs<core::Rollback>(request)) {
+    // Admission knows whose entries it names.
+    return caller.scopes.has(Scope::rollback) ? absl::OkStatus()
+                                              : require(caller, Scope::undo, "undoing");
+  }
+  if (actionAs<core::AddRoute>(request) || actionAs<core::RemoveRoute>(request)) {
+    return require(caller, Scope::routes, "changing a route");
+  }
+  return require(caller, Scope::moderate, "changing a claim or a ban");
+}
+
+/// What a normalised request counts against its author's rates.
+EditCost costOf(const core::EditRequest& request, const Caller& caller) {
+  const auto* rollback = core::actionAs<core::Rollback>(request);
+  if (rollback != nullptr && !caller.scopes.has(Scope::rollback)) {
+    return {static_cast<double>(core::countSequences(rollback->entries))};
+  }
+  EditCost cost{std::max(1.0, static_cast<double>(request.brushes.size()))};
+  for (const core::EditBrush& brush : request.brushes) {
+    // The reach is never thin, so a wide sheet does not come for free.
+    const auto [low, high] = core::brushReach(brush);
+    cost.voxels += std::round((high.x - low.x) * (high.y - low.y) * (high.z - low.z));
+  }
+  return cost;
+}
+
+absl::Status checkSize(const core::EditRequest& request, const Caller& caller,
+                       const Limits& limits) {
+  const EditCost cost = costOf(request, caller);
+  absl::Status status = checkLimit(request.action ? "rollback.entries (count)" : "brushes (count)",
+                                   cost.brushes, limits.brushesPerEdit);
+  for (std::size_t index = 0; index < request.brushes.size() && status.ok(); ++index) {
+    const core::Vec3d extent = core::brushExtent(request.brushes[index]);
+    status = checkLimit(absl::StrCat("brushes[", index, "] (extent in voxels)"),
+                        std::max({extent.x, extent.y, extent.z}), limits.brushExtentVoxels);
+  }
+  if (!caller.scopes.has(Scope::unlimited)) {
+    status.Update(checkLimit("brushes (volume in voxels)", cost.voxels, limits.voxelsPerEdit));
+  }
+  return status;
+}
+
+/// An edit in another's name is refused outright, or its answer would tell of their request ids.
+absl::StatusOr<core::EditRequest> attributed(core::EditRequest request, const Caller& caller,
+                                             const Limits& limits) {
+  if (request.author.empty()) {
+    request.author = caller.author;
+  } else if (request.author != caller.author && !caller.scopes.has(Scope::editForOthers)) {
+    return require(caller, Scope::editForOthers, "an edit for another author");
+  }
+  std::string error;
+  std::optional<core::EditRequest> normalized =
+      core::normalizeRequest(std::move(request), error,
+                             {static_cast<std::size_t>(limits.brushesPerEdit),
+                              static_cast<double>(limits.brushExtentVoxels)});
+  if (!normalized) {
+    return absl::InvalidArgumentError(error);
+  }
+  return *std::move(normalized);
+}
+
+}  // namespace
+
+Submission checkEdit(absl::StatusOr<core::EditRequest> request, const Caller& caller,
+                     const Limits& limits) {
+  Submission submission{
+      .request = request.ok() ? attributed(*std::move(request), caller, limits) : request.status(),
+      .caller = caller};
+  if (submission.request.ok()) {
+    absl::Status status = checkScopes(*submission.request, caller);
+    status.Update(checkSize(*submission.request, caller, limits));
+    objectTo(submission, status);
+  }
+  return submission;
+}
+
+void objectTo(Submission& submission, const absl::Status& objection) {
+  submission.objection.Update(objection);
+  // With no id it cannot be a resend, so the store need not be asked.
+  if (!objection.ok() && submission.request.ok() && submission.request->requestId.empty()) {
+    submission.request = submission.objection;
+  }
+}
+
+absl::Status chargeEdit(const Submission& submission, Gate& gate) {
+  const Caller& caller = submission.caller;
+  if (caller.scopes.has(Scope::unlimited)) {
+    return absl::OkStatus();
+  }
+  // What is refused costs its sender a little, or a flood of it would be free.
+  if (!submission.request.ok() || !submission.objection.ok()) {
+    return gate.accounts().spend(caller.author, {.brushes = 1}, gate.timeMicroseconds());
+  }
+  return gate.accounts().spend(submission.request->author, costOf(*submission.request, caller),
+                               gate.timeMicroseconds());
+}
+
+}  // namespace voxelforge::server

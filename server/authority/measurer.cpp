@@ -1,0 +1,76 @@
+#include "server/authority/measurer.h"
+
+#include "server/authority/rules.h"
+
+namespace voxelforge::server {
+namespace {
+
+/// A run lets others have its thread once it has measured about this much.
+constexpr std::chrono::milliseconds kRunCost{1};
+/// Assumed brushes have no index, so an edit on a deeper pile is cheaper to measure in its turn.
+constexpr std::size_t kMaxAssumedEdits = 64;
+
+SteadyClock::duration estimatedCost(std::span<const core::EditBrush> brushes) {
+  constexpr std::chrono::nanoseconds kVoxelCost{100};
+  SteadyClock::duration cost{};
+  for (const core::EditBrush& brush : brushes) {
+    const core::Vec3d extent = core::brushExtent(brush);
+    cost += QueuedEdit::kLeastCost +
+            kVoxelCost * static_cast<std::int64_t>(extent.x * extent.y * extent.z);
+  }
+  return cost;
+}
+
+}  // namespace
+
+void Measurer::add(Submission submission) {
+  {
+    const std::lock_guard lock(mutex_);
+    waiting_.push_back(std::move(submission));
+  }
+  wake();
+}
+
+void Measurer::run() {
+  for (SteadyClock::duration spent{}; spent < kRunCost;) {
+    std::unique_lock lock(mutex_);
+    if (waiting_.empty()) {
+      return;
+    }
+    QueuedEdit edit{std::move(waiting_.front())};
+    waiting_.pop_front();
+    lock.unlock();
+    measure(edit);
+    spent += edit.cost;
+    receiver_(std::move(edit));
+  }
+  wake();
+}
+
+void Measurer::measure(QueuedEdit& edit) {
+  const Submission& submission = edit.submission;
+  if (!submission.request.ok() || !submission.objection.ok() || submission.request->action) {
+    return;
+  }
+  const core::WorldView view = timeline_.newest().view;
+  if (!checkRules(*submission.request, submission.caller, timeline_, view).ok()) {
+    return;
+  }
+  edit.proposal = std::make_shared<Proposal>(*submission.request);
+  edit.cost = estimatedCost(edit.proposal->brushes());
+
+  // A sender's edits are decided in order, so those that the view settles are at the front.
+  while (!unpublished_.empty() && unpublished_.front()->sequence <= view.sequence()) {
+    unpublished_.pop_front();
+  }
+  if (!edit.isLarge()) {
+    std::vector<SharedProposal> assumed = overlapping(*edit.proposal, unpublished_);
+    if (assumed.size() <= kMaxAssumedEdits) {
+      edit.measurement.emplace(edit.proposal, view, timeline_.routesAt(view.sequence()),
+                               std::move(assumed));
+    }
+  }
+  unpublished_.push_back(edit.proposal);
+}
+
+}  // namespace voxelforge::server

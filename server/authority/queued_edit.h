@@ -1,0 +1,28 @@
+// A submission between its arrival and its answer.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "server/authority/measurement.h"
+#include "server/authority/submission.h"
+
+namespace voxelforge::server {
+
+struct QueuedEdit {
+  /// About the least that any request takes the sequencer, and each further brush.
+  static constexpr std::chrono::microseconds kLeastCost{25};
+
+  /// It would take the sequencer too long to measure again, so it reserves its place instead.
+  bool isLarge() const { return cost > std::chrono::milliseconds(3); }
+
+  /// Its request is normalised.
+  Submission submission;
+  /// Null if it has no brushes, or is likely to be refused.
+  SharedProposal proposal;
+  std::optional<Measurement> measurement;
+  /// About how long measuring it takes.
+  SteadyClock::duration cost = kLeastCost;
+};
+
+}  // namespace voxelforge::server

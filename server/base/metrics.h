@@ -1,0 +1,80 @@
+// What a server counts. docs/operations.md describes each metric.
+#pragma once
+
+#include <absl/status/status.h>
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <string>
+#include <vector>
+
+namespace voxelforge::server {
+
+/// Those of one RPC. Thread-safe, and cheap to copy.
+class MethodMetrics {
+ public:
+  /// The registry must outlive it.
+  MethodMetrics(prometheus::Registry& registry, const std::string& method);
+
+  void countEnd(const absl::Status& status) const;
+  void countSent(std::size_t bytes) const { sentBytes_.Increment(static_cast<double>(bytes)); }
+
+ private:
+  std::string method_;
+  prometheus::Family<prometheus::Counter>& ends_;
+  prometheus::Counter& sentBytes_;
+};
+
+/// Thread-safe. It must outlive the parts that are given it.
+struct Metrics {
+  Metrics();
+
+  /// Every metric and those of the process, in Prometheus's text format.
+  std::string text() const;
+
+  prometheus::Registry registry;
+
+  prometheus::Counter& editsAccepted;
+  prometheus::Counter& editsDuplicate;
+  prometheus::Counter& editsRefused;
+  prometheus::Counter& editsFailed;
+  prometheus::Counter& editsRemeasured;
+  prometheus::Histogram& commitSeconds;
+  prometheus::Gauge& headSequence;
+  prometheus::Gauge& storeUp;
+  prometheus::Gauge& lagSeconds;
+  prometheus::Gauge& walkableRoutes;
+  prometheus::Gauge& brokenRoutes;
+
+  prometheus::Counter& tilesWithSurface;
+  prometheus::Counter& tilesEmpty;
+  prometheus::Counter& tilesSkipped;
+  prometheus::Counter& tileCacheHits;
+  prometheus::Counter& tileCacheMisses;
+  prometheus::Gauge& tileCacheBytes;
+  prometheus::Counter& patchesBuilt;
+  prometheus::Counter& patchesShared;
+  prometheus::Counter& patchesWithoutBase;
+  /// By LOD.
+  std::vector<prometheus::Histogram*> tileBuildSeconds;
+
+  prometheus::Gauge& viewStreams;
+  prometheus::Gauge& watchStreams;
+  prometheus::Gauge& submitStreams;
+  prometheus::Gauge& routeStreams;
+
+  prometheus::Gauge& waitingEdits;
+  prometheus::Gauge& waitingJobs;
+  prometheus::Gauge& unansweredCalls;
+
+  prometheus::Gauge& grpcConnections;
+  prometheus::Counter& droppedGrpcConnections;
+  prometheus::Counter& droppedHttpConnections;
+  prometheus::Gauge& certificateExpirySeconds;
+  prometheus::Gauge& certificateReloadFailing;
+  prometheus::Gauge& secretsReloadFailing;
+};
+
+}  // namespace voxelforge::server

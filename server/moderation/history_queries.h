@@ -1,0 +1,53 @@
+// Questions about the log as a whole. They are thread-safe, and may take a while.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "VoxelForgeCore/edit_filter.h"
+#include "server/history/timeline.h"
+
+namespace voxelforge::server {
+
+inline constexpr std::size_t kMaxFilterAuthors = 256;
+
+struct HistoryQuery {
+  core::EditFilter filter;
+  ReadOptions read;
+  /// Continues an earlier answer: only the entries after this one, in the order of the answer.
+  std::uint64_t after{};
+};
+
+struct HistoryPage {
+  LogPage page;
+  /// The sequences of those of its entries that are rolled back at `endSequence`.
+  std::vector<std::uint64_t> rolledBack;
+  /// The `after` of the next page, if there is one.
+  std::optional<std::uint64_t> next;
+  std::uint64_t endSequence{};
+};
+
+/// Up to `pageSize` entries that match. 0, or more than a page holds, means a full page.
+absl::StatusOr<HistoryPage> listHistory(const Timeline& timeline, const HistoryQuery& query,
+                                        Order order = Order::oldestFirst, std::size_t pageSize = 0);
+
+struct RollbackPreview {
+  core::SequenceSet entries;
+  core::Yields yields;
+  /// The state in which they were found.
+  std::uint64_t sequence{};
+  /// More entries match than one rollback can name.
+  bool more{};
+};
+
+/// What a rollback must name to take out all that matches: the active transactions. A rollback is
+/// chosen only by a filter with sequences. Entries that are not active are then chosen too, or
+/// rolling back a whole stretch of the log would bring some of it back.
+absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
+                                                const HistoryQuery& query);
+
+}  // namespace voxelforge::server

@@ -1,0 +1,70 @@
+#include "server/query/route_auditor.h"
+
+#include <algorithm>
+#include <span>
+
+namespace voxelforge::server {
+namespace {
+
+using Audits = std::vector<core::AuditedRoute>;
+
+/// Past this many entries, sweeping every route again is quicker than looking at each entry.
+constexpr std::uint64_t kMaxEntriesPerUpdate = 16'384;
+
+/// `known` holds audits from before `changes`. The routes that it lacks are swept from end to end.
+Audits audit(const core::RouteSet& routes, const core::WorldView& view,
+             std::span<const core::AuditedRoute> known = {},
+             std::span<const core::EditBrush> changes = {}) {
+  Audits audits;
+  for (const core::SharedRoute& route : routes.routes()) {
+    const auto before = std::ranges::find(known, route, &core::AuditedRoute::route);
+    audits.push_back({route, before == known.end()
+                                 ? core::auditRoute(*route, view)
+                                 : core::updateAudit(*route, before->audit, view, changes)});
+  }
+  return audits;
+}
+
+std::vector<core::EditBrush> changesAfter(std::uint64_t sequence, const core::WorldView& view) {
+  std::vector<core::EditBrush> changes;
+  while (sequence < view.sequence()) {
+    std::ranges::copy(view.brushesChangedBy(++sequence), std::back_inserter(changes));
+  }
+  return changes;
+}
+
+bool isSame(const core::AuditedRoute& one, const core::AuditedRoute& other) {
+  return one.route == other.route && one.audit == other.audit;
+}
+
+}  // namespace
+
+RouteReport RouteAuditor::newest() {
+  const std::lock_guard lock(mutex_);
+  const core::WorldView view = timeline_.newest().view;
+  const core::RouteSet routes = timeline_.routesAt(view.sequence());
+  const Audits& known = *last_.audits;
+  Audits audits = known.empty() || view.sequence() - last_.sequence > kMaxEntriesPerUpdate
+                      ? audit(routes, view)
+                      : audit(routes, view, known, changesAfter(last_.sequence, view));
+  if (!std::ranges::equal(audits, known, isSame)) {
+    last_.audits = std::make_shared<const Audits>(std::move(audits));
+  }
+  last_.sequence = view.sequence();
+  return last_;
+}
+
+absl::StatusOr<RouteReport> RouteAuditor::report(const ReadOptions& options) {
+  const absl::StatusOr<core::WorldView> view = timeline_.view(options);
+  if (!view.ok()) {
+    return view.status();
+  }
+  if (RouteReport report = newest();
+      options.atSequence.value_or(report.sequence) == report.sequence) {
+    return report;
+  }
+  const core::RouteSet routes = timeline_.routesAt(view->sequence());
+  return RouteReport{view->sequence(), std::make_shared<const Audits>(audit(routes, *view))};
+}
+
+}  // namespace voxelforge::server

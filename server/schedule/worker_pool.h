@@ -1,0 +1,75 @@
+// The threads that mesh tiles, measure edits, answer queries, read the store and drive streams.
+#pragma once
+
+#include <array>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include "server/schedule/fair_queue.h"
+
+namespace voxelforge::server {
+
+/// Each class has threads and a fair queue of its own, so none waits behind another.
+enum class JobClass : std::uint8_t {
+  /// What a player is waiting for.
+  near,
+  /// What takes long and can wait. It gets the time that near work leaves.
+  bulk,
+  /// What may wait for the store, however long that takes.
+  store,
+};
+
+/// Jobs cannot be interrupted, so each class has two threads for each core and gives a flow only
+/// half of them: one caller can use every core, and another still starts at once. Thread-safe.
+class WorkerPool {
+ public:
+  using Job = std::function<void()>;
+
+  explicit WorkerPool(int coreCount);
+  ~WorkerPool();
+
+  void post(JobClass jobClass, Flow flow, Job job);
+  /// Calls `alarm` on the timer's thread, no sooner than `due`. It must not block.
+  void callAt(SteadyClock::time_point due, Job alarm);
+
+  /// Waits for the running jobs, and drops all others, now and later. Not for a job to call, nor
+  /// for two threads at once.
+  void stop();
+
+  int coreCount() const { return coreCount_; }
+  /// The jobs that are queued or running.
+  std::size_t backlog() const;
+
+ private:
+  struct Crew {
+    FairQueue<Job> queue;
+    /// Only the flows that have some.
+    std::unordered_map<Flow, int> runningCounts;
+    std::condition_variable hasWork;
+  };
+
+  void work(Crew& crew);
+  void keepTime();
+  bool mayStart(const Crew& crew, Flow flow) const;
+
+  const int coreCount_;
+
+  mutable std::mutex mutex_;
+  /// By class.
+  std::array<Crew, 3> crews_;
+  std::multimap<SteadyClock::time_point, Job> alarms_;
+  std::condition_variable alarmsChanged_;
+  std::size_t backlog_ = 0;
+  bool stopped_ = false;
+
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace voxelforge::server
