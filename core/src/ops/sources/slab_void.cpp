@@ -1,4 +1,5 @@
 // The open space between a floor and a ceiling, both functions of x and y alone.
+#include "field/column_cache.h"
 #include "field/op.h"
 #include "math/hash.h"
 #include "math/noise.h"
@@ -32,13 +33,10 @@ class SlabVoid final : public Op {
 
   void evaluate(Block& block) const override {
     const Points columns = block.points.columns();
-    const std::span<float> floors = floorNoise_.sample(columns, block.arena());
-    const std::span<float> ceilings = ceilingNoise_.sample(columns, block.arena());
-    const std::span<float> swells = swellNoise_.sample(columns, block.arena());
-    forEach(columns.size(), [=, this](std::size_t i) {
-      floors[i] = floorOf(floors[i], swells[i]);
-      ceilings[i] = ceilingOf(ceilings[i], swells[i]);
-    });
+    const auto compute = [&](const Points& points) { return heightsAt(points, block.arena()); };
+    const std::span<float> heights = CachedColumns(this, block.workspace, compute, 2).at(columns);
+    const std::span<float> floors = heights.first(columns.size());
+    const std::span<float> ceilings = heights.subspan(columns.size());
     forEachInColumns(block.points, [=, floorQ = floorQ_](std::size_t i, std::size_t column) {
       const float z = offsetVoxels(block.points.z[i], floorQ);
       block.density[i] = lesser(z - floors[column], ceilings[column] - z);
@@ -60,6 +58,20 @@ class SlabVoid final : public Op {
   }
 
  private:
+  /// The floor of each column, and then the ceiling of each.
+  std::span<float> heightsAt(const Points& columns, Arena& arena) const {
+    const std::size_t count = columns.size();
+    const std::span<float> floors = floorNoise_.sample(columns, arena);
+    const std::span<float> ceilings = ceilingNoise_.sample(columns, arena);
+    const std::span<float> swells = swellNoise_.sample(columns, arena);
+    const std::span<float> heights = arena.array<float>(2 * count);
+    forEach(count, [=, this](std::size_t i) {
+      heights[i] = floorOf(floors[i], swells[i]);
+      heights[count + i] = ceilingOf(ceilings[i], swells[i]);
+    });
+    return heights;
+  }
+
   template <typename T>
   T floorOf(const T& noise, const T& swell) const {
     return noise * floorRoughness_ + swell * (swell_ / 2);
