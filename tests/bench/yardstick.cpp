@@ -2,9 +2,9 @@
 #include "tests/bench/yardstick.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <ctime>
-#include <limits>
 
 namespace voxelforge::bench {
 namespace {
@@ -80,13 +80,14 @@ float sumOfOctaves(std::uint32_t seed) {
 }  // namespace
 
 double measureYardstickSeconds() {
-  double best = std::numeric_limits<double>::infinity();
+  std::array<double, kTries> seconds{};
   for (std::uint32_t attempt = 0; attempt < kTries; ++attempt) {
     const std::clock_t start = std::clock();
     [[maybe_unused]] const volatile float kept = sumOfOctaves(attempt);
-    best = std::min(best, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    seconds[attempt] = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   }
-  return best;
+  std::ranges::sort(seconds);
+  return seconds[kTries / 2];
 }
 
 }  // namespace voxelforge::bench

@@ -162,7 +162,7 @@ class SpeedTrial {
  private:
   void addTime(const std::string& measure, Table& table,
                const std::function<double(std::size_t)>& secondsFor) const {
-    const double seconds = bestSeconds(surfaces_.size(), runs_, secondsFor);
+    const double seconds = medianSeconds(surfaces_.size(), runs_, secondsFor);
     table.add(measure, seconds / static_cast<double>(surfaces_.size()) * 1e6, "µs a tile");
   }
 

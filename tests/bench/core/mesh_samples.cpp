@@ -1,9 +1,8 @@
 #include "tests/bench/core/mesh_samples.h"
 
 #include <ctime>
-#include <limits>
-#include <numeric>
 
+#include "tests/bench/core/digging.h"
 #include "tests/core/support/worlds.h"
 #include "tests/support/temp_dir.h"
 
@@ -28,15 +27,19 @@ double cpuSecondsOf(const std::function<void()>& job) {
          static_cast<double>(end.tv_nsec - start.tv_nsec) * 1e-9;
 }
 
-double bestSeconds(std::size_t count, int runs,
-                   const std::function<double(std::size_t)>& secondsFor) {
-  std::vector<double> best(count, std::numeric_limits<double>::infinity());
+double medianSeconds(std::size_t count, int runs,
+                     const std::function<double(std::size_t)>& secondsFor) {
+  std::vector<std::vector<double>> trials(count);
   for (int run = 0; run < runs; ++run) {
     for (std::size_t tile = 0; tile < count; ++tile) {
-      best[tile] = std::min(best[tile], secondsFor(tile));
+      trials[tile].push_back(secondsFor(tile));
     }
   }
-  return std::accumulate(best.begin(), best.end(), 0.0);
+  double total = 0;
+  for (const std::vector<double>& seconds : trials) {
+    total += medianOf(seconds);
+  }
+  return total;
 }
 
 std::size_t surfaceTriangleCount(const core::TileMesh& mesh) {

@@ -16,10 +16,10 @@ VoxelForgeCore::World loadArchetype(const std::string& archetype, std::int64_t s
 /// The CPU seconds of the whole process that `job` takes.
 double cpuSecondsOf(const std::function<void()>& job);
 
-/// Adds up, for each tile below `count`, the least that `secondsFor(tile)` gives in `runs` passes.
+/// Adds up, for each tile below `count`, the median of `secondsFor(tile)` over `runs` passes.
 /// No tile is run twice in a row, since the processor would learn its branches.
-double bestSeconds(std::size_t count, int runs,
-                   const std::function<double(std::size_t)>& secondsFor);
+double medianSeconds(std::size_t count, int runs,
+                     const std::function<double(std::size_t)>& secondsFor);
 
 /// The triangles of the surface, without the seam patches.
 std::size_t surfaceTriangleCount(const VoxelForgeCore::TileMesh& mesh);

@@ -86,17 +86,17 @@ void addWorld(const World& world, const Settings& settings, Totals& totals) {
     totals.tiles += 1;
     totals.triangles += static_cast<double>(surfaceTriangleCount(real));
   }
-  totals.seconds += bestSeconds(keys.size(), settings.runs, [&](std::size_t tile) {
+  totals.seconds += medianSeconds(keys.size(), settings.runs, [&](std::size_t tile) {
     const Arena::Scope scope(arena);
     const std::span<const float> densities = arena.copy(std::span(lattices[tile]));
     return cpuSecondsOf([&] { meshLattice(keys[tile], densities, palette); });
   });
-  totals.wholeTileSeconds += bestSeconds(keys.size(), settings.runs, [&](std::size_t tile) {
+  totals.wholeTileSeconds += medianSeconds(keys.size(), settings.runs, [&](std::size_t tile) {
     return cpuSecondsOf([&] { testing::meshOf(world, keys[tile]); });
   });
   if constexpr (kHasOpenVdb) {
     std::vector<std::size_t> triangles(keys.size());
-    totals.peerSeconds += bestSeconds(keys.size(), settings.runs, [&](std::size_t tile) {
+    totals.peerSeconds += medianSeconds(keys.size(), settings.runs, [&](std::size_t tile) {
       const auto mesher = prepareOpenVdbMesher(lattices[tile]);
       return cpuSecondsOf([&] { triangles[tile] = mesher(); });
     });

@@ -1,5 +1,7 @@
 // What tiles cost, by the real `voxelforge tiles` over a box in a world of one stratum. A cost is
 // the time of the whole run, empty tiles included, divided by the tiles that have triangles.
+// Each time is the median of a fixed number of trials, which alternate with those it is compared
+// to.
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -8,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/core/digging.h"
 #include "tests/bench/yardstick.h"
 #include "tests/support/process.h"
 
@@ -21,7 +24,7 @@ constexpr const char* kArchetypes[] = {"crystal_chamber", "flat_plain",       "m
                                        "vertical_shafts", "floating_islands", "surface_world",
                                        "underwater",      "tunnel_network"};
 
-/// The best times of one call so far.
+/// One command line, and the times of its trials.
 class Job {
  public:
   /// The box spans the stratum but for its top chunk. At scale 1 it reaches `reachTiles` each way.
@@ -48,8 +51,8 @@ class Job {
     if (outcome.exitCode != 0) {
       throw std::runtime_error(outcome.err);
     }
-    wallSeconds = std::min(wallSeconds, elapsed.count());
-    cpuSeconds = std::min(cpuSeconds, outcome.cpuSeconds);
+    wallSeconds_.push_back(elapsed.count());
+    cpuSeconds_.push_back(outcome.cpuSeconds);
     output = std::move(outcome.out);
   }
 
@@ -60,14 +63,17 @@ class Job {
     return static_cast<double>(count);
   }
 
-  double cpuSeconds = kUnmeasured;
-  double wallSeconds = kUnmeasured;
+  double cpuSeconds() const { return medianOf(cpuSeconds_); }
+  double wallSeconds() const { return medianOf(wallSeconds_); }
+
   std::string output;
 
  private:
   explicit Job(Words arguments) : arguments_(std::move(arguments)) {}
 
   Words arguments_;
+  std::vector<double> cpuSeconds_;
+  std::vector<double> wallSeconds_;
 };
 
 /// Takes turns, so that all the jobs see the machine in the same states.
@@ -79,9 +85,9 @@ void runInTurn(int runs, Jobs&... jobs) {
 }
 
 struct Yardstick {
-  void run() { seconds = std::min(seconds, measureYardstickSeconds()); }
+  void run() { seconds.push_back(measureYardstickSeconds()); }
 
-  double seconds = kUnmeasured;
+  std::vector<double> seconds;
 };
 
 /// The options for an archetype's worlds on each seed: its file under worlds/, and a bare stratum,
@@ -111,7 +117,7 @@ void measureTileCost(const Settings& settings, Table& table) {
       Yardstick yardstick;
       Job job(source, 0, 8, settings.scale);
       runInTurn(settings.runs, yardstick, job);
-      worst = std::max(worst, job.cpuSeconds / job.meshedCount() / yardstick.seconds);
+      worst = std::max(worst, job.cpuSeconds() / job.meshedCount() / medianOf(yardstick.seconds));
     }
     const bool hasTunnels = archetype == "underwater" || archetype == "tunnel_network";
     table.add(fmt::format("Tile cost, `{}`, worst seed", archetype), worst, "yardsticks",
@@ -131,7 +137,7 @@ void measureTileThreads(const Settings& settings, Table& table) {
       throw std::runtime_error("two threads gave other tiles than one");
     }
     table.add(fmt::format("Two threads against one, `{}`", archetype),
-              one.wallSeconds / two.wallSeconds, "×", atLeast(1.8));
+              one.wallSeconds() / two.wallSeconds(), "×", atLeast(1.8));
   }
 }
 
@@ -147,7 +153,7 @@ void measureTileLevels(const Settings& settings, Table& table) {
       Job fourth(source, 4, 3, settings.scale);
       runInTurn(settings.runs, idle, fine, third, fourth);
       const auto costOf = [&](const Job& job) {
-        return (job.cpuSeconds - idle.cpuSeconds) / job.meshedCount();
+        return (job.cpuSeconds() - idle.cpuSeconds()) / job.meshedCount();
       };
       worstThird = std::max(worstThird, costOf(third) / costOf(fine));
       worstFourth = std::max(worstFourth, costOf(fourth) / costOf(fine));
