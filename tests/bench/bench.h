@@ -14,7 +14,7 @@ inline constexpr double kUnmeasured = std::numeric_limits<double>::infinity();
 struct Settings {
   /// Multiplies each benchmark's size: its edits, players or tiles. Targets are for 1.
   double scale = 1;
-  /// A time is the best of this many, unless it is a percentile.
+  /// The fixed number of trials behind a time. The core's benchmarks report their median.
   int runs = 3;
   std::vector<std::int64_t> seeds = {1, 2, 3};
   /// Only the floods with this in their names are run.

@@ -56,7 +56,7 @@ int runBenchmarks(int argc, char** argv) {
   app.add_option("benchmarks", chosen, "Which to run; all by default")->check(CLI::IsMember(names));
   app.add_option("--scale", settings.scale, "Multiplies each benchmark's size")
       ->check(CLI::PositiveNumber);
-  app.add_option("--runs", settings.runs, "How many runs a time is the best of")
+  app.add_option("--runs", settings.runs, "How many trials a time is taken from")
       ->check(CLI::PositiveNumber);
   app.add_option("--seed", settings.seeds, "The seeds of the archetypes' worlds")
       ->allow_extra_args(false);
