@@ -61,7 +61,7 @@ Crowd::Credentials credentials(const Scenario& scenario, const ServerConnection&
            .expirySeconds =
                std::chrono::ceil<std::chrono::seconds>(expiry).time_since_epoch().count(),
            .role = "player",
-           .scopes = {"log", "snapshot"}},
+           .scopes = {"log", "snapshot", "past"}},
           secrets.front()));
     }
     return options;

@@ -39,6 +39,18 @@ TEST_F(Load, PlayersDigAndConvergeInBothModes) {
   }
 }
 
+TEST_F(Load, PlayersWithTokensHaveTheirTilesChecked) {
+  const std::string secret = files.write("secret", runVoxelforge({"token", "--new-secret"}).out);
+  Serve serve(
+      {"--world", files.write("world.json", kSmallWorld), "--dev", "--secret-file", secret});
+  const Outcome token = runVoxelforge({"token", "--secret-file", secret, "--world-id",
+                                       serve.worldId(), "--author", "tester", "--role", "viewer"});
+  const Outcome outcome =
+      serve.run({"load", "--players=1", "--duration=1s", "--lod-count=1", "--center=0,0,-40",
+                 "--secret-file", secret, "--token", splitLines(token.out).at(0)});
+  EXPECT_EQ(outcome.exitCode, 0) << outcome.err;
+}
+
 TEST_F(Load, FailsIfAnEditIsRefused) {
   const Outcome outcome = run({"--max-brush-extent=16"}, {"--radius=20"});
   EXPECT_EQ(outcome.exitCode, 1);
