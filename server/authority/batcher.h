@@ -49,7 +49,8 @@ class Batcher {
   const Timeline& timeline_;
   const std::function<void()> onMeasured_;
 
-  FairQueue<QueuedEdit> queue_;
+  /// A turn is a few small edits.
+  FairQueue<QueuedEdit> queue_{8 * QueuedEdit::kLeastCost};
   /// Oldest first, and at most one for each flow.
   std::list<Reservation> reservations_;
   /// It needs a batch to itself, and its turn came while another was being filled.

@@ -30,6 +30,10 @@ class FairQueue {
     Item item;
   };
 
+  /// `quantum` is what a flow may spend in one round. It should cover a usual item, or each such
+  /// item costs its flow several rounds of waiting.
+  explicit FairQueue(SteadyClock::duration quantum) : quantum_(quantum) {}
+
   void push(Flow flow, Item item) {
     findOrAdd(flow).items.push_back(std::move(item));
     ++size_;
@@ -43,7 +47,7 @@ class FairQueue {
       if (!place->items.empty() && !isEligible(place->flow, place->items.front())) {
         ++place;
       } else if (place->credit <= SteadyClock::duration::zero()) {
-        place->credit += kQuantum;
+        place->credit += quantum_;
         if (std::next(place) != round_.end()) {
           round_.splice(round_.end(), round_, place++);
         }
@@ -69,23 +73,21 @@ class FairQueue {
   std::size_t size() const { return size_; }
 
  private:
-  /// What a flow may spend in one round: a few small edits or messages.
-  static constexpr std::chrono::microseconds kQuantum{200};
-
   struct State {
     Flow flow;
-    SteadyClock::duration credit = kQuantum;
+    SteadyClock::duration credit;
     std::deque<Item> items;
   };
 
   State& findOrAdd(Flow flow) {
     const auto [found, isNew] = places_.try_emplace(flow);
     if (isNew) {
-      found->second = round_.insert(round_.end(), State{flow});
+      found->second = round_.insert(round_.end(), State{flow, quantum_});
     }
     return *found->second;
   }
 
+  SteadyClock::duration quantum_;
   /// The flows that have items or debts, with the next to be served first.
   std::list<State> round_;
   std::unordered_map<Flow, typename std::list<State>::iterator> places_;

@@ -70,7 +70,7 @@ void WorkerPool::stop() {
     const std::lock_guard lock(mutex_);
     stopped_ = true;
     for (Crew& crew : crews_) {
-      droppedJobs.push_back(std::exchange(crew.queue, {}));
+      droppedJobs.push_back(std::exchange(crew.queue, FairQueue<Job>(kQuantum)));
       crew.hasWork.notify_all();
     }
     droppedAlarms.swap(alarms_);

@@ -48,8 +48,11 @@ class WorkerPool {
   std::size_t backlog() const;
 
  private:
+  /// Enough to mesh and send the tiles of one dig.
+  static constexpr std::chrono::milliseconds kQuantum{5};
+
   struct Crew {
-    FairQueue<Job> queue;
+    FairQueue<Job> queue{kQuantum};
     /// Only the flows that have some.
     std::unordered_map<Flow, int> runningCounts;
     std::condition_variable hasWork;

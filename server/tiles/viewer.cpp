@@ -180,9 +180,11 @@ void Viewer::post(const std::shared_ptr<Build>& build, JobClass jobClass) {
   const auto self = std::static_pointer_cast<Viewer>(shared_from_this());
   pool_.post(jobClass, flow(), [self, build] {
     const auto receive = [self, build](const SharedTile& tile) {
-      build->task.finish(tile, tile->hash);
-      --build->counter;
-      self->wake();
+      const bool isWhole = build->task.finish(tile, tile->hash);
+      const bool makesRoom = build->counter-- == kTilesUnderWayPerCore * self->pool_.coreCount();
+      if (isWhole || makesRoom) {
+        self->wake();
+      }
     };
     if (!build->hasStarted.exchange(true)) {
       self->cache_.get(build->task.view(), build->task.key(), self->encoding_, receive);

@@ -161,7 +161,7 @@ void fillLog(GameServer& server, int length) {
   }
   for (int count = 0; count < kListLength; ++count) {
     lines += fmt::format(
-        R"({{"claim":{{"add":{{"id":"plot-{0}","box":[{0},-9000,0,{0},-8000,9],"authors":["a"]}}}}}})"
+        R"({{"claim":{{"add":{{"id":"plot-{0}","box":[{0},-9000,0,2000,-8000,9],"authors":["a"]}}}}}})"
         "\n"
         R"({{"ban":{{"add":{{"author":"vandal-{0}","reason":"{1}"}}}}}})"
         "\n",

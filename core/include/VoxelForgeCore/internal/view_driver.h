@@ -33,10 +33,11 @@ class ViewDriver {
     /// Whether a dig waits for it, which may become true later. Only for the driver's thread.
     bool isUrgent() const { return group_->isUrgent; }
 
-    void finish(Tile tile, std::uint64_t hash) const {
+    /// Returns whether that was the last tile of its group.
+    bool finish(Tile tile, std::uint64_t hash) const {
       group_->tiles[index_] = std::move(tile);
       group_->hashes[index_] = hash;
-      ++group_->finishedCount;
+      return ++group_->finishedCount == group_->keys.size();
     }
 
    private:
