@@ -10,7 +10,7 @@
 namespace voxelforge::server {
 namespace {
 
-constexpr std::chrono::milliseconds kSweepInterval{250};
+constexpr std::chrono::milliseconds kRecheckInterval{250};
 constexpr absl::string_view kScheme = "Bearer ";
 
 }  // namespace
@@ -74,7 +74,7 @@ void Gate::noteEntry(const core::LogEntry& entry) {
 }
 
 void Gate::run() {
-  wakeBy(SteadyClock::now() + kSweepInterval);
+  wakeBy(SteadyClock::now() + kRecheckInterval);
   accounts_.dropIdle(clock_());
   accounts_.interruptStreams(std::bind_front(&Gate::recheck, this));
 }

@@ -67,10 +67,12 @@ void History::eraseAuthors(std::vector<std::uint64_t> sequences) {
     std::copy_if(first, end, std::back_inserter(erased), isErased);
     own.erase(std::remove_if(first, end, isErased), end);
   }
-  std::ranges::sort(erased);
   std::vector<std::uint64_t>& nameless = sequencesByAuthor_[""];
-  const auto added = nameless.insert(nameless.end(), erased.begin(), erased.end());
-  std::inplace_merge(nameless.begin(), added, nameless.end());
+  const auto place = std::ranges::lower_bound(nameless, sequences.front());
+  const auto count =
+      std::ranges::upper_bound(nameless, sequences.back()) - place + std::ssize(erased);
+  const auto stretch = nameless.insert(place, erased.begin(), erased.end());
+  std::sort(stretch, stretch + count);
   std::erase_if(sequencesByAuthor_, [](const auto& author) { return author.second.empty(); });
 }
 

@@ -82,14 +82,14 @@ class UnaryCall::Exchange final : public Reactor {
   const Bytes& request() const { return request_; }
 
   /// The response counts only if the status is OK.
-  void end(const absl::Status& status, Bytes response = {}) {
+  void end(const absl::Status& status, const Bytes& response = {}) {
     // First, so that a client which has its answer finds its place free.
     call_.gate.accounts().leaveCall(call_.caller, request_.Length());
     if (!status.ok()) {
       Finish(call_.conclude(status));
       return;
     }
-    response_ = std::move(response);
+    response_ = response;
     call_.method.countSent(response_.Length());
     StartWriteAndFinish(&response_, {}, call_.conclude(status));
   }

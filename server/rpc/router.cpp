@@ -43,8 +43,9 @@ void Router::addUnary(const std::string& method, std::optional<Scope> scope, Job
 
 void Router::add(const std::string& method, std::optional<Scope> scope, Start start) {
   const std::string name = method.substr(method.find('/') + 1);
-  methods_.try_emplace("/voxelforge.v1." + method, name, scope,
-                       MethodMetrics(backend_.metrics.registry, name), std::move(start));
+  methods_.emplace(
+      "/voxelforge.v1." + method,
+      Method{name, scope, MethodMetrics(backend_.metrics.registry, name), std::move(start)});
 }
 
 Reactor* Router::CreateReactor(CallContext* context) {

@@ -9,9 +9,9 @@ using Stage = DistanceState::Stage;
 
 enum class Join { unite, subtract, smoothUnite, smoothSubtract, add, replace };
 
-class Group final : public Op {
+class GroupOp final : public Op {
  public:
-  Group(const OpSpec& spec, OpContext& context)
+  GroupOp(const OpSpec& spec, OpContext& context)
       : join_(spec.choice<Join>("join")),
         blend_(join_ == Join::smoothUnite || join_ == Join::smoothSubtract ? spec.real("blend")
                                                                            : 0),
@@ -151,7 +151,7 @@ const OpType& groupOp() {
        param::list(
            param::Kind::ops,
            "They start from air for a union, from zero for `add`, and otherwise from rock.")},
-      construct<Group>};
+      construct<GroupOp>};
   return kType;
 }
 
