@@ -13,8 +13,11 @@ TEST(AWrongClock, DatesOnlyTheEditsThatWereMadeUnderIt) {
     // `faketime` itself would stay behind as the server's parent.
     const std::string library =
         splitLines(run({"faketime", "-m", "now", "printenv", "LD_PRELOAD"}).out).at(0);
+    // AddressSanitizer's allocator must not read the clock while that library is starting.
+    const std::string sanitizerOptions =
+        "ASAN_OPTIONS=verify_asan_link_order=0:allocator_release_to_os_interval_ms=-1";
     Process ahead(Words{"env", "LD_PRELOAD=" + library, "FAKETIME=+30d", "DONT_FAKE_MONOTONIC=1",
-                        "ASAN_OPTIONS=verify_asan_link_order=0"} +
+                        sanitizerOptions} +
                   voxelforgeCommand(
                       Words{"serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"} + store));
     outputOf({"edit", "-", "--server", stringField(ahead.readLine().value(), "grpc")},
