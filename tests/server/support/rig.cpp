@@ -9,6 +9,12 @@
 #include "server/log/memory_store.h"
 
 namespace voxelforge::server {
+namespace {
+
+/// ThreadSanitizer cannot see how spdlog guards its first use, so that comes before any thread.
+[[maybe_unused]] const spdlog::logger* const kLogger = spdlog::default_logger_raw();
+
+}  // namespace
 
 core::ResolvedWorldSnapshot mazeWorld(int seed, const std::string& fields) {
   const std::string json = R"({"schema_version": 1, "strata": [{"archetype": "maze"}], )" + fields +
@@ -70,8 +76,6 @@ void waitUntil(const std::function<bool()>& condition) {
 
 Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world)
     : store(realStore), timeline(store, world) {
-  // ThreadSanitizer cannot see how spdlog guards its first use, so that comes before any thread.
-  spdlog::default_logger_raw();
   EXPECT_EQ(timeline.load(), absl::OkStatus());
   cache.emplace(64 << 20, timeline.head().sequence, metrics);
   timeline.observe([this](const core::LogEntry& entry, std::span<const core::EditBrush> changed) {
