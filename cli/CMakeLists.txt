@@ -14,6 +14,7 @@ target_compile_definitions(voxelforge PRIVATE VOXELFORGE_VERSION="${PROJECT_VERS
 target_link_libraries(
   voxelforge
   PRIVATE VoxelForge::core
+          VoxelForge::files
           VoxelForge::server
           VoxelForge::console
           VoxelForge::client

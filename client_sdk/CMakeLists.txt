@@ -22,7 +22,7 @@ add_library(VoxelForge::client_offline ALIAS voxelforge_client_offline)
 target_include_directories(voxelforge_client_offline PRIVATE src ${PROJECT_SOURCE_DIR}/proto/include)
 target_compile_definitions(voxelforge_client_offline PRIVATE VOXELFORGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxelforge_client_offline PUBLIC VoxelForge::client_logic
-                      PRIVATE VoxelForge::backend)
+                      PRIVATE VoxelForge::backend VoxelForge::files)
 
 voxelforge_sources(transport_sources src/grpc)
 add_library(voxelforge_client STATIC ${transport_sources})

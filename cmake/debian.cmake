@@ -33,6 +33,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Headers, static libraries and the CMak
 # What dependencies.cmake looks for. gRPC's CMake package does not load without its code generators.
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
        "libvoxelforge-client1 (= ${PROJECT_VERSION})" pkgconf libhwy-dev libzstd-dev libxxhash-dev
-       libabsl-dev libprotobuf-dev libgrpc++-dev protobuf-compiler-grpc libssl-dev libsqlite3-dev)
+       libabsl-dev libprotobuf-dev libgrpc++-dev protobuf-compiler-grpc libssl-dev libsqlite3-dev
+       libpng-dev libtiff-dev)
 
 include(CPack)

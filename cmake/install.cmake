@@ -38,7 +38,8 @@ install(FILES THIRD_PARTY_NOTICES.txt DESTINATION ${doc_directory}/libvoxelforge
         COMPONENT development)
 
 if(NOT VOXELFORGE_CORE_ONLY)
-  voxelforge_install_library(client client_sdk/include client_logic client_offline backend proto messages)
+  voxelforge_install_library(client client_sdk/include client_logic client_offline backend files proto
+                             messages)
   voxelforge_install_library(c client_sdk/c/include)
   install(DIRECTORY client_sdk/examples DESTINATION ${data_directory} COMPONENT development)
   install(FILES THIRD_PARTY_NOTICES.txt DESTINATION ${doc_directory}/libvoxelforge-client1

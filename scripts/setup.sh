@@ -13,9 +13,9 @@ build_packages=(
   "${core_packages[@]}"
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc libabsl-dev
   libsqlite3-dev libpq-dev libspdlog-dev prometheus-cpp-dev libcpp-httplib-dev
-  libssl-dev zlib1g-dev libbrotli-dev libcurl4-openssl-dev
+  libssl-dev zlib1g-dev libbrotli-dev libcurl4-openssl-dev libpng-dev libtiff-dev
   libtomlplusplus-dev
-  libcli11-dev libfmt-dev libglm-dev libtinygltf-dev libstb-dev
+  libcli11-dev libfmt-dev libglm-dev libtinygltf-dev libtinyobjloader-dev libstb-dev
 )
 python_packages=(python3-grpcio python3-protobuf mypy-protobuf)
 # CPack finds a package's dependencies with these.

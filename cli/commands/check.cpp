@@ -59,6 +59,9 @@ int checkWorld(const Arguments& arguments) {
   printField("streaming",
              fmt::format("{} levels, radius {}", world.streaming.lodCount, world.streaming.radius));
   printField("materials", fmt::format("{}", fmt::join(materials, ", ")));
+  for (const auto& [name, floor, yaw] : world.spawns) {
+    printField("spawn", fmt::format("{:.1f},{:.1f},{:.1f} {}", floor.x, floor.y, floor.z, name));
+  }
   const nlohmann::json strata = nlohmann::json::parse(snapshot.toJson()).at("strata");
   for (std::size_t index = 0; index < world.strata.size(); ++index) {
     printStratum(index, world.strata[index], strata.at(index).at("ops"));

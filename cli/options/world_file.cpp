@@ -1,6 +1,7 @@
 #include "cli/options/world_file.h"
 
 #include "cli/io/input_file.h"
+#include "files/world_files.h"
 
 namespace voxelforge::cli {
 
@@ -10,10 +11,15 @@ Option seedOption() { return {"--seed", "N", "Use this seed in place of the worl
 
 ResolvedWorldSnapshot loadWorld(const Arguments& arguments, const std::string& name) {
   const std::optional<std::int64_t> seed = arguments.bits64("--seed");
-  InputFile file(arguments.text(name).value());
-  const std::string json = file.readAll(VoxelForgeCore::kMaxWorldFileBytes);
-  std::string error;
-  return valueOrFail(ResolvedWorldSnapshot::FromJson(json, seed, error), file.name(), error);
+  const std::filesystem::path path = arguments.text(name).value();
+  InputFile file(path);
+  absl::StatusOr<ResolvedWorldSnapshot> world =
+      files::loadWorld(file.readAll(VoxelForgeCore::kMaxWorldFileBytes), seed,
+                       files::filesUnder(path.parent_path()));
+  if (!world.ok()) {
+    throw Failure(file.name() + ": " + std::string(world.status().message()));
+  }
+  return *std::move(world);
 }
 
 }  // namespace voxelforge::cli

@@ -14,6 +14,7 @@
 #pragma once
 
 #include "VoxelForgeCore/assembly.h"
+#include "VoxelForgeCore/asset.h"
 #include "VoxelForgeCore/clipmap.h"
 #include "VoxelForgeCore/diagnostics.h"
 #include "VoxelForgeCore/edit.h"
@@ -35,5 +36,7 @@
 #include "VoxelForgeCore/stamp.h"
 #include "VoxelForgeCore/tile.h"
 #include "VoxelForgeCore/tile_codec.h"
+#include "VoxelForgeCore/water.h"
 #include "VoxelForgeCore/world.h"
+#include "VoxelForgeCore/world_sources.h"
 #include "VoxelForgeCore/yields.h"

@@ -12,6 +12,8 @@
 #include "VoxelForgeCore/clipmap.h"
 #include "VoxelForgeCore/geometry.h"
 #include "VoxelForgeCore/material.h"
+#include "VoxelForgeCore/water.h"
+#include "VoxelForgeCore/world_sources.h"
 
 namespace VoxelForgeCore {
 
@@ -36,12 +38,23 @@ struct StratumInfo {
   int bottomZ{};
   /// It has no sky cap and no top seal.
   bool openSky{};
-  /// Air in the stratum below this height is under water.
+  /// The level of its sea. `ResolvedWorldSnapshot::waterLevelAt` says where the water reaches.
   std::optional<double> waterZ;
   /// The ids of its top-level ops, in order.
   std::vector<std::string> ops;
   /// A place on a floor of its open space near x = y = 0: where to start a camera or a search.
   Vec3d landmark;
+};
+
+/// A place that the world file names, for players to start from.
+struct SpawnPoint {
+  std::string name;
+  /// On a floor of the terrain before any edit, with room to stand.
+  Vec3d floor;
+  /// Which way to face, in degrees from +x toward +y.
+  double yaw{};
+
+  friend bool operator==(const SpawnPoint&, const SpawnPoint&) = default;
 };
 
 /// Names for a world's look, which `World::compile` holds a host's request against. They are
@@ -63,6 +76,8 @@ struct WorldConfiguration {
   /// From the top down.
   std::vector<StratumInfo> strata;
   DetailNames detail;
+  /// In the file's order.
+  std::vector<SpawnPoint> spawns;
 };
 
 /// Immutable, cheap to copy, and safe to share between threads.
@@ -74,12 +89,23 @@ class ResolvedWorldSnapshot {
   static std::optional<ResolvedWorldSnapshot> FromJson(std::string_view json,
                                                        std::optional<std::int64_t> seed,
                                                        std::string& error);
+  /// The same, for a world that names maps or stamps. The two above refuse one.
+  static std::optional<ResolvedWorldSnapshot> FromJson(std::string_view json,
+                                                       std::optional<std::int64_t> seed,
+                                                       const WorldSources& sources,
+                                                       std::string& error);
+  /// The hashes that loading the output of `toJson` will ask `findAsset` for, in rising order.
+  static std::optional<std::vector<std::uint64_t>> assetsNamedBy(std::string_view json,
+                                                                 std::string& error);
 
   /// Like every reference and pointer below, it lasts as long as any copy of this snapshot.
   const WorldConfiguration& configuration() const;
 
   /// A world file that spells out every op and parameter, and loads to an equal snapshot.
   const std::string& toJson() const;
+  /// What that file names: the pages of its maps, and its stamps. Each comes once, in order of
+  /// hash.
+  const std::vector<Asset>& assets() const;
 
   /// Covers what decides density and material ids; not names, colours or streaming settings.
   std::uint64_t fingerprint() const;
@@ -91,6 +117,11 @@ class ResolvedWorldSnapshot {
   /// The normalised routes that ops have placed, in world coordinates. Each id is its stratum's
   /// index and its op's id, as in `0/island_cluster`.
   const std::vector<Route>& routes() const;
+
+  /// The height of the surface above a position, if air there would be under water.
+  std::optional<double> waterLevelAt(const Vec3d& position) const;
+  /// Empty for a key that is not valid. A tile far from any water's level costs next to nothing.
+  WaterMesh generateWater(const TileKey& key) const;
 
  private:
   friend class WorldView;

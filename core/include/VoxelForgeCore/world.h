@@ -97,7 +97,7 @@ class WorldView {
   bool isSolidAt(const Vec3d& position) const;
   /// The id of what the rock at a position is, or would be, made of.
   std::uint8_t materialAt(const Vec3d& position) const;
-  /// Whether a position is air below its stratum's water level.
+  /// Whether a position is air in a sea, a lake or a river.
   bool isUnderwaterAt(const Vec3d& position) const;
 
   /// Whether any of evenly spread samples, both ends included and at most `spacing` apart, is

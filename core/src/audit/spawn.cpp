@@ -1,5 +1,5 @@
-// Searches columns in a spiral for floors, and tries the capsule on them, nearest first. It does so
-// for the dry heights, and only if those give too few for the flooded ones.
+// Searches columns in a spiral for floors, and tries the capsule on them, nearest first. Flooded
+// floors are tried only if the dry ones give too few.
 #include "VoxelForgeCore/spawn.h"
 
 #include <algorithm>
@@ -10,7 +10,6 @@
 #include "json/reader.h"
 #include "math/trigonometry.h"
 #include "route/stance.h"
-#include "world/water.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -61,9 +60,9 @@ class SpawnSearch {
   }
 
   std::vector<Spawn> run() {
-    search(/*flooded=*/false);
+    searchDryFloors();
     if (!query_.dryOnly) {
-      search(/*flooded=*/true);
+      tryFloors(floodedFloors_, query_.radiusVoxels, /*flooded=*/true);
     }
     return std::move(found_);
   }
@@ -72,52 +71,24 @@ class SpawnSearch {
   /// Rock with air over it, by distance from the start.
   using Floors = std::set<std::pair<double, Vec3d>>;
 
-  /// Heights to look for floors at, a scan step apart.
-  struct Band {
-    double bottomZ;
-    std::size_t count;
-  };
-
   /// The samples above a floor that must be air for the capsule to have a chance.
   static constexpr std::size_t kAirSamples = 3;
 
   bool isDone() const { return std::ssize(found_) == query_.count || spent_ >= kSampleBudget; }
 
-  void search(bool flooded) {
+  void searchDryFloors() {
     const auto heights = static_cast<std::size_t>((highestZ_ - lowestZ_) / kScanStepVoxels) + 1;
     const std::size_t columns = lesser(kMaxColumns, kSampleBudget / (heights + kAirSamples));
-    const std::vector<Band> bands = bandsAmong(heights, flooded);
-    Floors floors;
-    for (std::size_t index = 0; index < columns && !bands.empty() && !isDone(); ++index) {
+    for (std::size_t index = 0; index < columns && !isDone(); ++index) {
       // Closest together at the start, where a place is most wanted.
       const double share = static_cast<double>(index) / static_cast<double>(columns);
       const double distance = query_.radiusVoxels * std::sqrt(share * std::sqrt(share));
       const double turns = static_cast<double>(index) * kGoldenTurn;
       const Vec3d site = start_ + headingOfTurns(turns - std::floor(turns)) * distance;
-      for (const Band& band : bands) {
-        scanColumn(site, band, floors);
-      }
-      tryFloors(floors, distance, flooded);
+      scanColumn(site, heights);
+      tryFloors(dryFloors_, distance, /*flooded=*/false);
     }
-    tryFloors(floors, query_.radiusVoxels, flooded);
-  }
-
-  /// The heights at which a floor would be under water, or those at which it would not.
-  std::vector<Band> bandsAmong(std::size_t heights, bool flooded) const {
-    std::vector<Band> bands;
-    bool isInBand = false;
-    for (std::size_t index = 0; index < heights; ++index) {
-      const double z = lowestZ_ + kScanStepVoxels * static_cast<double>(index);
-      const bool isWanted =
-          isFloodedHeight(view_.snapshot().configuration(), z + kScanStepVoxels) == flooded;
-      if (isWanted && isInBand) {
-        ++bands.back().count;
-      } else if (isWanted) {
-        bands.push_back({z, 1});
-      }
-      isInBand = isWanted;
-    }
-    return bands;
+    tryFloors(dryFloors_, query_.radiusVoxels, /*flooded=*/false);
   }
 
   std::vector<float> sampleUpward(const Vec3d& bottom, double step, std::size_t count) const {
@@ -128,15 +99,17 @@ class SpawnSearch {
     return view_.densitiesAt(positions);
   }
 
-  void scanColumn(const Vec3d& site, const Band& band, Floors& floors) const {
-    const Vec3d bottom = toVoxels(toQ({site.x, site.y, band.bottomZ}));
+  void scanColumn(const Vec3d& site, std::size_t heights) {
+    const Vec3d bottom = toVoxels(toQ({site.x, site.y, lowestZ_}));
     const std::vector<float> densities =
-        sampleUpward(bottom, kScanStepVoxels, band.count + kAirSamples);
-    for (std::size_t index = 0; index < band.count; ++index) {
+        sampleUpward(bottom, kScanStepVoxels, heights + kAirSamples);
+    for (std::size_t index = 0; index < heights; ++index) {
       if (densities[index] < 0 &&
           std::ranges::min(std::span(densities).subspan(index + 1, kAirSamples)) >= 0) {
         const Vec3d rock = bottom + Vec3d{0, 0, kScanStepVoxels * static_cast<double>(index)};
-        floors.emplace(length(rock - start_), rock);
+        const bool isFlooded =
+            view_.snapshot().waterLevelAt(rock + Vec3d{0, 0, kScanStepVoxels}).has_value();
+        (isFlooded ? floodedFloors_ : dryFloors_).emplace(length(rock - start_), rock);
       }
     }
   }
@@ -184,6 +157,8 @@ class SpawnSearch {
   double lowestZ_ = -kCoordinateLimitVoxels;
   double highestZ_ = kCoordinateLimitVoxels;
   std::size_t spent_ = 0;
+  Floors dryFloors_;
+  Floors floodedFloors_;
   std::vector<Spawn> found_;
 };
 

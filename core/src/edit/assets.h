@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "edit/stamp_grid.h"
+#include "asset/stamp_grid.h"
 
 namespace VoxelForgeCore::detail {
 

@@ -5,16 +5,6 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// How far a position lies outside a box along the axis where that is furthest; negative inside.
-float distanceOutside(const Vec3i& positionQ, const BoxQ& box) {
-  std::int32_t furthestQ = INT32_MIN;
-  for (int axis = 0; axis < 3; ++axis) {
-    furthestQ = greater(furthestQ,
-                        greater(box.low[axis] - positionQ[axis], positionQ[axis] - box.high[axis]));
-  }
-  return floatVoxels(furthestQ);
-}
-
 /// `dug` and `filled` are the densities that a carve and a fill of the shape would ask for.
 template <typename T>
 T confined(EditBrush::Direction direction, const T& density, const T& target, const T& dug,

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "VoxelForgeCore/edit.h"
-#include "edit/stamp_grid.h"
+#include "asset/stamp_grid.h"
 #include "field/block.h"
 #include "math/rotation.h"
 

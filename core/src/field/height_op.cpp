@@ -1,17 +1,66 @@
 #include "field/height_op.h"
 
+#include "field/placed_ops.h"
+
 namespace VoxelForgeCore::detail {
 namespace {
 
 /// Heights reach thousands of voxels, where a float's steps are wider than they are for densities.
 constexpr float kHeightMargin = 4e-3f;
 
+void runHeightOp(const HeightOp& op, Columns& columns) {
+  const Arena::Scope scope(columns.arena());
+  op.evaluate(columns);
+}
+
+void boundHeightOp(const HeightOp& op, const BoxQ& box, HeightBounds& bounds,
+                   Workspace& workspace) {
+  op.bound(box, bounds, workspace);
+  bounds.height = bounds.height.padded(kHeightMargin + magnitude(bounds.height).high * 1e-6f);
+}
+
+/// Each op sees those before it among the producers, which are left as they were found.
+std::vector<std::unique_ptr<const HeightOp>> buildEachHeight(std::span<const OpSpec> specs,
+                                                             OpContext& context) {
+  std::vector<std::unique_ptr<const HeightOp>> ops;
+  for (const OpSpec& spec : specs) {
+    context.heightProducers.push_back(
+        ops.emplace_back(spec.type->buildHeight(spec, context)).get());
+  }
+  context.heightProducers.resize(context.heightProducers.size() - ops.size());
+  return ops;
+}
+
+/// Stands in a list for a run of placed height ops.
+class PlacedHeightRun final : public HeightOp {
+ public:
+  PlacedHeightRun(std::span<const OpSpec> specs, OpContext& context)
+      : ops_(buildEachHeight(specs, context)) {}
+
+  void evaluate(Columns& columns) const override {
+    ops_.forEachIn(columns.points.box, columns.workspace,
+                   [&](const HeightOp& op) { runHeightOp(op, columns); });
+  }
+
+  void bound(const BoxQ& box, HeightBounds& bounds, Workspace& workspace) const override {
+    ops_.forEachIn(box, workspace,
+                   [&](const HeightOp& op) { boundHeightOp(op, box, bounds, workspace); });
+  }
+
+ private:
+  PlacedOps<HeightOp> ops_;
+};
+
 }  // namespace
 
 HeightList::HeightList(std::span<const OpSpec> specs, OpContext& context) {
   const std::size_t before = context.heightProducers.size();
-  for (const OpSpec& spec : specs) {
-    ops_.push_back(spec.type->buildHeight(spec, context));
+  while (!specs.empty()) {
+    const std::span<const OpSpec> run = firstRunOf(specs);
+    specs = specs.subspan(run.size());
+    const OpType& type = *run.front().type;
+    ops_.push_back(type.isPlaced ? std::make_unique<PlacedHeightRun>(run, context)
+                                 : type.buildHeight(run.front(), context));
     context.heightProducers.push_back(ops_.back().get());
   }
   context.heightProducers.resize(before);
@@ -19,15 +68,13 @@ HeightList::HeightList(std::span<const OpSpec> specs, OpContext& context) {
 
 void HeightList::evaluate(Columns& columns) const {
   for (const auto& op : ops_) {
-    const Arena::Scope scope(columns.arena());
-    op->evaluate(columns);
+    runHeightOp(*op, columns);
   }
 }
 
 void HeightList::bound(const BoxQ& box, HeightBounds& bounds, Workspace& workspace) const {
   for (const auto& op : ops_) {
-    op->bound(box, bounds, workspace);
-    bounds.height = bounds.height.padded(kHeightMargin + magnitude(bounds.height).high * 1e-6f);
+    boundHeightOp(*op, box, bounds, workspace);
   }
 }
 

@@ -44,6 +44,7 @@ class HeightOp {
   virtual ~HeightOp() = default;
   virtual void evaluate(Columns& columns) const = 0;
   virtual void bound(const BoxQ& box, HeightBounds& bounds, Workspace& workspace) const = 0;
+  virtual BoxQ reach() const { return kEverywhere; }
 };
 
 class HeightList final : public HeightOp {

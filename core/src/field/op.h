@@ -32,6 +32,9 @@ class Op {
   /// the op does nothing in the box. The caller allows for rounding of up to 1e-3.
   virtual void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const = 0;
 
+  /// Outside this box the op changes no bit. Only a placed op is asked.
+  virtual BoxQ reach() const { return kEverywhere; }
+
   /// For a source of open space: a place on its floor near (x, y), connected to the rest of it.
   virtual std::optional<Vec3d> anchorNear(double /*x*/, double /*y*/) const { return std::nullopt; }
 };
@@ -45,8 +48,8 @@ class OpList final : public Op {
   OpList() = default;
   OpList(std::span<const OpSpec> specs, OpContext& context);
 
-  /// Throws InputError if the op can mean nothing at this place.
-  void append(const OpSpec& spec, OpContext& context);
+  /// Throws InputError if an op can mean nothing at its place.
+  void append(std::span<const OpSpec> specs, OpContext& context);
 
   Channels writes() const override { return writes_; }
   void evaluate(Block& block) const override;
@@ -84,6 +87,8 @@ struct OpType {
   /// A height op has `buildHeight` instead, and a biome has neither.
   std::unique_ptr<Op> (*build)(const OpSpec&, OpContext&) = nullptr;
   std::unique_ptr<HeightOp> (*buildHeight)(const OpSpec&, OpContext&) = nullptr;
+  /// It acts only within its `reach`, by which its list finds it. A stratum may hold many.
+  bool isPlaced = false;
 };
 
 /// The builder for a class whose constructor takes the spec and the context.

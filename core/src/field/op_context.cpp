@@ -24,6 +24,24 @@ void OpContext::laySurface(const OpSpec& spec) {
     spec.fail("would discard the open sdf before it: close that with sdf_carve or sdf_fill first");
   }
   distance.stage = Stage::closed;
+  altitudes = nullptr;
+}
+
+void OpContext::requireInStratum(const OpSpec& spec, const std::string& what, double z) const {
+  if (z < extent.bottom || z > extent.top) {
+    spec.fail("has " + what + " z = " + formatNumber(toVoxels(toQ(z))) +
+              ", outside its stratum, which spans z = " + formatNumber(extent.bottom) + " to " +
+              formatNumber(extent.top) +
+              ": the world lies below z = 0, and height_chunks makes a stratum taller");
+  }
+}
+
+double OpContext::shareOf(const OpSpec& spec, std::string_view name, double level) const {
+  if (level >= 0) {
+    return level;
+  }
+  requireInStratum(spec, std::string(name) + " at", level);
+  return (level - extent.bottom) / (extent.top - extent.bottom);
 }
 
 void OpContext::requireDistance(const OpSpec& spec, Stage stage) const {

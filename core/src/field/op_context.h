@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "VoxelForgeCore/floating_islands.h"
 #include "VoxelForgeCore/material.h"
 #include "field/op_spec.h"
+#include "field/water_parts.h"
 #include "math/shape.h"
 
 namespace VoxelForgeCore {
@@ -87,6 +89,13 @@ struct OpContext {
   /// What the ops have placed. Routes are in world coordinates, and bear their op's id.
   std::vector<Route> routes;
   std::vector<FloatingIslandManifestV1> islandClusters;
+  /// The areas of the placed height ops, by their folded ids.
+  std::multimap<std::string, std::shared_ptr<const Outline>> places;
+  /// Those of the last height map.
+  std::optional<VoxelBox> mapCorners;
+  /// Set while the stratum as a whole rests on a heightfield.
+  std::shared_ptr<const Altitudes> altitudes;
+  std::vector<River> rivers;
   /// Set by the compiler before it appends the structure.
   Bore spine;
   std::vector<Bore> passages;
@@ -108,6 +117,11 @@ struct OpContext {
   void laySurface(const OpSpec& spec);
   /// Refuses the op unless `sdf` is at that stage.
   void requireDistance(const OpSpec& spec, DistanceState::Stage stage) const;
+
+  /// Refuses the op unless a world height lies in the stratum. `what` comes before the height.
+  void requireInStratum(const OpSpec& spec, const std::string& what, double z) const;
+  /// A level as a share of the stratum, which it is already unless it is a world height.
+  double shareOf(const OpSpec& spec, std::string_view name, double level) const;
 
   /// For an op that places features in cells this wide: limits how many cells a block can meet.
   void placesEvery(double spacingVoxels) {

@@ -1,12 +1,13 @@
 // The scratch space of one job, such as a tile or a query.
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <vector>
 
 #include "field/memo.h"
 #include "math/arena.h"
-#include "math/fixed.h"
+#include "math/lattice.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -23,6 +24,15 @@ struct Footprint {
   std::int32_t yQ = 0;
   std::int32_t stepBits = 0;
   std::int32_t side = 0;
+
+  /// The columns that meshing a tile asks about. A fine tile also asks for slopes, at a voxel past
+  /// its apron.
+  static Footprint of(const TileKey& key) {
+    const Lattice lattice = latticeWithApron(key);
+    return {lattice.originQ.x, lattice.originQ.y,
+            std::countr_zero(static_cast<std::uint32_t>(lattice.stepQ)),
+            lattice.counts.x + apronOf(key)};
+  }
 
   std::int32_t stepQ() const { return 1 << stepBits; }
 

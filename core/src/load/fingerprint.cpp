@@ -12,16 +12,34 @@ namespace {
 
 std::uint64_t bitsOf(double number) { return std::bit_cast<std::uint64_t>(number); }
 
+std::uint64_t hashValue(std::uint64_t hash, const Parameter& parameter,
+                        const OpSpec::Value& value) {
+  const std::string text =
+      parameter.kind == Parameter::Kind::name ? foldName(value.text) : value.text;
+  hash = hashWords(hashBytes(text, hash), bitsOf(value.number));
+  for (const Row& row : value.rows) {
+    hash = hashWords(hash, row.size());
+    for (const double number : row) {
+      hash = hashWords(hash, bitsOf(number));
+    }
+  }
+  for (const auto& [key, material] : value.legend) {
+    hash = hashWords(hash, key, material);
+  }
+  for (const std::uint64_t asset : value.file.hashes) {
+    hash = hashWords(hash, value.file.width, value.file.height, asset);
+  }
+  return hash;
+}
+
 std::uint64_t hashOps(std::uint64_t hash, const std::vector<OpSpec>& ops) {
   hash = hashWords(hash, ops.size());
   for (const OpSpec& op : ops) {
     hash = hashBytes(foldName(op.id), hashBytes(op.type->name, hash));
     for (const Parameter& parameter : op.type->parameters) {
       const OpSpec::Value& value = op.value(parameter.name);
-      if (value.number != parameter.initial || !value.text.empty()) {
-        const std::string text =
-            parameter.kind == Parameter::Kind::name ? foldName(value.text) : value.text;
-        hash = hashWords(hashBytes(text, hashBytes(parameter.name, hash)), bitsOf(value.number));
+      if (!value.isDefaultOf(parameter)) {
+        hash = hashValue(hashBytes(parameter.name, hash), parameter, value);
       }
     }
     hash = hashOps(hash, op.ops);

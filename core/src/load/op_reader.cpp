@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "load/op_values.h"
 #include "load/palette.h"
 #include "load/world_spec.h"
 #include "ops/registry.h"
@@ -14,22 +15,14 @@ using Kind = Parameter::Kind;
 
 std::vector<OpSpec> readList(const JsonValue& list, Kind kind, int depth, const Palette& palette);
 
-/// Calls `visit(op, depth)` for each op, nested ones too.
-template <typename Visit>
-void forEachOp(std::vector<OpSpec>& ops, const Visit& visit, int depth = 0) {
-  for (OpSpec& op : ops) {
-    visit(op, depth);
-    forEachOp(op.ops, visit, depth + 1);
-  }
-}
-
 /// Called as a list grows, so that a file with far too many ops is not read to its end.
 void checkOpCount(std::vector<OpSpec>& ops) {
   int count = 0;
+  int placedCount = 0;
   forEachOp(ops, [&](const OpSpec& op, int) {
-    if (++count > kMaxOpsPerStratum) {
+    if (op.type->isPlaced ? ++placedCount > kMaxPlacedOps : ++count > kMaxOpsPerStratum) {
       op.fail("is one too many: a stratum holds at most " + std::to_string(kMaxOpsPerStratum) +
-              " ops, nested ones included");
+              " ops, nested ones included, and " + std::to_string(kMaxPlacedOps) + " placed ones");
     }
   });
 }
@@ -60,6 +53,27 @@ void readValue(const JsonValue& value, const Parameter& parameter, int depth,
     case Kind::document:
       result.text = parameter.canonicalize(value);
       break;
+    case Kind::level:
+      result.number = readLevel(value);
+      break;
+    case Kind::point:
+      result.rows = {readRow(value, parameter.layout)};
+      break;
+    case Kind::points:
+      result.rows.clear();
+      for (const JsonValue& point :
+           value.elements(parameter.layout.fewestPoints, parameter.layout.mostPoints)) {
+        result.rows.push_back(readRow(point, parameter.layout));
+      }
+      break;
+    case Kind::heightMap:
+    case Kind::materialMap:
+    case Kind::stamp:
+      result.file = readFileName(value);
+      break;
+    case Kind::legend:
+      result.legend = readLegend(value, palette);
+      break;
     case Kind::ops:
     case Kind::heightOps:
     case Kind::biomes:
@@ -86,6 +100,14 @@ void readParameters(const JsonValue& object, Names otherKeys, int depth, const P
   for (const Parameter& parameter : spec.type->parameters) {
     if (const auto value = object.find(parameter.name)) {
       readValue(*value, parameter, depth, palette, spec);
+    }
+  }
+}
+
+void checkRequired(const JsonValue& object, const OpType& type) {
+  for (const Parameter& parameter : type.parameters) {
+    if (parameter.isRequired()) {
+      object.require(parameter.name);
     }
   }
 }
@@ -118,11 +140,7 @@ OpSpec readOp(const JsonValue& object, Kind list, int depth, const Palette& pale
     spec.id = id->string(kMaxLabelBytes);
   }
   readParameters(object, {"op", "id"}, depth, palette, spec);
-  for (const Parameter& parameter : spec.type->parameters) {
-    if (parameter.isRequired()) {
-      object.require(parameter.name);
-    }
-  }
+  checkRequired(object, *spec.type);
   return spec;
 }
 
@@ -131,7 +149,8 @@ std::vector<OpSpec> readList(const JsonValue& list, Kind kind, int depth, const 
     list.fail("ops are nested more than " + std::to_string(kMaxOpNesting) + " deep");
   }
   std::vector<OpSpec> ops;
-  for (const JsonValue& element : list.elements(depth == 0 ? 0 : 1, kMaxOpsPerStratum)) {
+  for (const JsonValue& element :
+       list.elements(depth == 0 ? 0 : 1, kMaxOpsPerStratum + kMaxPlacedOps)) {
     ops.push_back(readOp(element, kind, depth, palette));
     checkOpCount(ops);
   }
@@ -205,6 +224,13 @@ bool belongsIn(Role role, Kind list, int depth) {
 
 std::vector<OpSpec> readOps(const JsonValue& list, const Palette& palette) {
   return readList(list, Kind::ops, 0, palette);
+}
+
+OpSpec readByTable(const JsonValue& object, const OpType& type, const Palette& palette) {
+  OpSpec spec(type, object.path());
+  readParameters(object, {}, 0, palette, spec);
+  checkRequired(object, type);
+  return spec;
 }
 
 void overrideOps(const JsonValue& params, std::span<std::vector<OpSpec>* const> lists,

@@ -14,6 +14,9 @@ bool belongsIn(Role role, Parameter::Kind list, int depth);
 /// Reads a stratum's own list.
 std::vector<OpSpec> readOps(const JsonValue& list, const Palette& palette);
 
+/// Reads an object that holds only the parameters of one table.
+OpSpec readByTable(const JsonValue& object, const OpType& type, const Palette& palette);
+
 /// Applies a stratum's `params` to the ops that its keys name. A key is looked for in each of
 /// `lists` in turn, nested ops included, and must name exactly one op in the first that has any.
 void overrideOps(const JsonValue& params, std::span<std::vector<OpSpec>* const> lists,

@@ -23,13 +23,12 @@ std::uint32_t readColor(const JsonValue& value) {
     }
     return rgb;
   }
-  const std::string text = value.isString() ? value.string(kMaxLabelBytes) : "";
-  const std::string_view digits = std::string_view(text).substr(text.starts_with('#') ? 1 : 0);
-  if (digits.size() != 6 ||
-      std::from_chars(digits.data(), digits.data() + 6, rgb, 16).ptr != digits.data() + 6) {
+  const std::optional<std::uint32_t> color =
+      parseColor(value.isString() ? value.string(kMaxLabelBytes) : "");
+  if (!color) {
     value.fail("expected a colour such as \"#8a7f72\" or [138, 127, 114]");
   }
-  return rgb;
+  return *color;
 }
 
 Material readEntry(const JsonValue& entry) {
@@ -141,9 +140,19 @@ int readMaterial(const JsonValue& value, const Palette& palette) {
   return id;
 }
 
+std::optional<std::uint32_t> parseColor(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
+  std::uint32_t rgb = 0;
+  const bool isColor =
+      digits.size() == 6 &&
+      std::from_chars(digits.data(), digits.data() + 6, rgb, 16).ptr == digits.data() + 6;
+  return isColor ? std::optional(rgb) : std::nullopt;
+}
+
+std::string formatColor(std::uint32_t rgb) { return "#" + formatHash(rgb).substr(10); }
+
 std::string formatColor(const Color& color) {
-  return "#" +
-         formatHash(static_cast<std::uint64_t>(color.r << 16 | color.g << 8 | color.b)).substr(10);
+  return formatColor(static_cast<std::uint32_t>(color.r << 16 | color.g << 8 | color.b));
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -14,7 +14,10 @@ Palette readPalette(const JsonValue& materials);
 /// The id of a material given by name or by id.
 int readMaterial(const JsonValue& value, const Palette& palette);
 
+/// Reads "#rrggbb", whose `#` may be left out, as 0xRRGGBB.
+std::optional<std::uint32_t> parseColor(std::string_view text);
 /// As "#rrggbb".
+std::string formatColor(std::uint32_t rgb);
 std::string formatColor(const Color& color);
 
 }  // namespace VoxelForgeCore::detail

@@ -1,16 +1,27 @@
 #include "VoxelForgeCore/snapshot.h"
 
+#include <algorithm>
+
+#include "load/file_loader.h"
+#include "load/floors.h"
 #include "load/terrain.h"
 #include "ops/compiler.h"
 
 namespace VoxelForgeCore {
 namespace {
 
-/// Near the origin, but clear of the spine.
-constexpr Vec3d kLandmarkSite{56, 32, 0};
+/// A stratum's first spawn point is its landmark.
+Vec3d landmarkOf(const detail::Field& field, std::size_t index,
+                 std::span<const SpawnPoint> spawns) {
+  const detail::Extent& extent = field.stratum(index).context.extent;
+  const auto inside = std::ranges::find_if(spawns, [&](const SpawnPoint& spawn) {
+    return spawn.floor.z >= extent.bottom && spawn.floor.z < extent.top;
+  });
+  return inside != spawns.end() ? inside->floor : findLandmark(field, index);
+}
 
 StratumInfo describe(const detail::StratumSpec& stratum, const detail::Field& field,
-                     std::size_t index) {
+                     std::size_t index, std::span<const SpawnPoint> spawns) {
   const detail::OpContext& context = field.stratum(index).context;
   StratumInfo info{.name = stratum.name,
                    .archetype = stratum.archetype,
@@ -18,7 +29,7 @@ StratumInfo describe(const detail::StratumSpec& stratum, const detail::Field& fi
                    .bottomZ = static_cast<int>(context.extent.bottom),
                    .openSky = stratum.openSky,
                    .waterZ = context.waterZ,
-                   .landmark = field.stratum(index).anchorNear(kLandmarkSite.x, kLandmarkSite.y)};
+                   .landmark = landmarkOf(field, index, spawns)};
   for (const detail::OpSpec& op : stratum.ops) {
     info.ops.push_back(op.id);
   }
@@ -32,6 +43,8 @@ detail::Terrain::Terrain(const WorldSpec& world)
                     world.palette},
       field(
           compileField(world.strata, world.seed, configuration.baseDensity, configuration.palette)),
+      water(world.strata, field),
+      assets(world.assets),
       json(writeWorld(world)),
       fingerprint(fingerprintOf(world, field)),
       assembly(world.assembly) {
@@ -41,8 +54,12 @@ detail::Terrain::Terrain(const WorldSpec& world)
                          std::to_string(kMaxWorldFileBytes) + " bytes");
   }
   configuration.detail = world.detail;
+  for (const SpawnSpec& spawn : world.spawns) {
+    configuration.spawns.push_back(placeSpawn(spawn, field, world.strata.size()));
+  }
   for (std::size_t index = 0; index < world.strata.size(); ++index) {
-    configuration.strata.push_back(describe(world.strata[index], field, index));
+    configuration.strata.push_back(
+        describe(world.strata[index], field, index, configuration.spawns));
     const OpContext& placed = field.stratum(index).context;
     for (Route route : placed.routes) {
       route.id = std::to_string(index) + "/" + route.id;
@@ -63,10 +80,25 @@ std::optional<ResolvedWorldSnapshot> ResolvedWorldSnapshot::FromJson(std::string
 
 std::optional<ResolvedWorldSnapshot> ResolvedWorldSnapshot::FromJson(
     std::string_view json, std::optional<std::int64_t> seed, std::string& error) {
+  return FromJson(json, seed, {}, error);
+}
+
+std::optional<ResolvedWorldSnapshot> ResolvedWorldSnapshot::FromJson(
+    std::string_view json, std::optional<std::int64_t> seed, const WorldSources& sources,
+    std::string& error) {
   return detail::reportErrors(error, [&] {
     detail::WorldSpec world = detail::readWorld(detail::JsonValue::parse(json, kMaxWorldFileBytes));
     world.seed = seed.value_or(world.seed);
+    detail::loadFiles(world, sources);
     return ResolvedWorldSnapshot(std::make_shared<const detail::Terrain>(world));
+  });
+}
+
+std::optional<std::vector<std::uint64_t>> ResolvedWorldSnapshot::assetsNamedBy(
+    std::string_view json, std::string& error) {
+  return detail::reportErrors(error, [&] {
+    detail::WorldSpec world = detail::readWorld(detail::JsonValue::parse(json, kMaxWorldFileBytes));
+    return detail::assetHashesOf(world);
   });
 }
 
@@ -74,6 +106,7 @@ const WorldConfiguration& ResolvedWorldSnapshot::configuration() const {
   return terrain_->configuration;
 }
 const std::string& ResolvedWorldSnapshot::toJson() const { return terrain_->json; }
+const std::vector<Asset>& ResolvedWorldSnapshot::assets() const { return terrain_->assets; }
 std::uint64_t ResolvedWorldSnapshot::fingerprint() const { return terrain_->fingerprint; }
 
 const WorldAssemblyManifest* ResolvedWorldSnapshot::worldAssembly() const {
@@ -85,5 +118,13 @@ const std::vector<FloatingIslandManifestV1>& ResolvedWorldSnapshot::islandCluste
 }
 
 const std::vector<Route>& ResolvedWorldSnapshot::routes() const { return terrain_->routes; }
+
+std::optional<double> ResolvedWorldSnapshot::waterLevelAt(const Vec3d& position) const {
+  return terrain_->water.levelAt(position);
+}
+
+WaterMesh ResolvedWorldSnapshot::generateWater(const TileKey& key) const {
+  return isValidTile(key) ? terrain_->water.surfaceIn(key) : WaterMesh();
+}
 
 }  // namespace VoxelForgeCore

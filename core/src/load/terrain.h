@@ -6,15 +6,18 @@
 #include "VoxelForgeCore/snapshot.h"
 #include "field/field.h"
 #include "load/world_spec.h"
+#include "water/water.h"
 
 namespace VoxelForgeCore::detail {
 
 struct Terrain {
-  /// Throws InputError.
+  /// Its files must be loaded. Throws InputError.
   explicit Terrain(const WorldSpec& world);
 
   WorldConfiguration configuration;
   Field field;
+  Water water;
+  std::vector<Asset> assets;
   std::string json;
   std::uint64_t fingerprint;
   std::shared_ptr<const WorldAssemblyManifest> assembly;

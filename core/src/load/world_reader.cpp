@@ -1,14 +1,17 @@
 // Reads a world file into a WorldSpec.
+#include <algorithm>
 #include <array>
 #include <iterator>
 
 #include "VoxelForgeCore/snapshot.h"
 #include "load/op_reader.h"
+#include "load/op_values.h"
 #include "load/palette.h"
 #include "load/presets.h"
 #include "load/world_spec.h"
 #include "ops/registry.h"
 #include "plan/assembly_manifest.h"
+#include "water/water.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -60,9 +63,44 @@ void applyPreset(const JsonValue& archetype, StratumSpec& stratum) {
   }
 }
 
+void readWater(const JsonValue& object, const Palette& palette, StratumSpec& stratum) {
+  if (const auto water = object.find("water_level")) {
+    stratum.waterLevel = water->isNull() ? std::nullopt : std::optional(readLevel(*water));
+  }
+  if (const auto seepage = object.find("seepage")) {
+    stratum.seepage = seepage->number(0, kMaxSeepageVoxels);
+  }
+  if (const auto lakes = object.find("lakes")) {
+    for (const JsonValue& lake : lakes->elements(0, kMaxLakes)) {
+      stratum.lakes.push_back(readByTable(lake, lakeType(), palette));
+    }
+  }
+}
+
+std::vector<SpawnSpec> readSpawns(const JsonValue& list) {
+  std::vector<SpawnSpec> spawns;
+  for (const JsonValue& object : list.elements(0, kMaxSpawnPoints)) {
+    object.allowKeys({"name", "at", "yaw"});
+    const JsonValue name = object.require("name");
+    SpawnSpec spawn{name.string(kMaxLabelBytes), object.path(),
+                    readRow(object.require("at"), {2, 3})};
+    const auto isNamesake = [&](const SpawnSpec& other) {
+      return sameName(other.name, spawn.name);
+    };
+    if (spawn.name.empty() || std::ranges::any_of(spawns, isNamesake)) {
+      name.fail("each spawn point needs a name of its own");
+    }
+    if (const auto yaw = object.find("yaw")) {
+      spawn.yaw = yaw->number(-360, 360);
+    }
+    spawns.push_back(std::move(spawn));
+  }
+  return spawns;
+}
+
 StratumSpec readStratum(const JsonValue& object, bool isFirst, const Palette& palette) {
   object.allowKeys({"name", "archetype", "ops", "params", "height_chunks", "gap_chunks", "open_sky",
-                    "water_level", "based_on"});
+                    "water_level", "seepage", "lakes", "based_on"});
   StratumSpec stratum{.path = object.path()};
   readLabel(object, "based_on", stratum.archetype);
   if (const auto archetype = object.find("archetype")) {
@@ -80,9 +118,7 @@ StratumSpec readStratum(const JsonValue& object, bool isFirst, const Palette& pa
       openSky->fail("only the first stratum can be open to the sky");
     }
   }
-  if (const auto water = object.find("water_level")) {
-    stratum.waterLevel = water->isNull() ? std::nullopt : std::optional(water->number(0, 1));
-  }
+  readWater(object, palette, stratum);
 
   std::vector<OpSpec> added;
   if (const auto ops = object.find("ops")) {
@@ -107,7 +143,7 @@ WorldSpec readWorld(const JsonValue& file) {
     version->integer(kSchemaVersion, kSchemaVersion);
   }
   file.allowKeys({"schema_version", "name", "seed", "base_density", "streaming", "detail",
-                  "materials", "strata", "world_assembly", "$schema"});
+                  "materials", "strata", "spawns", "world_assembly", "$schema"});
   file.require("schema_version");
 
   WorldSpec world;
@@ -130,6 +166,9 @@ WorldSpec readWorld(const JsonValue& file) {
   for (const JsonValue& stratum : file.require("strata").elements(1, kMaxStrata)) {
     world.strata.push_back(readStratum(stratum, world.strata.empty(), world.palette));
     world.strata.back().assembly = world.assembly;
+  }
+  if (const auto spawns = file.find("spawns")) {
+    world.spawns = readSpawns(*spawns);
   }
   return world;
 }

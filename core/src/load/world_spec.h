@@ -19,10 +19,23 @@ inline constexpr int kSchemaVersion = 1;
 inline constexpr int kMaxStrata = 64;
 inline constexpr int kMaxHeightChunks = 128;
 inline constexpr int kMaxOpsPerStratum = 96;
+/// Placed ops are counted apart from the others.
+inline constexpr int kMaxPlacedOps = 4096;
+inline constexpr int kMaxLakes = 256;
+inline constexpr int kMaxSpawnPoints = 256;
+inline constexpr double kMaxSeepageVoxels = 4096;
 inline constexpr int kMaxOpNesting = 6;
 inline constexpr std::size_t kMaxLabelBytes = 128;
 inline constexpr double kMinBaseDensity = 4;
 inline constexpr double kMaxBaseDensity = 32;
+
+struct SpawnSpec {
+  std::string name;
+  /// Where it stands in the world file, for messages.
+  std::string path;
+  Row at;
+  double yaw = 0;
+};
 
 struct WorldSpec {
   std::string name;
@@ -33,9 +46,12 @@ struct WorldSpec {
   std::vector<StratumSpec> strata;
   DetailNames detail;
   std::shared_ptr<const WorldAssemblyManifest> assembly;
+  std::vector<SpawnSpec> spawns;
+  /// From `loadFiles`.
+  std::vector<Asset> assets;
 };
 
-/// Resolves presets and defaults. Throws InputError.
+/// Resolves presets and defaults, and leaves maps and stamps to `loadFiles`. Throws InputError.
 WorldSpec readWorld(const JsonValue& file);
 
 /// A world file that needs no preset or default.

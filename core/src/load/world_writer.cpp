@@ -3,6 +3,7 @@
 
 #include "field/op.h"
 #include "json/writer.h"
+#include "load/op_values.h"
 #include "load/palette.h"
 #include "load/world_spec.h"
 
@@ -13,10 +14,17 @@ using Kind = Parameter::Kind;
 
 OrderedJson writeOps(const std::vector<OpSpec>& ops, const Palette& palette);
 
+OrderedJson writeRows(const std::vector<Row>& rows) {
+  OrderedJson list = OrderedJson::array();
+  std::ranges::transform(rows, std::back_inserter(list), writeRow);
+  return list;
+}
+
 OrderedJson writeValue(const OpSpec& op, const Parameter& parameter, const Palette& palette) {
   switch (parameter.kind) {
     case Kind::number:
     case Kind::integer:
+    case Kind::level:
       return jsonNumber(op.number(parameter.name));
     case Kind::flag:
       return op.flag(parameter.name);
@@ -28,6 +36,16 @@ OrderedJson writeValue(const OpSpec& op, const Parameter& parameter, const Palet
       return op.value(parameter.name).text;
     case Kind::document:
       return OrderedJson::parse(op.value(parameter.name).text);
+    case Kind::point:
+      return writeRow(op.point(parameter.name));
+    case Kind::points:
+      return writeRows(op.value(parameter.name).rows);
+    case Kind::heightMap:
+    case Kind::materialMap:
+    case Kind::stamp:
+      return writeFileName(op.value(parameter.name).file);
+    case Kind::legend:
+      return writeLegend(op.value(parameter.name).legend, palette);
     case Kind::ops:
     case Kind::heightOps:
     case Kind::biomes:
@@ -38,7 +56,10 @@ OrderedJson writeValue(const OpSpec& op, const Parameter& parameter, const Palet
 
 void writeParameters(const OpSpec& op, const Palette& palette, OrderedJson& object) {
   for (const Parameter& parameter : op.type->parameters) {
-    object[std::string(parameter.name)] = writeValue(op, parameter, palette);
+    if (parameter.presence != Parameter::Presence::optional ||
+        !op.value(parameter.name).isDefaultOf(parameter)) {
+      object[std::string(parameter.name)] = writeValue(op, parameter, palette);
+    }
   }
 }
 
@@ -66,6 +87,12 @@ OrderedJson writeStratum(const StratumSpec& stratum, const Palette& palette) {
       {"ops", writeOps(stratum.ops, palette)}};
   for (const OpSpec& op : stratum.structure) {
     writeParameters(op, palette, object["params"][op.id]);
+  }
+  if (stratum.seepage != StratumSpec().seepage) {
+    object["seepage"] = jsonNumber(stratum.seepage);
+  }
+  for (const OpSpec& lake : stratum.lakes) {
+    writeParameters(lake, palette, object["lakes"].emplace_back());
   }
   return object;
 }
@@ -95,6 +122,10 @@ std::string writeWorld(const WorldSpec& world) {
   }
   for (const StratumSpec& stratum : world.strata) {
     file["strata"].push_back(writeStratum(stratum, world.palette));
+  }
+  for (const SpawnSpec& spawn : world.spawns) {
+    file["spawns"].push_back(
+        {{"name", spawn.name}, {"at", writeRow(spawn.at)}, {"yaw", jsonNumber(spawn.yaw)}});
   }
   if (world.assembly) {
     file["world_assembly"] = OrderedJson::parse(world.assembly->toJson());

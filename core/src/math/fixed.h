@@ -151,5 +151,25 @@ struct BoxQ {
   friend constexpr bool operator==(const BoxQ&, const BoxQ&) = default;
 };
 
+/// Holds every position that is ever sampled, and its size still fits in 32 bits.
+inline constexpr BoxQ kEverywhere = BoxQ{}.grown(4'150'000 * kVoxelQ);
+
+/// All the columns of a box.
+constexpr BoxQ atEveryHeight(BoxQ box) {
+  box.low.z = kEverywhere.low.z;
+  box.high.z = kEverywhere.high.z;
+  return box;
+}
+
+/// How far a position lies outside a box along the axis where that is furthest; negative inside.
+constexpr float distanceOutside(const Vec3i& positionQ, const BoxQ& box) {
+  std::int32_t furthestQ = INT32_MIN;
+  for (int axis = 0; axis < 3; ++axis) {
+    furthestQ = greater(furthestQ,
+                        greater(box.low[axis] - positionQ[axis], positionQ[axis] - box.high[axis]));
+  }
+  return floatVoxels(furthestQ);
+}
+
 }  // namespace detail
 }  // namespace VoxelForgeCore

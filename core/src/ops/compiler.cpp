@@ -19,6 +19,34 @@ Field::Layer uniformLayer(std::int32_t bottomQ, const OpSpec& fill, OpContext co
   return {bottomQ, std::move(context), std::move(ops)};
 }
 
+/// The stratum's own ops, or its disturbances, with each world height turned into a share.
+std::vector<OpSpec> opsToBuild(const StratumSpec& stratum, bool disturbances,
+                               const OpContext& context) {
+  std::vector<OpSpec> ops = stratum.ops;
+  std::erase_if(
+      ops, [&](const OpSpec& op) { return (op.type->role == Role::disturbance) != disturbances; });
+  forEachOp(ops, [&](OpSpec& op, int) {
+    for (const Parameter& parameter : op.type->parameters) {
+      if (parameter.kind == Parameter::Kind::level) {
+        op.value(parameter.name).number =
+            context.shareOf(op, parameter.name, op.number(parameter.name));
+      }
+    }
+  });
+  return ops;
+}
+
+double waterHeight(const StratumSpec& stratum, const Extent& extent) {
+  const double level = *stratum.waterLevel;
+  if (level < 0 && (level < extent.bottom || level > extent.top)) {
+    throw InputError(stratum.path + ".water_level",
+                     "the stratum spans z = " + formatNumber(extent.bottom) + " to " +
+                         formatNumber(extent.top) + ", and " + formatNumber(level) +
+                         " is outside it");
+  }
+  return level < 0 ? level : extent.at(level);
+}
+
 Field::Layer stackOf(const StratumSpec& stratum, double top, OpContext context) {
   const double bottom = top - stratum.heightChunks * kTileCells;
   const double seal = stratum.structure[kSeal].number("thickness");
@@ -29,14 +57,9 @@ Field::Layer stackOf(const StratumSpec& stratum, double top, OpContext context) 
     stratum.structure[kSeal].fail("is so thick that it fills the stratum");
   }
   if (stratum.waterLevel) {
-    context.waterZ = context.extent.at(*stratum.waterLevel);
+    context.waterZ = waterHeight(stratum, context.extent);
   }
-  OpList ops;
-  for (const OpSpec& spec : stratum.ops) {
-    if (spec.type->role != Role::disturbance) {
-      ops.append(spec, context);
-    }
-  }
+  OpList ops(opsToBuild(stratum, /*disturbances=*/false, context), context);
   if (context.distance.stage == DistanceState::Stage::open) {
     throw InputError(
         stratum.path + ".ops",
@@ -63,14 +86,9 @@ void appendStructure(std::span<const StratumSpec> strata, std::vector<Field::Lay
       layer.context.passages.push_back(passage);
       below.passages.push_back(passage);
     }
-    for (const OpSpec& spec : structure) {
-      layer.ops.append(spec, layer.context);
-    }
-    for (const OpSpec& spec : strata[index].ops) {
-      if (spec.type->role == Role::disturbance) {
-        layer.ops.append(spec, layer.context);
-      }
-    }
+    layer.ops.append(structure, layer.context);
+    layer.ops.append(opsToBuild(strata[index], /*disturbances=*/true, layer.context),
+                     layer.context);
   }
 }
 

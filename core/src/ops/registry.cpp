@@ -19,6 +19,10 @@
   OP(islandBlobsOp)        \
   OP(islandClusterOp)      \
   OP(worldAssemblyOp)      \
+  OP(sphereOp)             \
+  OP(ellipsoidOp)          \
+  OP(boxOp)                \
+  OP(tubeOp)               \
   OP(sdfCarveOp)           \
   OP(sdfFillOp)            \
   OP(groupOp)              \
@@ -41,16 +45,27 @@
   OP(roomColumnsOp)        \
   OP(domesOp)              \
   OP(pinchesOp)            \
+  OP(stampOp)              \
   OP(materialLayerOp)      \
   OP(materialSlopeOp)      \
   OP(materialBiomeOp)      \
   OP(materialVeinOp)       \
+  OP(materialMapOp)        \
+  OP(materialPlaceOp)      \
   OP(structuralHeightOp)   \
+  OP(heightMapOp)          \
+  OP(heightNoiseOp)        \
   OP(heightStretchOp)      \
   OP(heightSlopeCliffOp)   \
   OP(heightTerraceOp)      \
   OP(heightLayerLinesOp)   \
   OP(heightBeachOp)        \
+  OP(heightMaskOp)         \
+  OP(hillOp)               \
+  OP(craterOp)             \
+  OP(padOp)                \
+  OP(roadOp)               \
+  OP(riverOp)              \
   OP(biomesOp)             \
   OP(biomeOp)              \
   OP(spineOp)              \

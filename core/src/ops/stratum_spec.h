@@ -19,8 +19,11 @@ struct StratumSpec {
   int heightChunks = 8;
   int gapChunks = 0;
   bool openSky = false;
-  /// As a share of the height.
+  /// As a share of the height or, if it is negative, as a world height.
   std::optional<double> waterLevel;
+  /// How far below the ground of a heightfield water goes, in voxels.
+  double seepage = 8;
+  std::vector<OpSpec> lakes;
   /// The author's ops, disturbances included.
   std::vector<OpSpec> ops;
   /// The spine, the seal and the passages, in that order.

@@ -1,6 +1,5 @@
 #include "sample/sampler.h"
 
-#include <bit>
 #include <optional>
 #include <utility>
 
@@ -38,13 +37,7 @@ Sampler::Sampler(const Field& field, const EditHistory& edits, std::uint64_t seq
   workspace_.share(field.memo());
 }
 
-void Sampler::standOn(const TileKey& key) {
-  // A fine tile also asks for slopes, at a voxel past its apron.
-  const Lattice lattice = latticeWithApron(key);
-  workspace_.standOn({lattice.originQ.x, lattice.originQ.y,
-                      std::countr_zero(static_cast<std::uint32_t>(lattice.stepQ)),
-                      lattice.counts.x + apronOf(key)});
-}
+void Sampler::standOn(const TileKey& key) { workspace_.standOn(Footprint::of(key)); }
 
 Block Sampler::generated(const Points& points, Channels wanted) {
   const std::optional<Block> kept =

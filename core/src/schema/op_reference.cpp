@@ -7,6 +7,7 @@
 #include "load/palette.h"
 #include "load/presets.h"
 #include "ops/registry.h"
+#include "water/water.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -20,7 +21,8 @@ Written by `voxelforge schema --markdown`. See [worlds.md](worlds.md) for how to
 
 An op is an object such as `{"op": "roughness", "strength": 3}`. Beside its parameters it takes an
 `id`, which names it in a stratum's `params` and seeds it, and `"enabled": false`, which leaves it
-out. A voxel is 25 cm. A value in stratum heights is 0 at the stratum's bottom and 1 at its top.
+out. A voxel is 25 cm. A value in stratum heights is 0 at the stratum's bottom and 1 at its top;
+a negative one is a world z instead. [Authoring a level](authoring.md) shows the placed ops at work.
 )";
 
 struct Section {
@@ -70,6 +72,8 @@ std::string defaultOf(const Parameter& parameter) {
     case Kind::material:
       return code(builtInPalette()[index].name);
     case Kind::name:
+    case Kind::point:
+    case Kind::points:
       return parameter.isRequired() ? "required" : "none";
     default:
       return parameter.isRequired() ? "required" : formatNumber(parameter.initial);
@@ -85,6 +89,7 @@ std::string valuesOf(const Parameter& parameter) {
   }
   switch (parameter.kind) {
     case Kind::number:
+    case Kind::level:
       return parameter.unit.empty() || parameter.unit == "share"
                  ? range
                  : range + " " + std::string(parameter.unit);
@@ -99,6 +104,17 @@ std::string valuesOf(const Parameter& parameter) {
     case Kind::name:
       return "a name";
     case Kind::document:
+      return "an object";
+    case Kind::point:
+      return code(parameter.unit);
+    case Kind::points:
+      return std::to_string(parameter.layout.fewestPoints) + " to " +
+             std::to_string(parameter.layout.mostPoints) + " of " + code(parameter.unit);
+    case Kind::heightMap:
+    case Kind::materialMap:
+    case Kind::stamp:
+      return "a path from the world file";
+    case Kind::legend:
       return "an object";
     case Kind::ops:
       return "a list of ops";
@@ -151,7 +167,8 @@ std::string materialsSection() {
 }
 
 std::string entryOf(const OpType& type) {
-  std::string text = "\n### " + std::string(type.name) + "\n\n" + std::string(type.summary) + "\n";
+  std::string text = "\n### " + std::string(type.name) + "\n\n" + std::string(type.summary) +
+                     (type.isPlaced ? " It is a placed op.\n" : "\n");
   text += type.parameters.empty() ? "" : tableHead({"Parameter", "Default", "Values", "Meaning"});
   for (const Parameter& parameter : type.parameters) {
     text += row({code(parameter.name), defaultOf(parameter), valuesOf(parameter),
@@ -170,7 +187,8 @@ std::string opReference() {
       text += type->role == role ? entryOf(*type) : "";
     }
   }
-  return text;
+  return text + "\n## Water\n\nThese stand in a stratum's `lakes`, with no `op` key.\n" +
+         entryOf(lakeType());
 }
 
 }  // namespace VoxelForgeCore

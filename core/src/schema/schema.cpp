@@ -3,10 +3,12 @@
 #include "VoxelForgeCore/mining.h"
 #include "json/writer.h"
 #include "load/op_reader.h"
+#include "load/op_values.h"
 #include "load/palette.h"
 #include "load/presets.h"
 #include "load/world_spec.h"
 #include "ops/registry.h"
+#include "water/water.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -43,7 +45,7 @@ Json flag(bool initial) { return {{"type", "boolean"}, {"default", initial}}; }
 Json label() { return {{"type", "string"}, {"maxLength", kMaxLabelBytes}}; }
 Json anyOf(const Json& a, const Json& b) { return {{"anyOf", Json::array({a, b})}}; }
 
-Json list(const Json& item, int fewest, int most) {
+Json list(const Json& item, std::size_t fewest, std::size_t most) {
   return {{"type", "array"}, {"items", item}, {"minItems", fewest}, {"maxItems", most}};
 }
 
@@ -53,6 +55,26 @@ Json closedObject(const Json& properties, const Names& required = {}) {
     schema["required"] = required;
   }
   return schema;
+}
+
+Json levelSchema() { return range("number", -kCoordinateLimitVoxels, 1); }
+
+Json pointSchema(const Parameter::Layout& layout) {
+  return list(range("number", -kCoordinateLimitVoxels, kCoordinateLimitVoxels),
+              layout.fewestNumbers, layout.mostNumbers);
+}
+
+Json fileSchema() {
+  const Json path{{"type", "string"}, {"maxLength", kMaxPathBytes}};
+  return anyOf(path, closedObject({{"path", path},
+                                   {"width", range("integer", 2, kMaxMapSide)},
+                                   {"height", range("integer", 2, kMaxMapSide)},
+                                   {"assets", list({{"type", "string"}}, 1, kMaxMapPages)}},
+                                  {"path"}));
+}
+
+Json opsSchema(std::string_view op, std::size_t fewest = 1) {
+  return list(reference(op), fewest, kMaxOpsPerStratum + kMaxPlacedOps);
 }
 
 Json valueSchema(const Parameter& parameter) {
@@ -74,14 +96,28 @@ Json valueSchema(const Parameter& parameter) {
       return label();
     case Kind::document:
       return {{"type", "object"}};
+    case Kind::level:
+      return withDefault(levelSchema(), jsonNumber(parameter.initial));
+    case Kind::point:
+      return pointSchema(parameter.layout);
+    case Kind::points:
+      return list(pointSchema(parameter.layout), parameter.layout.fewestPoints,
+                  parameter.layout.mostPoints);
+    case Kind::heightMap:
+    case Kind::materialMap:
+    case Kind::stamp:
+      return reference("file");
+    case Kind::legend:
+      return {{"type", "object"},
+              {"additionalProperties", anyOf(reference("material"), {{"type", "null"}})}};
     case Kind::ops:
-      return list(reference("nested_op"), 1, kMaxOpsPerStratum);
+      return opsSchema("nested_op");
     case Kind::heightOps:
-      return list(reference("height_op"), 1, kMaxOpsPerStratum);
+      return opsSchema("height_op");
     case Kind::biomes:
       break;
   }
-  return list(reference("biome_op"), 1, kMaxOpsPerStratum);
+  return opsSchema("biome_op");
 }
 
 /// An op's keys, none of them required, so that `params` can use it too.
@@ -140,8 +176,7 @@ Json stratumSchema() {
       {{"name", label()},
        {"archetype", described("The preset that the stratum starts from.", {{"enum", archetypes}})},
        {"based_on", described("In a resolved world: the preset that the ops came from.", label())},
-       {"ops", described("Run after those of the preset.",
-                         list(reference("stratum_op"), 0, kMaxOpsPerStratum))},
+       {"ops", described("Run after those of the preset.", opsSchema("stratum_op", 0))},
        {"params", described("Changes to the stratum's ops, by id or by name.", params)},
        {"height_chunks", described("The stratum's height, in chunks of 32 voxels.",
                                    integer(defaults.heightChunks, 1, kMaxHeightChunks))},
@@ -149,8 +184,13 @@ Json stratumSchema() {
                                 integer(defaults.gapChunks, 0, kMaxHeightChunks))},
        {"open_sky",
         described("In the first stratum: leaves out its sky cap and top seal.", flag(false))},
-       {"water_level", described("As a share of the stratum's height, or null for none.",
-                                 anyOf(range("number", 0, 1), {{"type", "null"}}))}});
+       {"water_level", described("The sea's level: a share of the stratum's height, a negative "
+                                 "world z, or null for none.",
+                                 anyOf(levelSchema(), {{"type", "null"}}))},
+       {"seepage", described("How far below the ground of a heightfield water goes (voxels).",
+                             withDefault(range("number", 0, kMaxSeepageVoxels),
+                                         jsonNumber(defaults.seepage)))},
+       {"lakes", list(opSchema(lakeType()), 0, kMaxLakes)}});
   schema.update(anyOf({{"required", Names{"archetype"}}}, {{"required", Names{"ops"}}}));
   return schema;
 }
@@ -167,6 +207,14 @@ Json streamingSchema() {
        {"refined_tiles",
         described("The most tiles that a view gains in order to show thin built rock.",
                   integer(defaults.refinedTiles, 0, kMaxRefinedTiles))}});
+}
+
+Json spawnsSchema() {
+  return list(
+      closedObject(
+          {{"name", label()}, {"at", pointSchema({2, 3})}, {"yaw", range("number", -360, 360)}},
+          {"name", "at"}),
+      0, kMaxSpawnPoints);
 }
 
 Json paletteSchema() {
@@ -191,6 +239,7 @@ Json definitions() {
       {"stratum", stratumSchema()},
       {"op_id", described("Names the op in params, and seeds it.", label())},
       {"material", anyOf({{"type", "string"}, {"examples", materials}}, range("integer", 0, 255))},
+      {"file", fileSchema()},
       {"stratum_op", opInList(Kind::ops, 0)},
       {"nested_op", opInList(Kind::ops, 1)},
       {"height_op", opInList(Kind::heightOps, 1)},
@@ -226,6 +275,7 @@ std::string worldSchema() {
        {"materials", described("Laid over the built-in materials by id.", paletteSchema())},
        {"world_assembly", described("A manifest from `voxelforge plan`, for the op of this name.",
                                     {{"type", "object"}})},
+       {"spawns", described("Named places to start from.", spawnsSchema())},
        {"strata", described("From the top down.", list(reference("stratum"), 1, kMaxStrata))}},
       {"schema_version", "seed", "strata"}));
   schema["definitions"] = definitions();

@@ -6,7 +6,6 @@
 #include "load/terrain.h"
 #include "sample/sampler.h"
 #include "view/refinement.h"
-#include "world/water.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -117,7 +116,7 @@ std::uint8_t WorldView::materialAt(const Vec3d& position) const {
 }
 
 bool WorldView::isUnderwaterAt(const Vec3d& position) const {
-  return isFloodedHeight(snapshot_.configuration(), position.z) && !isSolidAt(position);
+  return snapshot_.waterLevelAt(position) && !isSolidAt(position);
 }
 
 bool WorldView::isSolidAlongSegment(const Vec3d& start, const Vec3d& end, double spacing) const {

@@ -3,7 +3,7 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/internal/log_upkeep.h"
-#include "edit/stamp_grid.h"
+#include "asset/stamp_grid.h"
 #include "json/base64.h"
 #include "math/rotation.h"
 #include "math/voxel_box.h"

@@ -69,8 +69,9 @@ bool showsItsOp(const Json& golden) {
 Json opCaseOf(const OpType& type, bool extreme) {
   Random random(hashBytes(type.name));
   for (int attempt = 0; attempt < 50; ++attempt) {
-    const Placements placements = extreme ? placeOp(type, randomParameters(type, random), INT64_MAX)
-                                          : placeOp(type, "", 1337 + attempt);
+    const Placements placements =
+        extreme ? placeOp(type, randomParameters(type, random), INT64_MAX, kFarAway)
+                : placeOp(type, "", 1337 + attempt);
     for (const Placement& placement : placements.accepted) {
       const Vec3d centre = extreme && placement.isEverywhere ? kFarAway : Vec3d{};
       for (const Vec3i& change : findChanges(placement, centre, kColumnsForSparseOps)) {

@@ -8,6 +8,7 @@
 #include "json/reader.h"
 #include "math/fixed.h"
 #include "math/hash.h"
+#include "tests/core/support/example_files.h"
 
 namespace VoxelForgeCore::testing {
 namespace {
@@ -49,7 +50,8 @@ class CaseHasher {
       const std::string manifest = taken(PlanWorldAssembly(recipe->dump(), error_)).toJson();
       file.insert(1, R"("world_assembly": )" + manifest + ",");
     }
-    return taken(ResolvedWorldSnapshot::FromJson(file, error_));
+    ExampleFiles files;
+    return taken(ResolvedWorldSnapshot::FromJson(file, std::nullopt, {.files = &files}, error_));
   }
 
   void addPosition(const Vec3d& position) {

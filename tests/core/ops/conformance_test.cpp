@@ -180,8 +180,8 @@ std::string findBreach(const Placement& placement, const std::vector<Vec3i>& cha
 class Conformance : public ::testing::TestWithParam<const OpType*> {};
 
 TEST_P(Conformance, WithDefaults) {
-  const Placement placement = placeWithDefaults(*GetParam());
   for (const Vec3d& centre : {Vec3d{}, kFarAway}) {
+    const Placement placement = placeWithDefaults(*GetParam(), centre);
     const std::vector<Vec3i> changes = findChanges(placement, centre, kColumnsForSparseOps);
     EXPECT_EQ(findBreach(placement, changes, centre), "");
   }
@@ -195,11 +195,12 @@ TEST_P(Conformance, WithRandomParameters) {
   std::string lastMiss;
   for (int draw = 0; draw < 96 && checked < kWanted; ++draw) {
     const std::string parameters = randomParameters(*GetParam(), random);
-    const auto [hosts, refusals] =
-        placeOp(*GetParam(), parameters, static_cast<std::int64_t>(random.bits()));
-    ASSERT_THAT(refusals, Not(HasSubstr("expected"))) << "the table allows " << parameters;
-    const std::size_t first = random.bits() % greater<std::size_t>(hosts.size(), 1);
+    const auto seed = static_cast<std::int64_t>(random.bits());
+    const std::uint64_t first = random.bits();
     const bool isFar = random.chance(0.3);
+    const auto [hosts, refusals] =
+        placeOp(*GetParam(), parameters, seed, isFar ? kFarAway : Vec3d{});
+    ASSERT_THAT(refusals, Not(HasSubstr("expected"))) << "the table allows " << parameters;
     bool acts = false;
     for (std::size_t i = 0; i < hosts.size() && !acts; ++i) {
       const Placement& host = hosts[(first + i) % hosts.size()];

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "load/file_loader.h"
 #include "load/palette.h"
+#include "tests/core/support/example_files.h"
 
 namespace VoxelForgeCore::testing {
 namespace {
@@ -38,10 +40,57 @@ const std::vector<std::string> kHosts{
     R"({"op": "vertical_scale", "scale": 1.7, "ops": [ROOM_GRAPH, SDF_CARVE <, @>]})",
     R"({"op": "warp", "ops": [{"op": "heightfield", "ops": [STRUCTURAL_HEIGHT]} <, @>]})",
     R"(SLAB_VOID, {"op": "mask", "ops": [ROOM_GRAPH, SDF_CARVE <, @>]})",
+    R"({"op": "heightfield", "ops": [STRUCTURAL_HEIGHT,
+         {"op": "hill", "id": "hills", "at": [10, 20], "radius": 40}]} <, @>)",
 };
 
 bool needsExample(const Parameter& parameter) {
   return parameter.isRequired() || parameter.kind == Kind::name;
+}
+
+bool holdsPoints(const Parameter& parameter) {
+  return parameter.kind == Kind::point || parameter.kind == Kind::points;
+}
+
+bool isOptional(const OpType& type, std::string_view name) {
+  const auto parameter = std::ranges::find(type.parameters, name, &Parameter::name);
+  return parameter != type.parameters.end() && !parameter->isRequired();
+}
+
+/// The members that say where an op is, around `site`. `variant` chooses among the kinds of area.
+std::string placeMembers(const OpType& type, const std::string& parameters, const Vec3d& site,
+                         std::uint64_t variant) {
+  const auto point = [&](double x, double y, const std::string& rest = "") {
+    return "[" + formatNumber(site.x + x) + ", " + formatNumber(site.y + y) + rest + "]";
+  };
+  const std::map<std::string_view, std::string> examples{
+      {"at", point(20.5, 12, ", -170")},
+      {"size", "[50, 30, 21]"},
+      {"from", point(-40, -30.25, ", -220")},
+      {"to", point(70, 60, ", -100")},
+      {"polygon", "[" + point(-40, -30) + ", " + point(70, -10) + ", " + point(20, 15.5) + ", " +
+                      point(35, 80) + "]"},
+      {"points", "[" + point(-60, -20, ", -165") + ", " + point(10, 30, ", -172, 11") + ", " +
+                     point(70, 20, type.role == Role::height ? "" : ", -160") + ", " +
+                     point(60, -50, ", -176") + "]"}};
+  const std::array<std::pair<std::string, Names>, 3> areas{
+      {{"circle", {"at"}}, {"box", {"from", "to"}}, {"polygon", {"polygon"}}}};
+  Names wanted;
+  if (type.name == "mask") {
+    for (const auto& [by, names] : areas) {
+      wanted = parameters.find(quote(by)) != std::string::npos ? names : wanted;
+    }
+  } else if (isOptional(type, "from")) {
+    wanted = areas[isOptional(type, "polygon") ? variant % areas.size() : 1].second;
+  }
+  std::string members;
+  for (const Parameter& parameter : type.parameters) {
+    if (holdsPoints(parameter) &&
+        (parameter.isRequired() || std::ranges::count(wanted, parameter.name) > 0)) {
+      members += quote(parameter.name) + ": " + examples.at(parameter.name) + ", ";
+    }
+  }
+  return members;
 }
 
 /// What a parameter with no default is given.
@@ -50,12 +99,18 @@ std::string exampleOf(const OpType& type, const Parameter& parameter) {
     case Kind::ops:
       return "[SLAB_VOID, SHAFT_COLUMNS, SDF_CARVE, GRID_COLUMNS]";
     case Kind::heightOps:
-      return type.role == Role::biome ? "[HEIGHT_TERRACE]" : "[STRUCTURAL_HEIGHT]";
+      return type.role != Role::source ? "[HEIGHT_TERRACE]" : "[STRUCTURAL_HEIGHT]";
     case Kind::biomes:
       return R"([{"op": "biome", "id": "hills", "ops": [HEIGHT_TERRACE]},
                  {"op": "biome", "id": "flats", "moisture": 0.8, "ops": [HEIGHT_LAYER_LINES]}])";
     case Kind::name:
       return R"("hills")";
+    case Kind::heightMap:
+    case Kind::materialMap:
+    case Kind::stamp:
+      return R"("example")";
+    case Kind::legend:
+      return R"({"red": "grass", "green": "sand", "blue": null})";
     case Kind::document:
       return R"({"family": "floating_islands", "recipe": {"seed": 3, "geometry_version": 2}})";
     default:
@@ -109,7 +164,10 @@ std::string fileOf(const std::string& strata, std::int64_t seed) {
 }
 
 std::shared_ptr<const Terrain> compileFile(const std::string& file) {
-  return std::make_shared<const Terrain>(readWorld(JsonValue::parse(file, kMaxWorldFileBytes)));
+  WorldSpec world = readWorld(JsonValue::parse(file, kMaxWorldFileBytes));
+  ExampleFiles files;
+  loadFiles(world, {.files = &files});
+  return std::make_shared<const Terrain>(world);
 }
 
 std::string randomValue(const Parameter& parameter, Random& random) {
@@ -121,6 +179,9 @@ std::string randomValue(const Parameter& parameter, Random& random) {
   }
   if (parameter.kind == Kind::material) {
     return std::to_string(random.below(static_cast<int>(builtInPalette().size())));
+  }
+  if (parameter.unit == "world z") {
+    return formatNumber(random.between(-256, 0));
   }
   const double end = random.chance(0.5) ? parameter.lowest : parameter.highest;
   const double way = random.between(0, 1.15);
@@ -143,7 +204,8 @@ Points columnAt(const Vec3d& corner, Random& random, Arena& arena) {
 
 }  // namespace
 
-Placements placeOp(const OpType& type, const std::string& parameters, std::int64_t seed) {
+Placements placeOp(const OpType& type, const std::string& parameters, std::int64_t seed,
+                   const Vec3d& site) {
   Placements placements;
   const auto attempt = [&](const std::string& with, const std::string& without) {
     const std::string file = fileOf(with, seed);
@@ -161,13 +223,17 @@ Placements placeOp(const OpType& type, const std::string& parameters, std::int64
             kWithoutStructure.at(type.name));
     return placements;
   }
-  std::string op = "{" + parameters;
+  std::string op = "{" + parameters + placeMembers(type, parameters, site, seed);
   for (const Parameter& parameter : type.parameters) {
-    op += needsExample(parameter) ? quote(parameter.name) + ": " + exampleOf(type, parameter) + ", "
-                                  : "";
+    op += needsExample(parameter) && !holdsPoints(parameter)
+              ? quote(parameter.name) + ": " + exampleOf(type, parameter) + ", "
+              : "";
   }
   op += R"("id": "tested", "op": )" + quote(type.name) + "}";
-  for (const std::string& host : kHosts) {
+  for (std::string host : kHosts) {
+    if (const std::size_t at = host.find("[10, 20]"); at != std::string::npos) {
+      host.replace(at, 8, "[" + formatNumber(site.x + 10) + ", " + formatNumber(site.y + 20) + "]");
+    }
     std::string with = R"({"water_level": 0.3, "ops": [)" + host + "]}";
     std::string without = with;
     without.erase(with.find('<'), with.find('>') + 1 - with.find('<'));
@@ -180,7 +246,7 @@ Placements placeOp(const OpType& type, const std::string& parameters, std::int64
 std::string randomParameters(const OpType& type, Random& random) {
   std::string members;
   for (const Parameter& parameter : type.parameters) {
-    if (!needsExample(parameter) && random.chance(0.7)) {
+    if (!needsExample(parameter) && !holdsPoints(parameter) && random.chance(0.7)) {
       members += quote(parameter.name) + ": " + randomValue(parameter, random) + ", ";
     }
   }
@@ -216,13 +282,13 @@ std::vector<Vec3i> findChanges(const Placement& placement, const Vec3d& centre, 
   return changes;
 }
 
-Placement placeWithDefaults(const OpType& type) {
-  const Placements placements = placeOp(type, "", 1337);
+Placement placeWithDefaults(const OpType& type, const Vec3d& site) {
+  const Placements placements = placeOp(type, "", 1337, site);
   for (const Placement& placement : placements.accepted) {
     const auto changesNear = [&](const Vec3d& centre) {
       return !findChanges(placement, centre, kColumnsForSparseOps).empty();
     };
-    if (changesNear({}) && (!placement.isEverywhere || changesNear(kFarAway))) {
+    if (changesNear(placement.isEverywhere ? site : Vec3d{})) {
       return placement;
     }
   }

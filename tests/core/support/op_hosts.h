@@ -26,8 +26,10 @@ struct Placements {
   std::string refusals;
 };
 
-/// Tries the op in every host stack. `parameters` holds JSON members, each with its comma.
-Placements placeOp(const detail::OpType& type, const std::string& parameters, std::int64_t seed);
+/// Tries the op in every host stack. `parameters` holds JSON members, each with its comma. An op
+/// that has a place is put by `site`.
+Placements placeOp(const detail::OpType& type, const std::string& parameters, std::int64_t seed,
+                   const Vec3d& site = {});
 
 /// Values from the op's table, the ends of their ranges among them, in the form `placeOp` takes.
 std::string randomParameters(const detail::OpType& type, Random& random);
@@ -36,9 +38,9 @@ std::string randomParameters(const detail::OpType& type, Random& random);
 /// after that many columns of the stratum. It favours places near a surface.
 std::vector<Vec3i> findChanges(const Placement& placement, const Vec3d& centre, int mostColumns);
 
-/// The first host in which the op, with its defaults, changes the field near the origin and, if it
-/// acts everywhere, at kFarAway too. Throws if there is none.
-Placement placeWithDefaults(const detail::OpType& type);
+/// The first host in which the op, with its defaults, changes the field near `site`, or near the
+/// origin if it acts only there. Throws if there is none.
+Placement placeWithDefaults(const detail::OpType& type, const Vec3d& site);
 
 inline constexpr int kColumnsForSparseOps = 144;
 inline constexpr Vec3d kFarAway{3'990'000, -3'990'000, 0};

@@ -31,7 +31,14 @@ class Frame final : public Op {
     move_.enter(spec, context);
     const int generation = context.distance.generation;
     const bool wasReproduced = std::exchange(context.distance.isReproduced, false);
+    const std::shared_ptr<const Altitudes> ground = context.altitudes;
     ops_ = OpList(spec.ops, context);
+    if (context.altitudes && context.altitudes != ground) {
+      context.altitudes = std::make_shared<const Altitudes>(
+          [this, inside = context.altitudes](const Points& points, Workspace& workspace) {
+            return (*inside)(move_.apply(points, workspace.arena), workspace);
+          });
+    }
     if (context.distance.generation == generation) {
       context.distance.isReproduced = wasReproduced;
     }

@@ -18,6 +18,7 @@ class GroupOp final : public Op {
         baseDensity_(context.baseDensity) {
     const DistanceState outside = context.distance;
     const std::shared_ptr<RoomLayout> rooms = std::exchange(context.rooms, nullptr);
+    const std::shared_ptr<const Altitudes> ground = context.altitudes;
     context.distance = {Stage::none, outside.generation + 1};
     ops_ = OpList(spec.ops, context);
     joinsShapes_ = context.distance.stage == Stage::open;
@@ -32,6 +33,7 @@ class GroupOp final : public Op {
     }
     context.distance = outside;
     context.rooms = rooms;
+    context.altitudes = ground;
     if (joinsShapes_) {
       if (!adds()) {
         context.requireDistance(spec, Stage::open);

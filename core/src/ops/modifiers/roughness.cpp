@@ -15,7 +15,7 @@ class Roughness final : public Op {
   Roughness(const OpSpec& spec, OpContext& context)
       : space_(spec.choice<Space>("space")),
         strength_(spec.real("strength")),
-        perFade_(2 / reach()),
+        perFade_(2 / deepest()),
         fineWeight_(space_ == Space::density ? spec.real("fine_weight") : 0),
         warp_(hashWords(context.seedFor(spec), 0), spec.number("warp_strength"),
               spec.number("warp_frequency"), 1, false),
@@ -32,7 +32,7 @@ class Roughness final : public Op {
   Channels writes() const override { return space_ == Space::sdf ? kDistance : kDensity; }
 
   void evaluate(Block& block) const override {
-    if (space_ == Space::density && block.isClearOf(-reach(), reach())) {
+    if (space_ == Space::density && block.isClearOf(-deepest(), deepest())) {
       return;
     }
     const Points points = warp_.apply(block.points, block.arena());
@@ -61,7 +61,7 @@ class Roughness final : public Op {
   }
 
  private:
-  float reach() const { return 2 * strength_ + 1; }
+  float deepest() const { return 2 * strength_ + 1; }
 
   /// The part that adds rock dies out at the wall, so nothing grows into the open space.
   template <typename T>

@@ -11,6 +11,12 @@ class Heightfield final : public Op {
     context.biomes = nullptr;
     surface_ = std::make_shared<const Surface>(spec, context);
     context.surface = surface_;
+    context.altitudes =
+        std::make_shared<const Altitudes>([this](const Points& points, Workspace& workspace) {
+          Block block(points, kDensity, 0, workspace);
+          evaluate(block);
+          return block.density;
+        });
   }
 
   Channels writes() const override { return kDensity | kDistance; }

@@ -50,6 +50,15 @@ class WorldAssembly final : public Op {
     }
     publishRoute(routeOf(model_.manifest(), model_.stratum()), spec, context);
     context.laySurface(spec);
+    context.altitudes =
+        std::make_shared<const Altitudes>([this](const Points& points, Workspace& workspace) {
+          const std::span<float> altitudes = workspace.arena.array<float>(points.size());
+          forEachInColumns(points, [&, ground = model_.columnsOf(points, workspace.arena).ground](
+                                       std::size_t i, std::size_t column) {
+            altitudes[i] = offsetVoxels(points.z[i], model_.stratum().bottomQ) - ground[column];
+          });
+          return altitudes;
+        });
     context.placesEvery(toVoxels(recipe.biomeMap.cellSizeQ));
   }
 

@@ -1,6 +1,6 @@
 // A stamp file is a header and one zstd frame. The frame holds three planes of bytes, which
 // compress better apart: the low and the high bytes of the densities, and the materials.
-#include "edit/stamp_grid.h"
+#include "asset/stamp_grid.h"
 
 #include <zstd.h>
 
