@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,12 @@ class Stamp {
   /// Checks the size and the header, at a cost that does not depend on the samples. A world checks
   /// the rest when it takes the stamp.
   static std::optional<Stamp> fromBytes(std::string bytes, std::string& error);
+  /// The stamp of a solid. Each sample, with x fastest, has its distance from the surface in
+  /// voxels, which is negative inside and matters only up to 2, and a material.
+  static std::optional<Stamp> fromDistances(const Vec3i& first, const Vec3i& counts,
+                                            std::span<const float> distances,
+                                            std::span<const std::uint8_t> materials,
+                                            std::string& error);
 
   explicit operator bool() const { return file_ != nullptr; }
 

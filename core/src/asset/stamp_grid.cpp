@@ -70,6 +70,30 @@ std::optional<Stamp> Stamp::fromBytes(std::string bytes, std::string& error) {
   });
 }
 
+std::optional<Stamp> Stamp::fromDistances(const Vec3i& first, const Vec3i& counts,
+                                          std::span<const float> distances,
+                                          std::span<const std::uint8_t> materials,
+                                          std::string& error) {
+  return reportErrors(error, [&] {
+    checkStampSize(counts);
+    if (std::ssize(distances) != std::int64_t{counts.x} * counts.y * counts.z ||
+        materials.size() != distances.size() ||
+        !BoxQ{}.grown(INT16_MAX).contains(BoxQ::at(first))) {
+      throw InputError("", "expected a distance and a material for each sample, near the anchor");
+    }
+    // As for a brush, density saturates two voxels from the surface, and the surface is rock.
+    constexpr int kStepsToSaturation = 128;
+    StampGrid grid{first, counts, {}, {materials.begin(), materials.end()}};
+    for (const float distance : distances) {
+      const float share = distance < 2 ? greater(distance / 2, -1) : 1;
+      const auto steps = static_cast<int>(std::floor(share * kStepsToSaturation + 0.5f));
+      grid.densities.push_back(static_cast<std::int16_t>((steps == 0 ? -1 : steps) *
+                                                         (kStampUnits / kStepsToSaturation)));
+    }
+    return grid.pack();
+  });
+}
+
 StampGrid StampGrid::unpack(const Stamp& stamp) {
   const auto count = static_cast<std::size_t>(stamp.sampleCount());
   const std::string_view frame = stamp.bytes().substr(kStampHeaderBytes);

@@ -72,6 +72,7 @@ void JsonValue::failExpectingLiteral(const std::string& expected) const {
 }
 
 bool JsonValue::isNull() const { return value_->is_null(); }
+bool JsonValue::isNumber() const { return value_->is_number(); }
 bool JsonValue::isString() const { return value_->is_string(); }
 bool JsonValue::isArray() const { return value_->is_array(); }
 std::size_t JsonValue::size() const { return value_->size(); }

@@ -67,8 +67,12 @@ class JsonValue {
 
   const std::string& path() const { return path_; }
   [[noreturn]] void fail(const std::string& cause) const;
+  /// Says what was expected and what was found, for a number or a flag, which people often put in
+  /// quotes.
+  [[noreturn]] void failExpectingLiteral(const std::string& expected) const;
 
   bool isNull() const;
+  bool isNumber() const;
   bool isString() const;
   bool isArray() const;
   /// Of a list.
@@ -106,8 +110,6 @@ class JsonValue {
   JsonValue member(const std::string& key, const nlohmann::json& value) const;
   const nlohmann::json& object() const;
   [[noreturn]] void failExpecting(const std::string& expected) const;
-  /// The same for a number or a flag, which people often put in quotes.
-  [[noreturn]] void failExpectingLiteral(const std::string& expected) const;
 
   std::shared_ptr<const nlohmann::json> value_;
   std::string path_;

@@ -42,12 +42,10 @@ std::string readPath(const JsonValue& value) {
 }  // namespace
 
 double readLevel(const JsonValue& value) {
-  const double level = value.number(-kCoordinateLimitVoxels, kCoordinateLimitVoxels);
+  const double level =
+      value.isNumber() ? value.number(-kCoordinateLimitVoxels, kCoordinateLimitVoxels) : 2;
   if (level > 1) {
-    value.fail(
-        "expected a share of the stratum from 0 to 1, or a world height, which is negative, "
-        "but found " +
-        formatNumber(level));
+    value.failExpectingLiteral("a number from 0 to 1, or a world height, which is negative");
   }
   return level;
 }

@@ -69,8 +69,8 @@ void WaterMesher::addStillWater(const WaterBody& body) {
   }
 }
 
-std::array<WaterMesher::Corner, 2> WaterMesher::crossSection(const River& river,
-                                                             std::size_t index) const {
+WaterMesher::Section WaterMesher::crossSection(const River& river, std::size_t index,
+                                               double downstream) const {
   const std::vector<PathPoint>& course = river.course;
   const std::size_t last = course.size() - 1;
   Vec3d along = course[lesser(index + 1, last)].position -
@@ -78,9 +78,7 @@ std::array<WaterMesher::Corner, 2> WaterMesher::crossSection(const River& river,
   along.z = 0;
   along = along * (1 / greater(length(along), double{kVoxelsPerQ}));
   const double halfWidth = course[index].radius + River::kBankVoxels;
-  // The bed has round ends, which the ribbon must cover too.
-  const double overrun = index == 0 ? -halfWidth : (index == last ? halfWidth : 0);
-  const Vec3d middle = course[index].position - origin_ + along * overrun;
+  const Vec3d middle = course[index].position - origin_ + along * (downstream * halfWidth);
   const Vec3d left = Vec3d{-along.y, along.x, 0} * halfWidth;
   return {Corner{middle + left, along * river.speed}, Corner{middle - left, along * river.speed}};
 }
@@ -89,15 +87,26 @@ void WaterMesher::addRiver(const WaterBody& body) {
   const River& river = *body.river;
   constexpr float kWidestOverrun = 128;
   for (const std::uint32_t step : river.outline->stepsNear(latticeOf(key_).box(), kWidestOverrun)) {
-    // At its bottom the sea takes over. A level stretch on the tile's top face is the next tile's.
-    if (river.course[step].position.z <= body.bottom ||
-        river.course[step + 1].position.z >= origin_.z + span_) {
+    // At its bottom the sea takes over.
+    if (river.course[step].position.z <= body.bottom) {
       continue;
     }
-    const auto [upperLeft, upperRight] = crossSection(river, step);
-    const auto [lowerLeft, lowerRight] = crossSection(river, step + 1);
-    addPolygon(clippedToTile({upperLeft, upperRight, lowerRight}));
-    addPolygon(clippedToTile({upperLeft, lowerRight, lowerLeft}));
+    // The bed has round ends, which the ribbon must cover too.
+    if (step == 0) {
+      addStretch(crossSection(river, step, -1), crossSection(river, step));
+    }
+    addStretch(crossSection(river, step), crossSection(river, step + 1));
+    if (step + 2 == river.course.size() && river.course.back().position.z > body.bottom) {
+      addStretch(crossSection(river, step + 1), crossSection(river, step + 1, 1));
+    }
+  }
+}
+
+void WaterMesher::addStretch(const Section& upper, const Section& lower) {
+  // A level stretch on the tile's top face is the next tile's.
+  if (lower[0].position.z < span_) {
+    addPolygon(clippedToTile({upper[0], upper[1], lower[1]}));
+    addPolygon(clippedToTile({upper[0], lower[1], lower[0]}));
   }
 }
 

@@ -26,14 +26,17 @@ class WaterMesher {
   };
   /// Convex, and counter-clockwise from above.
   using Polygon = std::vector<Corner>;
+  using Section = std::array<Corner, 2>;
   /// Bit x of element y stands for that cell.
   using Cells = std::array<std::uint32_t, kTileCells>;
 
   Cells wetCells(const WaterBody& body);
   void addStillWater(const WaterBody& body);
   void addRiver(const WaterBody& body);
-  /// The left and the right end of the ribbon at one point of the course.
-  std::array<Corner, 2> crossSection(const River& river, std::size_t index) const;
+  /// The left and the right end of the ribbon at one point of the course, or so many half widths
+  /// downstream of it.
+  Section crossSection(const River& river, std::size_t index, double downstream = 0) const;
+  void addStretch(const Section& upper, const Section& lower);
   Polygon clippedToTile(Polygon polygon) const;
   void addPolygon(const Polygon& polygon);
   std::uint32_t indexOf(const Corner& corner);

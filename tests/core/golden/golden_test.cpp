@@ -85,7 +85,24 @@ Json opCaseOf(const OpType& type, bool extreme) {
   throw std::runtime_error(std::string(type.name) + " changes no tile");
 }
 
+/// What no single op's case shows: water, areas, and paths that take their heights from the ground.
+Json authoredCase() {
+  const std::string file = worldFile(R"({"open_sky": true, "water_level": -190,
+      "lakes": [{"at": [0, 90], "radius": 38, "level": -112}],
+      "ops": [{"op": "heightfield", "ops": [{"op": "structural_height", "base": -215, "elevation_range": 9},
+          {"op": "hill", "at": [0, 90], "radius": 300, "height": 110}, {"op": "crater", "at": [0, 90]},
+          {"op": "road", "points": [[-200, 0], [-60, 10], [40, -30], [90, 60]]},
+          {"op": "river", "points": [[70, 90], [160, 130], [260, 70], [420, 90]]}]},
+        {"op": "mask", "by": "polygon", "polygon": [[0, 0], [200, 31.5], [90, 200]], "ops": [{"op": "material_layer"}]},
+        {"op": "mask", "by": "box", "from": [-99, 0, -150], "to": [0, 99, -120], "ops": [{"op": "roughness", "space": "density"}]},
+        {"op": "mask", "by": "circle", "at": [30, -30], "ops": [{"op": "material_slope"}]}]})");
+  Json golden = caseOf(file, tilesIn({{-256, -256, -256}, {255, 255, -1}}, 3));
+  golden["water"] = true;
+  return golden;
+}
+
 void addOps(Subjects& subjects) {
+  subjects.emplace_back("authored", authoredCase);
   for (const OpType* type : registeredOps()) {
     const std::string name = "op/" + std::string(type->name);
     subjects.emplace_back(name, [=] { return opCaseOf(*type, false); });

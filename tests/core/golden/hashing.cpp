@@ -77,9 +77,12 @@ class CaseHasher {
       return static_cast<std::int32_t>(
           numbers[i].integer(-kCoordinateLimitVoxels, kCoordinateLimitVoxels));
     };
+    const TileKey key{{number(0), number(1), number(2)}, number(3)};
+    if (golden_.find("water")) {
+      hash_ = hashWords(hash_, world_.snapshot().generateWater(key).hash);
+    }
     const TileMesh mesh =
-        taken(world_.generateTile({{number(0), number(1), number(2)}, number(3)},
-                                  {.hashDensity = true, .reference = reference}, error_));
+        taken(world_.generateTile(key, {.hashDensity = true, .reference = reference}, error_));
     hash_ = hashWords(hash_, mesh.hash, mesh.densityHash, mesh.viewerMeshHash, mesh.payloadHash,
                       mesh.topologyHash);
   }

@@ -135,7 +135,7 @@ TEST(WorldFile, EachRefusalGivesItsPlaceAndCause) {
       {stack(nested(slab, 7)), "strata[0].ops[0].ops[0]", "nested more than 6"},
       {stack(repeated(nested(slab, 1), 49)), "strata[0].ops[48]: ", "at most 96"},
       {stack(repeated(nested(slab, 1), 49) + ", {}"), "strata[0].ops[48]: ", "at most 96"},
-      {stack(repeated(slab, 97)), "strata[0].ops: ", "0 to 96"},
+      {stack(repeated(slab, 97)), "strata[0].ops[96]: ", "at most 96"},
       {materials(R"({"id": 40, "color": "#000000"})"), "materials[0]: ", R"("name" is missing)"},
       {materials(R"({"id": 1, "color": "#12345g"})"), "materials[0].color: ", "a colour"},
       {materials(R"({"id": 1}, {"id": 1})"), "materials[1]: ", "id 1 is used twice"},

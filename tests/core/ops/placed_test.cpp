@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "VoxelForgeCore/spawn.h"
-#include "tests/core/support/example_files.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {
@@ -21,11 +20,7 @@ std::string plainWith(const std::string& heightOps, const std::string& ops = "",
 }
 
 World placed(const std::string& heightOps, const std::string& ops = "") {
-  ExampleFiles files;
-  std::string error;
-  return World(orThrow(ResolvedWorldSnapshot::FromJson(plainWith(heightOps, ops), std::nullopt,
-                                                       {.files = &files}, error),
-                       error));
+  return World(load(plainWith(heightOps, ops)));
 }
 
 double topAt(const WorldView& view, double x, double y) {

@@ -3,6 +3,7 @@
 #include "json/reader.h"
 #include "load/presets.h"
 #include "ops/registry.h"
+#include "tests/core/support/example_files.h"
 
 namespace VoxelForgeCore::testing {
 namespace {
@@ -44,7 +45,9 @@ std::string strataJoinedBy(const std::string& style) {
 
 ResolvedWorldSnapshot load(const std::string& file) {
   std::string error;
-  return orThrow(ResolvedWorldSnapshot::FromJson(file, error), error);
+  ExampleFiles files;
+  return orThrow(ResolvedWorldSnapshot::FromJson(file, std::nullopt, {.files = &files}, error),
+                 error);
 }
 
 std::string refusalOf(const std::string& file) {

@@ -34,6 +34,7 @@ std::vector<std::string> passageStyles();
 /// Two low caverns, with a passage of that style through the rock from z = -128 to -256.
 std::string strataJoinedBy(const std::string& style);
 
+/// Any map or stamp that it names is one of the ExampleFiles.
 ResolvedWorldSnapshot load(const std::string& file);
 /// Why the file is refused, or "accepted".
 std::string refusalOf(const std::string& file);

@@ -29,6 +29,7 @@ std::string islandFile(const std::string& keys = "",
 
 /// The height of the tile's water in a column, if it has any there.
 std::optional<double> surfaceAt(const WaterMesh& mesh, const TileKey& key, double x, double y) {
+  std::optional<double> highest;
   for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
     const auto corner = [&](std::size_t index) {
       return detail::convert<double>(mesh.vertices[mesh.indices[first + index % 3]].position) *
@@ -45,11 +46,9 @@ std::optional<double> surfaceAt(const WaterMesh& mesh, const TileKey& key, doubl
       area += share;
       height += share * corner(index).z;
     }
-    if (isInside) {
-      return height / area;
-    }
+    highest = std::max(highest, isInside ? std::optional(height / area) : std::nullopt);
   }
-  return std::nullopt;
+  return highest;
 }
 
 TEST(Water, ARoomUnderTheDemosMountainIsDry) {
