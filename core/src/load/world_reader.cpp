@@ -3,6 +3,7 @@
 #include <array>
 #include <iterator>
 
+#include "VoxelForgeCore/internal/reference.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "load/op_reader.h"
 #include "load/op_values.h"
@@ -61,6 +62,11 @@ void applyPreset(const JsonValue& archetype, StratumSpec& stratum) {
   if (preset.waterLevel >= 0) {
     stratum.waterLevel = preset.waterLevel;
   }
+}
+
+Palette paletteOfFile(const JsonValue& file) {
+  const auto materials = file.find("materials");
+  return materials ? readPalette(*materials) : builtInPalette();
 }
 
 void readWater(const JsonValue& object, const Palette& palette, StratumSpec& stratum) {
@@ -158,8 +164,7 @@ WorldSpec readWorld(const JsonValue& file) {
   if (const auto names = file.find("detail")) {
     world.detail = readDetail(*names);
   }
-  const auto materials = file.find("materials");
-  world.palette = materials ? readPalette(*materials) : builtInPalette();
+  world.palette = paletteOfFile(file);
   if (const auto assembly = file.find("world_assembly")) {
     world.assembly = std::make_shared<const WorldAssemblyManifest>(readAssembly(*assembly));
   }
@@ -174,3 +179,10 @@ WorldSpec readWorld(const JsonValue& file) {
 }
 
 }  // namespace VoxelForgeCore::detail
+
+std::optional<VoxelForgeCore::Palette> VoxelForgeCore::readWorldPalette(std::string_view json,
+                                                                        std::string& error) {
+  return detail::reportErrors(error, [&] {
+    return detail::paletteOfFile(detail::JsonValue::parse(json, kMaxWorldFileBytes));
+  });
+}

@@ -66,7 +66,7 @@ Water::Water(std::span<const StratumSpec> strata, const Field& field) : field_(f
     for (const River& river : context.rivers) {
       WaterBody& body = bodies_.emplace_back(sea);
       body.level = river.course.front().position.z;
-      body.bottom = sea.level;
+      body.seaLevel = sea.level;
       body.outline = river.outline;
       body.river = &river;
     }

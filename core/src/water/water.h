@@ -27,6 +27,8 @@ struct WaterBody {
   /// If set, the water goes no further than `seepage` below this ground.
   std::shared_ptr<const Altitudes> altitudes;
   float seepage;
+  /// A river's surface ends where it has come down to this.
+  double seaLevel;
 };
 
 /// Immutable, and safe to share between threads.

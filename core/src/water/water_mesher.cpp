@@ -87,8 +87,7 @@ void WaterMesher::addRiver(const WaterBody& body) {
   const River& river = *body.river;
   constexpr float kWidestOverrun = 128;
   for (const std::uint32_t step : river.outline->stepsNear(latticeOf(key_).box(), kWidestOverrun)) {
-    // At its bottom the sea takes over.
-    if (river.course[step].position.z <= body.bottom) {
+    if (river.course[step].position.z <= body.seaLevel) {
       continue;
     }
     // The bed has round ends, which the ribbon must cover too.
@@ -96,7 +95,7 @@ void WaterMesher::addRiver(const WaterBody& body) {
       addStretch(crossSection(river, step, -1), crossSection(river, step));
     }
     addStretch(crossSection(river, step), crossSection(river, step + 1));
-    if (step + 2 == river.course.size() && river.course.back().position.z > body.bottom) {
+    if (step + 2 == river.course.size() && river.course.back().position.z > body.seaLevel) {
       addStretch(crossSection(river, step + 1), crossSection(river, step + 1, 1));
     }
   }

@@ -2,7 +2,11 @@
 // For VoxelForge's own server, SDK and commands. It is not part of the supported API.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
+
+#include "VoxelForgeCore/material.h"
 
 namespace VoxelForgeCore {
 
@@ -12,5 +16,8 @@ std::string worldSchema();
 
 /// The presets, the built-in materials and every op's parameters, as Markdown.
 std::string opReference();
+
+/// The palette of a world file, of which nothing else is read. `{}` gives the built-in materials.
+std::optional<Palette> readWorldPalette(std::string_view json, std::string& error);
 
 }  // namespace VoxelForgeCore
