@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
       copyCommand(),      //
       pasteCommand(),     //
       logCommand(),       //
+      authorsCommand(),   //
       rollbackCommand(),  //
       claimCommand(),     //
       banCommand(),       //

@@ -13,6 +13,7 @@ Command editCommand();
 Command copyCommand();
 Command pasteCommand();
 Command logCommand();
+Command authorsCommand();
 Command rollbackCommand();
 Command claimCommand();
 Command banCommand();

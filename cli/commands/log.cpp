@@ -21,6 +21,7 @@ struct Selection {
       : filter(readFilter(arguments)),
         from(arguments.integer("--from", 0, kMaxSequence).value_or(0)),
         limit(arguments.integer("--limit", 1, kMaxSequence).value_or(kMaxSequence)),
+        rollbacksOf(arguments.integer("--rollbacks-of", 1, kMaxSequence).value_or(0)),
         newestFirst(arguments.has("--newest-first")),
         follow(arguments.has("--follow")) {
     if (follow && (newestFirst || arguments.has("--limit"))) {
@@ -30,12 +31,13 @@ struct Selection {
 
   /// Such entries can be checked against each other.
   bool isUnbroken() const {
-    return filter == EditFilter() && !newestFirst && limit == kMaxSequence;
+    return filter == EditFilter() && rollbacksOf == 0 && !newestFirst && limit == kMaxSequence;
   }
 
   EditFilter filter;
   std::uint64_t from;
   std::uint64_t limit;
+  std::uint64_t rollbacksOf;
   bool newestFirst;
   bool follow;
 };
@@ -125,7 +127,8 @@ class LogPrinter {
            .newestFirst = selection_.newestFirst,
            .pageSize =
                static_cast<std::uint32_t>(std::min(selection_.limit - printedCount_, kLargestPage)),
-           .resume = listedUpTo_},
+           .resume = listedUpTo_,
+           .rollbacksOf = selection_.rollbacksOf},
           {.minSequence = end});
       if (!page.ok()) {
         return page.status();
@@ -175,19 +178,22 @@ int printLog(const Arguments& arguments) {
 }  // namespace
 
 Command logCommand() {
-  return {.name = "log",
-          .summary = "Print a server's edit log, in the form that --edits and replay read",
-          .options = Options{{"--from", "SEQUENCE", "Leave out the entries before this one"},
-                             {"--follow", "",
-                              "Go on printing new entries, also after a restart of the server"},
-                             {"--newest-first", "", "Print the entries backwards"},
-                             {"--limit", "N", "Stop after this many entries"}} +
-                     filterOptions() + connectionOptions(true),
-          .notes =
-              "An entry must match every filter that is given. A TIME is a date, a date and time\n"
-              "(in UTC unless it has an offset), or a duration before now. A box is in "
-              "voxels.\n\nExample:\n  voxelforge log --server 127.0.0.1:50051 > edits.jsonl",
-          .run = printLog};
+  return {
+      .name = "log",
+      .summary = "Print a server's edit log, in the form that --edits and replay read",
+      .options =
+          Options{
+              {"--from", "SEQUENCE", "Leave out the entries before this one"},
+              {"--follow", "", "Go on printing new entries, also after a restart of the server"},
+              {"--newest-first", "", "Print the entries backwards"},
+              {"--limit", "N", "Stop after this many entries"},
+              {"--rollbacks-of", "SEQUENCE", "Only the active rollbacks that name this entry"}} +
+          filterOptions() + connectionOptions(true),
+      .notes =
+          "An entry must match every filter that is given. A TIME is a date, a date and time\n"
+          "(in UTC unless it has an offset), or a duration before now. A box is in "
+          "voxels.\n\nExample:\n  voxelforge log --server 127.0.0.1:50051 > edits.jsonl",
+      .run = printLog};
 }
 
 }  // namespace voxelforge::cli

@@ -47,10 +47,12 @@ int rollBack(const Arguments& arguments) {
 
   std::vector<EditRequest> requests;
   std::uint64_t count = 0;
+  std::uint64_t restoredCount = 0;
   for (const client::RollbackPreview& part : parts) {
     requests.push_back(
         makeRequest(arguments, Rollback{part.entries, arguments.text("--reason").value_or("")}));
     count += countSequences(part.entries);
+    restoredCount += part.restoredCount;
     if (isDryRun) {
       print(formatRequestLine(requests.back(), part.yields) + "\n");
     }
@@ -60,6 +62,10 @@ int rollBack(const Arguments& arguments) {
                         isDryRun ? "would roll back" : "rolling back", count,
                         count == 1 ? "entry" : "entries", parts.front().entries.front().first,
                         parts.back().entries.back().last));
+  if (restoredCount > 0) {
+    printNote(fmt::format("that brings back {} {}", restoredCount,
+                          restoredCount == 1 ? "edit" : "edits"));
+  }
   return isDryRun ? kExitSuccess : submitRequests(arguments, server, std::move(requests));
 }
 

@@ -54,16 +54,20 @@ Outcome Admission::admit(QueuedEdit& edit) {
       return Receipt{entry, true};
     }
   }
+  // Like a resend, an asset that the world has changes nothing, so it needs no scope.
+  const absl::StatusOr<SharedEntry> upload = findUpload(request);
+  if (!upload.ok()) {
+    return upload.status();
+  }
+  if (*upload) {
+    return Receipt{*upload, true};
+  }
   if (!submission.objection.ok()) {
     return submission.objection;
   }
   absl::Status status = checkRules(request, submission.caller, timeline_, start_.view);
   status.Update(checkRoutes(request));
-  const absl::StatusOr<SharedEntry> upload = status.ok() ? findUpload(request) : status;
-  if (upload.ok() && *upload) {
-    return Receipt{*upload, true};
-  }
-  absl::StatusOr<Effect> effect = upload.ok() ? effectOf(edit) : upload.status();
+  absl::StatusOr<Effect> effect = status.ok() ? effectOf(edit) : status;
   if (!effect.ok()) {
     return effect.status();
   }

@@ -104,13 +104,14 @@ std::uint64_t History::seekPeriod(const Period& period, std::uint64_t start, Ord
   return 0;
 }
 
+std::string History::authorAfter(const std::string& previous) const {
+  const std::lock_guard lock(mutex_);
+  // The empty name of the entries with no author sorts first, and so is never found.
+  const auto next = sequencesByAuthor_.upper_bound(previous);
+  return next == sequencesByAuthor_.end() ? std::string() : next->first;
+}
+
 std::vector<std::string> History::authorsLike(const std::string& name) const {
-  // The empty name of the entries with no author sorts first, and so is never visited.
-  const auto authorAfter = [this](const std::string& previous) {
-    const std::lock_guard lock(mutex_);
-    const auto next = sequencesByAuthor_.upper_bound(previous);
-    return next == sequencesByAuthor_.end() ? std::string() : next->first;
-  };
   if (!name.empty() && seekAuthor(name, 1, Order::oldestFirst) != 0) {
     return {name};
   }

@@ -50,6 +50,8 @@ class History {
   std::uint64_t seekPeriod(const Period& period, std::uint64_t start, Order order) const;
   /// As `seek`, among an author's entries.
   std::uint64_t seekAuthor(const std::string& author, std::uint64_t start, Order order) const;
+  /// The next name, in order, that is an entry's author. Empty after the last.
+  std::string authorAfter(const std::string& previous) const;
   /// The name alone if it is an entry's author, and otherwise the few that are most like it.
   std::vector<std::string> authorsLike(const std::string& name) const;
   /// False only if no entry has the name, as its author or in a claim or ban.

@@ -1,5 +1,8 @@
 #include "server/moderation/history_queries.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
 #include <algorithm>
 
 #include "server/base/checks.h"
@@ -65,6 +68,18 @@ bool choosesRollback(const History& history, const core::WorldView& view,
   return false;
 }
 
+/// Those of some rising sequences that are in a set, where an empty set stands for all.
+core::SequenceSet within(const core::SequenceSet& set, std::span<const std::uint64_t> sequences) {
+  core::SequenceSet result;
+  for (const std::uint64_t sequence : sequences) {
+    const auto range = std::ranges::lower_bound(set, sequence, {}, &core::SequenceRange::last);
+    if (set.empty() || (range != set.end() && range->first <= sequence)) {
+      core::appendSequence(result, sequence);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 absl::StatusOr<HistoryPage> listHistory(const Timeline& timeline, const HistoryQuery& query,
@@ -74,7 +89,14 @@ absl::StatusOr<HistoryPage> listHistory(const Timeline& timeline, const HistoryQ
     return view.status();
   }
   pageSize = pageSize == 0 ? kMaxPageEntries : std::min(pageSize, kMaxPageEntries);
-  HistorySearch search(timeline.history(), *view, query.filter, order, query.after);
+  core::EditFilter filter = query.filter;
+  if (query.rollbacksOf != 0) {
+    filter.sequences = within(filter.sequences, view->rollbacksOf(query.rollbacksOf));
+    if (filter.sequences.empty()) {
+      return HistoryPage{.endSequence = view->sequence()};
+    }
+  }
+  HistorySearch search(timeline.history(), *view, filter, order, query.after);
   std::vector<std::uint64_t> sequences;
   std::optional<std::uint64_t> further = search.next();
   for (; further && sequences.size() < pageSize; further = search.next()) {
@@ -125,12 +147,33 @@ absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
   if (preview.entries.empty()) {
     return preview;
   }
-  absl::StatusOr<core::Yields> yields = history.rollbackYields(*view, preview.entries);
-  if (!yields.ok()) {
-    return yields.status();
+  std::string error;
+  const std::optional<core::RollbackEffect> effect = view->previewRollback(preview.entries, error);
+  if (!effect) {
+    return absl::InvalidArgumentError(error);
   }
-  preview.yields = *std::move(yields);
+  preview.yields = history.yieldsOf(*effect);
+  preview.revertedCount = core::countSequences(effect->reverted);
+  preview.restoredCount = core::countSequences(effect->restored);
   return preview;
+}
+
+AuthorPage listAuthors(const History& history, const std::string& containing,
+                       const std::string& after) {
+  constexpr int kMaxTries = 65'536;
+  const std::string wanted = absl::AsciiStrToLower(containing);
+  AuthorPage page{.next = after};
+  for (int tries = 0; tries < kMaxTries && page.authors.size() < kMaxFilterAuthors; ++tries) {
+    page.next = history.authorAfter(*page.next);
+    if (page.next->empty()) {
+      page.next.reset();
+      break;
+    }
+    if (absl::StrContains(absl::AsciiStrToLower(*page.next), wanted)) {
+      page.authors.push_back(*page.next);
+    }
+  }
+  return page;
 }
 
 }  // namespace voxelforge::server

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "VoxelForgeCore/edit_filter.h"
@@ -20,6 +21,8 @@ struct HistoryQuery {
   ReadOptions read;
   /// Continues an earlier answer: only the entries after this one, in the order of the answer.
   std::uint64_t after{};
+  /// For `listHistory`, if not 0: only the active rollbacks that name this entry.
+  std::uint64_t rollbacksOf{};
 };
 
 struct HistoryPage {
@@ -42,6 +45,9 @@ struct RollbackPreview {
   std::uint64_t sequence{};
   /// More entries match than one rollback can name.
   bool more{};
+  /// Of the transactions that it would take out and bring back.
+  std::uint64_t revertedCount{};
+  std::uint64_t restoredCount{};
 };
 
 /// What a rollback must name to take out all that matches: the active transactions. A rollback is
@@ -49,5 +55,16 @@ struct RollbackPreview {
 /// rolling back a whole stretch of the log would bring some of it back.
 absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
                                                 const HistoryQuery& query);
+
+struct AuthorPage {
+  std::vector<std::string> authors;
+  /// The `after` of the next page, if there is one.
+  std::optional<std::string> next;
+};
+
+/// The authors after a name whose own hold some text, in either case of ASCII. It tries only so
+/// many names, so a page may be empty without being the last.
+AuthorPage listAuthors(const History& history, const std::string& containing,
+                       const std::string& after);
 
 }  // namespace voxelforge::server

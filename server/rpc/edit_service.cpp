@@ -6,6 +6,7 @@
 #include "server/authority/pipeline.h"
 #include "server/authority/preview.h"
 #include "server/history/watcher.h"
+#include "server/moderation/edit_summary.h"
 #include "server/moderation/history_queries.h"
 #include "server/rpc/entry_bytes.h"
 #include "server/rpc/services.h"
@@ -34,6 +35,9 @@ void writeReceipt(const Receipt& receipt, v1::Receipt& message) {
   message.set_chain(receipt.entry->chain);
   message.set_duplicate(receipt.duplicate);
   *message.mutable_yields() = proto::toProto(receipt.entry->yields);
+  if (const auto* addition = core::actionAs<core::AddAsset>(receipt.entry->request)) {
+    message.set_asset(addition->stamp.hash());
+  }
 }
 
 void submitEdit(const UnaryCall& call) {
@@ -182,7 +186,9 @@ absl::StatusOr<v1::ListEditsResponse> listEdits(const Call& call,
     return filter.status();
   }
   const absl::StatusOr<HistoryPage> found = listHistory(
-      call.timeline, {*std::move(filter), readOptions(request.read()), request.after_sequence()},
+      call.timeline,
+      {*std::move(filter), readOptions(request.read()), request.after_sequence(),
+       request.rollbacks_of()},
       request.newest_first() ? Order::newestFirst : Order::oldestFirst, request.page_size());
   if (!found.ok()) {
     return found.status();
@@ -199,6 +205,63 @@ absl::StatusOr<v1::ListEditsResponse> listEdits(const Call& call,
   return response;
 }
 
+v1::SummarizeEditsResponse toMessage(const EditSummary& summary) {
+  v1::SummarizeEditsResponse response;
+  response.set_sequence(summary.sequence);
+  response.set_edit_count(summary.editCount);
+  response.set_more(summary.more);
+  response.set_author_count(summary.authorCount);
+  for (const AuthorActivity& activity : summary.authors) {
+    v1::AuthorActivity& message = *response.add_authors();
+    message.set_author(activity.author);
+    message.set_edit_count(activity.editCount);
+    message.set_dug(activity.dug);
+    message.set_added(activity.added);
+    message.set_last_microseconds(activity.lastMicroseconds);
+  }
+  response.set_first_microseconds(summary.period.firstMicroseconds);
+  response.set_last_microseconds(summary.period.lastMicroseconds);
+  for (const EditCluster& cluster : summary.clusters) {
+    v1::EditCluster& message = *response.add_clusters();
+    *message.mutable_box() = proto::toProto(cluster.box);
+    message.set_brush_count(cluster.brushCount);
+  }
+  const v1::Edit edit = proto::toProto(core::EditRequest{.brushes = summary.brushes});
+  *response.mutable_brushes() = edit.transaction().brushes();
+  return response;
+}
+
+absl::StatusOr<v1::SummarizeEditsResponse> answerSummary(const Call& call,
+                                                         const v1::SummarizeEditsRequest& request) {
+  absl::StatusOr<core::EditFilter> filter = proto::fromProto(request.filter());
+  absl::StatusOr<core::SequenceSet> rollback =
+      filter.ok() ? proto::fromProto(request.rollback()) : filter.status();
+  if (!rollback.ok()) {
+    return rollback.status();
+  }
+  const absl::StatusOr<EditSummary> summary = summarizeEdits(
+      call.timeline, {*std::move(filter), readOptions(request.read()), request.limit(),
+                      request.include_rolled_back(), *std::move(rollback)});
+  if (!summary.ok()) {
+    return summary.status();
+  }
+  return toMessage(*summary);
+}
+
+absl::StatusOr<v1::ListAuthorsResponse> answerAuthors(const Call& call,
+                                                      const v1::ListAuthorsRequest& request) {
+  const AuthorPage page =
+      listAuthors(call.timeline.history(), request.containing(), request.after_author());
+  v1::ListAuthorsResponse response;
+  for (const std::string& author : page.authors) {
+    response.add_authors(author);
+  }
+  if (page.next) {
+    response.set_next_after_author(*page.next);
+  }
+  return response;
+}
+
 }  // namespace
 
 void addEditService(Router& router) {
@@ -210,6 +273,8 @@ void addEditService(Router& router) {
   router.addAnswer("EditService/PreviewEdit", Scope::edit, JobClass::bulk, tryEdit);
   router.addStream<WatchStream>("EditService/WatchEdits", Scope::log, entries);
   router.addAnswer("EditService/ListEdits", Scope::log, JobClass::store, listEdits);
+  router.addAnswer("EditService/SummarizeEdits", Scope::log, JobClass::store, answerSummary);
+  router.addAnswer("EditService/ListAuthors", Scope::log, JobClass::bulk, answerAuthors);
 }
 
 }  // namespace voxelforge::server

@@ -23,6 +23,8 @@ absl::StatusOr<v1::PreviewRollbackResponse> preview(const Call& call,
   *response.mutable_yields() = proto::toProto(found->yields);
   response.set_sequence(found->sequence);
   response.set_more(found->more);
+  response.set_reverted_count(found->revertedCount);
+  response.set_restored_count(found->restoredCount);
   return response;
 }
 

@@ -61,6 +61,18 @@ TEST_F(Moderator, EverySourceShowsEachSideOfARollback) {
   }
 }
 
+TEST_F(Moderator, FindsTheBusiestAuthorsAndWhatRolledAnEditBack) {
+  say({"edit", "-"}, pitLines(0, 1, "ann") + pitLines(1, 3, "vandal"));
+  EXPECT_THAT(fieldOf(say({"authors", "--since", "1h"}), "edits"), ElementsAre("3", "1"));
+  expectExit(0, {"authors", "--limit", "2"}, "only the newest 2 edits");
+  EXPECT_EQ(say({"authors", "--containing", "NDA"}), "{\"author\":\"vandal\"}\n");
+  say({"rollback", "--author", "vandal"});
+  EXPECT_THAT(say({"authors"}), Not(HasSubstr("vandal")));
+  EXPECT_THAT(fieldOf(say({"log", "--rollbacks-of", "3"}), "sequence"), ElementsAre("5"));
+  EXPECT_THAT(say({"log", "--rollbacks-of", "1"}), IsEmpty());
+  expectExit(0, {"rollback", "--sequence", "5", "--dry-run"}, "brings back 3 edits");
+}
+
 TEST_F(Moderator, ARandomHistoryLeavesTheTilesOfItsActiveEditsAlone) {
   const Words tiles{"tiles", "--box=0,0,-64,64,32,-32"};
   std::mt19937 random(3);

@@ -241,7 +241,24 @@ class GrpcConnection final : public Connection {
     request.set_newest_first(query.newestFirst);
     request.set_page_size(query.pageSize);
     request.set_after_sequence(query.resume);
+    request.set_rollbacks_of(query.rollbacksOf);
     return ask(server().edits, &EditStub::ListEdits, request);
+  }
+
+  absl::StatusOr<EditSummary> summarizeEdits(const EditFilter& filter, std::uint32_t limit,
+                                             const ReadOptions& read) override {
+    auto request = reading<v1::SummarizeEditsRequest>(read);
+    *request.mutable_filter() = toProto(filter);
+    request.set_limit(limit);
+    return ask(server().edits, &EditStub::SummarizeEdits, request);
+  }
+
+  absl::StatusOr<AuthorPage> listAuthors(const std::string& containing,
+                                         const std::string& afterAuthor) override {
+    v1::ListAuthorsRequest request;
+    request.set_containing(containing);
+    request.set_after_author(afterAuthor);
+    return ask(server().edits, &EditStub::ListAuthors, request);
   }
 
   std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start,

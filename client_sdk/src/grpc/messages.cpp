@@ -225,6 +225,21 @@ absl::StatusOr<HistoryPage> decode(const v1::ListEditsResponse& message) {
                                         : std::nullopt);
 }
 
+absl::StatusOr<EditSummary> decode(const v1::SummarizeEditsResponse& message) {
+  EditSummary summary{message.edit_count(), message.more(), message.author_count()};
+  for (const v1::AuthorActivity& each : message.authors()) {
+    summary.authors.push_back(
+        {each.author(), each.edit_count(), each.dug(), each.added(), each.last_microseconds()});
+  }
+  return summary;
+}
+
+absl::StatusOr<AuthorPage> decode(const v1::ListAuthorsResponse& message) {
+  return AuthorPage{
+      {message.authors().begin(), message.authors().end()},
+      message.has_next_after_author() ? std::optional(message.next_after_author()) : std::nullopt};
+}
+
 absl::StatusOr<LogBatch> decode(const v1::WatchEditsResponse& message) {
   return pageOf<LogBatch, LogEntry>(message.entries(), message.caught_up());
 }
@@ -246,8 +261,13 @@ absl::StatusOr<EditAnswer> decode(const v1::SubmitEditsResponse& message) {
 absl::StatusOr<RollbackPreview> decode(const v1::PreviewRollbackResponse& message) {
   return then<RollbackPreview>(received<SequenceSet>(message.entries()), [&](const auto& entries) {
     return then<RollbackPreview>(received<Yields>(message.yields()), [&](const Yields& yields) {
-      return RollbackPreview{entries, countSequences(entries), yields, message.more(),
-                             message.sequence()};
+      return RollbackPreview{entries,
+                             countSequences(entries),
+                             yields,
+                             message.more(),
+                             message.sequence(),
+                             message.reverted_count(),
+                             message.restored_count()};
     });
   });
 }

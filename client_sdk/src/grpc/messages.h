@@ -49,6 +49,8 @@ absl::StatusOr<RouteReport> decode(const v1::ListRoutesResponse& message);
 absl::StatusOr<RouteReport> decode(const v1::WatchRoutesResponse& message);
 absl::StatusOr<TileHash> decode(const v1::GetTileResponse& message);
 absl::StatusOr<HistoryPage> decode(const v1::ListEditsResponse& message);
+absl::StatusOr<EditSummary> decode(const v1::SummarizeEditsResponse& message);
+absl::StatusOr<AuthorPage> decode(const v1::ListAuthorsResponse& message);
 absl::StatusOr<LogBatch> decode(const v1::WatchEditsResponse& message);
 absl::StatusOr<EditAnswer> decode(const v1::SubmitEditsResponse& message);
 absl::StatusOr<RollbackPreview> decode(const v1::PreviewRollbackResponse& message);

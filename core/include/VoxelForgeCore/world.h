@@ -75,6 +75,8 @@ class WorldView {
 
   /// False if an active rollback in this view names the entry.
   bool isActive(std::uint64_t sequence) const;
+  /// The sequences of those rollbacks, in rising order.
+  std::vector<std::uint64_t> rollbacksOf(std::uint64_t sequence) const;
   /// The sequences of the transactions, active or not, with a brush whose reach meets a closed box,
   /// in rising order.
   std::vector<std::uint64_t> transactionsIn(const VoxelBox& box) const;

@@ -83,6 +83,14 @@ std::vector<EditHistory::Change> EditHistory::changesBy(const SequenceSet& named
   return changes;
 }
 
+void EditHistory::mark(Record& record, std::uint64_t sequence, int namedCount) {
+  const Mark* newest = record.newestMark.load(std::memory_order_relaxed);
+  if (newest == nullptr || newest->sequence != sequence) {
+    marks_.push_back({sequence, namedCount, newest});
+    record.newestMark.store(&marks_.back(), std::memory_order_release);
+  }
+}
+
 void EditHistory::countThinRock(std::uint64_t sequence, const Brush& brush, int sign) {
   if (ThinRock::mayBuild(brush.operation())) {
     thinRock_.add(sequence, brush.description(), sign);
@@ -105,15 +113,20 @@ void EditHistory::addRollback(std::uint64_t sequence, const SequenceSet& named) 
   AppliedRollback rollback{sequence, named, depthOf(named)};
   for (const Change& change : changesBy(named, sequence)) {
     Record& record = records_[change.record];
-    marks_.push_back(
-        {sequence, change.namedCount, record.newestMark.load(std::memory_order_relaxed)});
-    record.newestMark.store(&marks_.back(), std::memory_order_release);
+    mark(record, sequence, change.namedCount);
     if (change.flips && record.rollback == nullptr) {
       rollback.flipped.push_back(change.record);
       forEachBrush(record, [&](const Brush& brush) {
         rollback.reach = brush.reach().joined(rollback.reach.value_or(brush.reach()));
         countThinRock(sequence, brush, change.namedCount > 0 ? -1 : 1);
       });
+    }
+  }
+  // Naming both a record and a rollback of it leaves its count alone, but `rollbacksOf` must know.
+  for (const auto& [first, last] : rollback.depth > 1 ? named : SequenceSet()) {
+    const std::size_t end = records_.lowerBound(last + 1);
+    for (std::size_t index = records_.lowerBound(first); index < end; ++index) {
+      mark(records_[index], sequence, records_[index].namedCountAt(sequence));
     }
   }
   rollbacks_.append([&](AppliedRollback& next) { next = std::move(rollback); });
@@ -134,6 +147,24 @@ std::optional<std::uint64_t> EditHistory::digestOf(std::uint64_t entry) const {
 bool EditHistory::isActive(std::uint64_t entry, std::uint64_t sequence) const {
   const Record* record = find(entry);
   return record == nullptr || record->namedCountAt(sequence) == 0;
+}
+
+std::vector<std::uint64_t> EditHistory::rollbacksOf(std::uint64_t entry,
+                                                    std::uint64_t sequence) const {
+  std::vector<std::uint64_t> found;
+  const Record* record = find(entry);
+  const Mark* next = record ? record->newestMark.load(std::memory_order_acquire) : nullptr;
+  for (; next != nullptr; next = next->older) {
+    if (next->sequence <= sequence && isActive(next->sequence, sequence)) {
+      const SequenceSet& named = find(next->sequence)->rollback->named;
+      const auto range = std::ranges::lower_bound(named, entry, {}, &SequenceRange::last);
+      if (range != named.end() && range->first <= entry) {
+        found.push_back(next->sequence);
+      }
+    }
+  }
+  std::ranges::reverse(found);
+  return found;
 }
 
 std::vector<EditBrush> EditHistory::brushesChangedBy(std::uint64_t entry) const {

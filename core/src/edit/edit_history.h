@@ -28,6 +28,7 @@ class EditHistory {
   /// Empty unless the entry is a transaction.
   std::optional<std::uint64_t> digestOf(std::uint64_t entry) const;
   bool isActive(std::uint64_t entry, std::uint64_t sequence) const;
+  std::vector<std::uint64_t> rollbacksOf(std::uint64_t entry, std::uint64_t sequence) const;
   std::vector<EditBrush> brushesChangedBy(std::uint64_t entry) const;
 
   std::vector<std::uint64_t> transactionsIn(const BoxQ& box, std::uint64_t sequence) const;
@@ -96,6 +97,8 @@ class EditHistory {
   /// The reaches that meet the box, of the brushes that `isChangedBetween` looks for.
   std::vector<BoxQ> reachesFlipped(std::uint64_t one, std::uint64_t other, const BoxQ& box,
                                    std::uint64_t newest, std::size_t most) const;
+  /// Does nothing if the record has a mark of this sequence already.
+  void mark(Record& record, std::uint64_t sequence, int namedCount);
   void countThinRock(std::uint64_t sequence, const Brush& brush, int sign);
   int depthOf(const SequenceSet& named) const;
   /// In rising order.

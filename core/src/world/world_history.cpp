@@ -12,6 +12,10 @@ bool WorldView::isActive(std::uint64_t sequence) const {
   return edits_->isActive(sequence, sequence_);
 }
 
+std::vector<std::uint64_t> WorldView::rollbacksOf(std::uint64_t sequence) const {
+  return edits_->rollbacksOf(sequence, sequence_);
+}
+
 std::vector<std::uint64_t> WorldView::transactionsIn(const VoxelBox& box) const {
   return edits_->transactionsIn({toWorldQ(box.low), toWorldQ(box.high)}, sequence_);
 }

@@ -167,6 +167,8 @@ std::vector<Case> floodCases() {
       {"", {"EditService.WatchEdits", always("after_sequence: 0"), 1, 3}},
       {"", {"EditService.ListEdits", always("page_size: 1000")}},
       {" `--at`", {"EditService.ListEdits", inThePast(always(nearTheEdits))}},
+      {"", {"EditService.SummarizeEdits", always("limit: 50000")}},
+      {"", {"EditService.ListAuthors", always(R"(containing: "nobody")")}},
       {"", {"ModerationService.PreviewRollback", always(nearTheEdits)}},
       {"", {"ModerationService.ListClaims", always("")}},
       {"", {"ModerationService.ListBans", always("")}},

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "server/base/boxes.h"
+#include "server/moderation/edit_summary.h"
 #include "server/moderation/history_queries.h"
 #include "tests/server/support/rig.h"
 #include "tests/support/rounds.h"
@@ -207,6 +208,86 @@ TEST(History, RollingBackAStretchOfTheLogRestoresNoneOfIt) {
   EXPECT_EQ(chosenBy({.sequences = {{1, 9}}}), (core::SequenceSet{{1, 3}}));
   EXPECT_THAT(listHistory(rig.timeline, {})->rolledBack, ElementsAre(1));
   EXPECT_THAT(listHistory(rig.timeline, {.read = {.atSequence = 2}})->rolledBack, IsEmpty());
+}
+
+TEST(History, FindsTheActiveRollbacksThatNameAnEntry) {
+  RandomLog random(4, 32);
+  const std::unique_ptr<LogStore> store = emptyMazeStore();
+  std::vector<core::EditRequest> requests{dig("a"), dig("b"), dig("c")};
+  while (requests.size() < 40) {
+    const std::uint64_t one = 1 + random.below(requests.size());
+    const std::uint64_t other = 1 + random.below(requests.size());
+    requests.push_back({.action = core::Rollback{core::mergeRanges({{one, one}, {other, other}})}});
+  }
+  std::vector<core::LogEntry> log = append(*store, requests);
+  const Rig rig(*store);
+  for (; !log.empty(); log.pop_back()) {
+    for (std::uint64_t named = 1; named <= log.size(); ++named) {
+      Sequences expected;
+      for (const std::uint64_t sequence : activeIn(log)) {
+        const auto* rollback = core::actionAs<core::Rollback>(log[sequence - 1].request);
+        if (rollback != nullptr && contains(rollback->entries, named)) {
+          expected.push_back(sequence);
+        }
+      }
+      const HistoryQuery query{.read = {.atSequence = log.size()}, .rollbacksOf = named};
+      ASSERT_EQ(listAll(rig.timeline, query, Order::oldestFirst, 2), expected) << named;
+    }
+  }
+}
+
+TEST(History, ASummaryIsThatOfAScanOfTheNewestEntries) {
+  RandomLog random(2, 4000);
+  const std::unique_ptr<LogStore> store = emptyMazeStore();
+  std::vector<core::EditRequest> requests(3000);
+  std::ranges::generate(requests, [&] { return random.edit(); });
+  requests.push_back({.action = core::Rollback{{{2001, 2100}}}});
+  const std::vector<core::LogEntry> log = append(*store, requests);
+  const Rig rig(*store);
+
+  const EditSummary summary = summarizeEdits(rig.timeline, {.limit = 2501}).value();
+  EXPECT_TRUE(summary.more);
+  EXPECT_EQ(summary.editCount, 2400U);
+  EXPECT_EQ(summary.period.firstMicroseconds, log[500].timeMicroseconds);
+  EXPECT_EQ(summary.period.lastMicroseconds, log[2999].timeMicroseconds);
+  EXPECT_LE(summary.clusters.size(), kMaxSummaryClusters);
+  EXPECT_THAT(summary.brushes, IsEmpty());
+  std::uint64_t countOfBob = 0;
+  for (const std::uint64_t sequence : activeIn(log)) {
+    const core::EditRequest& request = log[sequence - 1].request;
+    if (sequence > 500 && !request.action) {
+      countOfBob += request.author == "bob" ? 1 : 0;
+      ASSERT_TRUE(std::ranges::any_of(summary.clusters, [&](const EditCluster& cluster) {
+        return holds(cluster.box, core::brushBounds(request.brushes.back()));
+      }));
+    }
+  }
+  EXPECT_EQ(summary.authorCount, 4U);
+  EXPECT_EQ(summary.authors.at(0).author, "bob");
+  EXPECT_EQ(summary.authors.at(0).editCount, countOfBob);
+
+  EXPECT_EQ(summarizeEdits(rig.timeline, {.rollback = {{3001, 3001}}})->editCount, 100U);
+  EXPECT_EQ(summarizeEdits(rig.timeline, {.rollback = {{2001, 2001}}})->editCount, 0U);
+  EXPECT_EQ(summarizeEdits(rig.timeline, {.rollback = {{7, 7}}})->brushes, log[6].request.brushes);
+  EXPECT_EQ(previewRollback(rig.timeline, {{.sequences = {{3001, 3001}}}})->restoredCount, 100U);
+  EXPECT_TRUE(failed(summarizeEdits(rig.timeline, {.limit = kMaxSummaryEntries + 1}),
+                     Code::kInvalidArgument, "limit"));
+}
+
+TEST(History, ListsTheNamesThatHoldAText) {
+  const std::unique_ptr<LogStore> store = emptyMazeStore();
+  std::vector<core::EditRequest> requests(600, dig(""));
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    requests[index].author = (index % 2 == 0 ? "Ann-" : "bob-") + std::to_string(1000 + index);
+  }
+  append(*store, requests);
+  const Rig rig(*store);
+  const History& history = rig.timeline.history();
+  EXPECT_THAT(listAuthors(history, "B-1599", "").authors, ElementsAre("bob-1599"));
+  const AuthorPage first = listAuthors(history, "ann", "");
+  const AuthorPage second = listAuthors(history, "ann", first.next.value());
+  EXPECT_EQ(first.authors.size() + second.authors.size(), 300U);
+  EXPECT_FALSE(second.next);
 }
 
 class RandomRollbacks : public testing::TestWithParam<unsigned> {};

@@ -37,6 +37,8 @@ const std::map<std::string, Rule> kRules = {
     {"EditService/PreviewEdit", {std::string("edit { ") + kFill + " }", "edit", "player"}},
     {"EditService/WatchEdits", {"", "log", "automation"}},
     {"EditService/ListEdits", {"", "log", "automation"}},
+    {"EditService/SummarizeEdits", {"", "log", "automation"}},
+    {"EditService/ListAuthors", {"", "log", "automation"}},
     {"TileService/GetTile", {"key { z: 100 }", "view", "viewer"}},
     {"TileService/StreamView", {kView, "view", "viewer"}},
     {"QueryService/QueryDensity", {"positions {}", "view", "viewer"}},

@@ -144,6 +144,7 @@ TEST_F(Sculpting, APrefabIsStoredOnceAndAPlayersPasteOrCopyHoldsNoOre) {
   EXPECT_TRUE(failed(submit(pasteAt(stamp, 500)), Code::kNotFound, "brushes[0].asset"));
   EXPECT_EQ(submit(upload)->receipt().sequence(), 2U);
   EXPECT_TRUE(submit(upload)->receipt().duplicate());
+  EXPECT_EQ(submit(upload)->receipt().asset(), stamp.hash());
   EXPECT_TRUE(hasGold(yieldsOf(pasteAt(stamp, 500))));
 
   become("ada", "player");
@@ -151,6 +152,10 @@ TEST_F(Sculpting, APrefabIsStoredOnceAndAPlayersPasteOrCopyHoldsNoOre) {
   EXPECT_THAT(yieldsOf(pasteAt(stamp, 600)),
               testing::ElementsAre(testing::Field(&core::Yield::material, 0)));
   const core::Stamp seenByPlayer = copy();
+  EXPECT_EQ(submit({.requestId = "known", .action = core::AddAsset{stamp}})->receipt().asset(),
+            stamp.hash());
+  EXPECT_TRUE(failed(submit({.requestId = "new", .action = core::AddAsset{seenByPlayer}}),
+                     Code::kPermissionDenied, "\"upload\""));
   become("root", "admin");
   EXPECT_TRUE(submit({.action = core::AddAsset{seenByPlayer}}).ok());
   EXPECT_FALSE(hasGold(yieldsOf(pasteAt(seenByPlayer, 700))));

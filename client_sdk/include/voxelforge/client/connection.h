@@ -204,6 +204,13 @@ class Connection : public Transport {
   virtual absl::StatusOr<std::vector<std::string>> findAuthors(const std::string& name) = 0;
   /// Erases the name from the store for good, and gives the number of entries that held it.
   virtual absl::StatusOr<std::uint64_t> forgetAuthor(const std::string& author) = 0;
+  /// Reads the newest `limit` entries that match: at most 50,000, and 0 means 10,000.
+  virtual absl::StatusOr<EditSummary> summarizeEdits(const VoxelForgeCore::EditFilter& filter,
+                                                     std::uint32_t limit = 0,
+                                                     const ReadOptions& read = {}) = 0;
+  /// The names in the log that hold some text, in either case. Go on after the last page's `next`.
+  virtual absl::StatusOr<AuthorPage> listAuthors(const std::string& containing,
+                                                 const std::string& afterAuthor = "") = 0;
 };
 
 /// Returns at once: the first call connects, and fails with UNAVAILABLE if it cannot. With options

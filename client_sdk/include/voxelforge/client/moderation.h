@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "VoxelForgeCore/edit_filter.h"
@@ -17,6 +18,8 @@ struct HistoryQuery {
   std::uint32_t pageSize{};
   /// 0 for the first page, and then the last page's `next`.
   std::uint64_t resume{};
+  /// If not 0, only the active rollbacks that name this entry.
+  std::uint64_t rollbacksOf{};
 };
 
 /// It may be short, or even empty, without being the last.
@@ -39,6 +42,37 @@ struct RollbackPreview {
   bool more{};
   /// The state in which they were found.
   std::uint64_t sequence{};
+  /// Of the entries with brushes that it would take out and bring back.
+  std::uint64_t revertedCount{};
+  std::uint64_t restoredCount{};
+};
+
+struct AuthorActivity {
+  std::string author;
+  std::uint64_t editCount{};
+  /// In yield units, of all materials together.
+  std::int64_t dug{};
+  std::int64_t added{};
+  /// Of the latest edit, since the Unix epoch.
+  std::int64_t lastMicroseconds{};
+};
+
+/// Of active entries that have brushes.
+struct EditSummary {
+  std::uint64_t editCount{};
+  /// Older entries match too, and were not read.
+  bool more{};
+  std::uint64_t authorCount{};
+  /// The 100 with the most edits, the busiest first.
+  std::vector<AuthorActivity> authors;
+};
+
+/// It may be empty without being the last.
+struct AuthorPage {
+  /// Sorted.
+  std::vector<std::string> authors;
+  /// Empty on the last page.
+  std::optional<std::string> next;
 };
 
 struct ClaimPage {
