@@ -8,12 +8,11 @@
 #include <httplib.h>
 
 #include <algorithm>
+#include <random>
 
-#include "VoxelForgeCore/stamp.h"
 #include "server/http/console_tiles.h"
 #include "server/http/grpc_web.h"
 #include "server/http/gzip.h"
-#include "voxelforge/v1/edits.pb.h"
 
 namespace voxelforge::server {
 namespace {
@@ -22,8 +21,6 @@ using namespace std::chrono_literals;
 
 constexpr const char* kViewHeader = "Voxelforge-View";
 constexpr const char* kWorldErrorHeader = "Voxelforge-World-Error";
-constexpr const char* kAssetHeader = "Voxelforge-Asset";
-constexpr const char* kSubmitMethod = "/voxelforge.v1.EditService/SubmitEdit";
 constexpr const char* kPreviewMethod = "/voxelforge.v1.EditService/PreviewEdit";
 constexpr const char* kViewMethod = "/voxelforge.v1.TileService/StreamView";
 constexpr const char* kInfoMethod = "/voxelforge.v1.WorldService/GetWorldInfo";
@@ -40,18 +37,6 @@ bool isUnaryMethod(const std::string& path) {
 std::string randomViewId() {
   std::random_device random;
   return absl::StrCat(random(), "-", random(), "-", random(), "-", random());
-}
-
-/// Names the stamp that a SubmitEditRequest uploads, if any, since a browser has no XXH3.
-void nameAsset(const std::string& request, httplib::Response& response) {
-  v1::SubmitEditRequest message;
-  if (!message.ParseFromString(request) || !message.edit().has_asset()) {
-    return;
-  }
-  std::string error;
-  if (const auto stamp = VoxelForgeCore::Stamp::fromBytes(message.edit().asset(), error)) {
-    response.set_header(kAssetHeader, absl::StrCat(stamp->hash()));
-  }
 }
 
 /// Passes on the view's next event, and returns whether the browser took it. `gzip` may be null.
@@ -148,12 +133,6 @@ absl::Status Gateway::callOnce(const Incoming& incoming, httplib::Response& resp
     event = call.next(kUnaryPatience);
   }
   const auto* status = std::get_if<absl::Status>(&event);
-  // A token that may not upload can still paste what the world has. A stranger's bytes are not
-  // parsed.
-  if (incoming.method == kSubmitMethod && status != nullptr &&
-      (status->ok() || absl::IsPermissionDenied(*status))) {
-    nameAsset(incoming.message, response);
-  }
   if (status == nullptr || !status->ok()) {
     return status ? *status : absl::DeadlineExceededError("the call took over a minute");
   }

@@ -1,5 +1,7 @@
 # Each file runs a real server. The browser draws in software, which keeps every core busy.
-foreach(name browser building ghost prefabs sculpting tiles tokens)
+# scripts/release-check runs deployments.test.ts.
+set(in_browser access browser building desk prefabs sculpting tokens window)
+foreach(name ghost tiles ${in_browser})
   add_test(NAME Console.${name}
            COMMAND ${NODE_PROGRAM} --import tsx tests/console/${name}.test.ts
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -8,5 +10,5 @@ foreach(name browser building ghost prefabs sculpting tiles tokens)
     PROPERTIES LABELS console ENVIRONMENT
                "VOXELFORGE_BINARY=$<TARGET_FILE:voxelforge>;TSX_TSCONFIG_PATH=tests/console/tsconfig.json")
 endforeach()
-set_tests_properties(Console.browser Console.building Console.prefabs Console.sculpting
-                     Console.tokens PROPERTIES PROCESSORS 2 TIMEOUT 900)
+list(TRANSFORM in_browser PREPEND Console.)
+set_tests_properties(${in_browser} PROPERTIES PROCESSORS 2 TIMEOUT 900)

@@ -8,9 +8,9 @@ import os from "node:os";
 import { after, test } from "node:test";
 import { launchBrowser, settled } from "./support/browser";
 import { ConsolePage, smallWindow } from "./support/console_page";
+import { markup } from "./support/crowd";
 import { Server } from "./support/server";
 
-const markup = `<img src=x onerror="alert(1)">`;
 const world = {
   schema_version: 1,
   name: `World ${markup}`,
@@ -107,9 +107,9 @@ test("a rollback previews a filter, takes out exactly that, and can be undone", 
   const brushes = [{ shape: "sphere", operation: "carve", a: [900, 0, -250], radius: 3 }];
   server.edit({ author: markup, brushes });
   const edited = await first.terrain("Live · 4 edits");
-  await first.page.getByLabel("Author").fill("console");
+  await first.page.getByRole("searchbox", { name: "Author" }).fill("console");
   await first.page.locator("#entries li", { hasText: "#4" }).waitFor({ state: "detached" });
-  await first.button("Roll back all that match").click();
+  await first.button("Roll back all").click();
   await first.shows("dialog[open]", /Roll back 3 edits\?.*Puts back/s);
   assert.equal(server.log().length, 4);
 
@@ -118,7 +118,7 @@ test("a rollback previews a filter, takes out exactly that, and can be undone", 
   assert.equal(await first.terrain("Live · 5 edits"), unedited);
   await first.shows("#entries .rolled-back", "#1");
   await first.button("Undo edit 5").click();
-  await first.button(/^Roll back$/).click();
+  await first.button(/^Restore$/).click();
   assert.equal(await first.terrain("Live · 6 edits"), edited);
 });
 
@@ -129,8 +129,8 @@ test("a broken route is listed and drawn, and names stay text", async () => {
     [60, 40, -187],
   ];
   server.edit({ route: { add: { id: `Route ${markup}`, waypoints } } });
-  await first.page.getByLabel("Author").fill("");
-  await first.shows("#entries .name", markup);
+  await first.page.getByRole("searchbox", { name: "Author" }).fill("");
+  await first.shows("#entries .author", markup);
   await first.shows("#entries .detail", `Because ${markup}`);
   await first.shows("h1", `World ${markup}`);
   await first.shows(".stratum", `Upper ${markup}`);

@@ -123,7 +123,7 @@ test("the gradual tools go on while they are held, and each hold is one stroke",
     await page.mouse.up();
     assert.equal(Math.sign(heightOf() - before), sign, deed);
     await page.keyboard.press("Control+z");
-    await user.shows("#entries li:first-child", /Rolled back \d+ edits/);
+    await user.shows("#entries li:first-child", /Rolled back \d+ entries/);
     assert.equal(heightOf(), before);
     await settled(page, `Live · ${server.log().length} edits`);
   }

@@ -26,21 +26,16 @@ function tokenFor(author: string, role: string, ...more: string[]): string {
   return voxelforge(["token", ...secret, ...world, "--author", author, "--role", role, ...more]);
 }
 
-async function enter(token: string): Promise<void> {
-  await page.locator("#token").fill(token);
-  await user.button("Connect").click();
-}
-
 async function become(author: string, ...more: string[]): Promise<void> {
   await page.locator("#account").click();
-  await enter(tokenFor(author, "player", ...more));
+  await user.signIn(tokenFor(author, "player", ...more));
   await user.shows("#account", author);
 }
 
 test("a token decides what is offered, and outlasts a restart of the server", async () => {
-  await enter("forged");
+  await user.signIn("forged");
   await user.shows("#token-problem", /token/i);
-  await enter(tokenFor("a-viewer", "viewer"));
+  await user.signIn(tokenFor("a-viewer", "viewer"));
   unedited = await user.terrain("Live · 0 edits");
   await user.shows("#entries", "needs a token with the log scope");
   assert.ok(await user.button(/^Dig/).isDisabled());
@@ -48,7 +43,7 @@ test("a token decides what is offered, and outlasts a restart of the server", as
 
   await user.button("a-viewer").click();
   const token = tokenFor("a-player", "player", "--scope", "undo");
-  await enter(` Bearer ${token} `);
+  await user.signIn(` Bearer ${token} `);
   await user.shows("#account", "a-player");
   await server.stop();
   await user.shows("#status", "Reconnecting");

@@ -1,6 +1,6 @@
 // Where the camera is. The address bar follows it, so a link leads to the same view.
 import { computed, signal } from "@preact/signals-core";
-import { MathUtils, Vector3 } from "three";
+import { type Box3, MathUtils, Vector3 } from "three";
 import type { Stratum } from "#v1/world";
 import type { Session } from "./link/session";
 import { directionOf, type Heading } from "./space";
@@ -65,8 +65,9 @@ export class Place {
     const write = coalesced(() => {
       this.writeAddress();
     }, 500);
-    this.pose.subscribe(write);
-    this.chosenLodCount.subscribe(write);
+    for (const input of [this.pose, this.chosenLodCount, session.past]) {
+      input.subscribe(write);
+    }
   }
 
   move({ position, yaw, pitch }: Pose): void {
@@ -77,12 +78,46 @@ export class Place {
     };
   }
 
-  /** Brings a point into view at a distance, looking a little down on it, and along a way if given. */
-  lookAt(point: Vector3, distanceVoxels: number, way?: Vector3): void {
+  /** Moves, and leaves the old view in the browser's history, so that Back returns to it. */
+  jump(pose: Pose): void {
+    const before = this.link();
+    const hadPose = this.pose.value !== undefined;
+    this.writeAddress();
+    this.move(pose);
+    if (hadPose && this.link() !== before) {
+      history.pushState(null, "", this.link());
+    }
+  }
+
+  /** Looks a little down on a point from a distance, and along a way if given. */
+  poseToward(point: Vector3, distanceVoxels: number, way?: Vector3): Pose {
     const yaw = way ? MathUtils.radToDeg(Math.atan2(way.y, way.x)) : this.pose.value?.yaw;
-    const heading = { yaw: yaw ?? 0, pitch: -20 };
-    const position = directionOf(heading).multiplyScalar(-distanceVoxels).add(point);
-    this.move({ position, ...heading });
+    const heading = { yaw: yaw ?? 0, pitch: way ? -20 : -35 };
+    return {
+      position: directionOf(heading).multiplyScalar(-distanceVoxels).add(point),
+      ...heading,
+    };
+  }
+
+  /** From far enough to see the whole of a box, as far as the view reaches. */
+  poseToSee(box: Box3): Pose {
+    const reach = reachVoxels(this.lodCount.value, this.session.world.value?.radiusTiles ?? 2);
+    const distance = Math.min(8 + 1.1 * box.getSize(new Vector3()).length(), 0.7 * reach);
+    return this.poseToward(box.getCenter(new Vector3()), distance);
+  }
+
+  /** The address of this view. It holds no token. */
+  link(): string {
+    const pose = this.pose.value;
+    if (!pose) {
+      return location.href;
+    }
+    const short = (value: number): number => Number(value.toFixed(1));
+    const camera = pose.position.toArray().map(short).join();
+    const levels = this.chosenLodCount.value ? `&levels=${this.chosenLodCount.value}` : "";
+    const past = this.session.past.value === undefined ? "" : `&at=${this.session.past.value}`;
+    const hash = `#camera=${camera}&yaw=${short(pose.yaw)}&pitch=${short(pose.pitch)}${levels}${past}`;
+    return new URL(hash, location.href).href;
   }
 
   private readAddress(): void {
@@ -93,19 +128,17 @@ export class Place {
     );
     const isLodCount = Number.isInteger(levels) && levels >= 1 && levels <= maxLodCount;
     this.chosenLodCount.value = isLodCount ? levels : undefined;
+    const past = parameters.get("at") ?? "";
+    this.session.showPast(/^\d{1,18}$/.test(past) ? BigInt(past) : undefined);
     if (camera.length === 3 && [...camera, yaw, pitch].every(Number.isFinite)) {
       this.move({ position: new Vector3().fromArray(camera), yaw, pitch });
     }
   }
 
+  /** Until the server has taken a token, the address keeps what it asks for. */
   private writeAddress(): void {
-    const pose = this.pose.value;
-    if (pose) {
-      const short = (value: number): number => Number(value.toFixed(1));
-      const camera = pose.position.toArray().map(short).join();
-      const levels = this.chosenLodCount.value ? `&levels=${this.chosenLodCount.value}` : "";
-      const hash = `#camera=${camera}&yaw=${short(pose.yaw)}&pitch=${short(pose.pitch)}${levels}`;
-      history.replaceState(null, "", hash);
+    if (this.session.world.value) {
+      history.replaceState(null, "", this.link());
     }
   }
 }

@@ -1,6 +1,6 @@
 // Points and turns, in voxels and degrees with Z up.
-import { Euler, MathUtils, Vector3 } from "three";
-import type { Vec3 } from "#v1/types";
+import { Box3, Euler, MathUtils, Vector3 } from "three";
+import type { Box, Vec3 } from "#v1/types";
 
 /** In degrees. Yaw turns from +x toward +y, and pitch is positive upward. */
 export interface Heading {
@@ -8,15 +8,27 @@ export interface Heading {
   pitch: number;
 }
 
+/** As a message takes it. */
+type Point = Record<"x" | "y" | "z", number>;
+
 export const metresPerVoxel = 0.25;
+/** Over the floor, for someone who stands. */
+export const eyeVoxels = 6.5;
 
 export function toVector(point: Vec3 | undefined): Vector3 {
   return new Vector3(point?.x, point?.y, point?.z);
 }
 
-/** For a message. */
-export function toPoint({ x, y, z }: Vector3): { x: number; y: number; z: number } {
+export function toPoint({ x, y, z }: Vector3): Point {
   return { x, y, z };
+}
+
+export function toBox(box: Box | undefined): Box3 {
+  return new Box3(toVector(box?.low), toVector(box?.high));
+}
+
+export function toBoxMessage({ min, max }: Box3): { low: Point; high: Point } {
+  return { low: toPoint(min), high: toPoint(max) };
 }
 
 export function directionOf({ yaw, pitch }: Heading): Vector3 {

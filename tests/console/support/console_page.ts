@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { BrowserContext, Locator, Page } from "playwright-core";
 import { MathUtils, PerspectiveCamera, Vector3 } from "three";
-import { patienceMilliseconds, settled } from "./browser";
+import { eventually, patienceMilliseconds, settled } from "./browser";
 
 /** Few pixels, since they are drawn in software, in a window that has room for the panels. */
 export const smallWindow = {
@@ -9,6 +9,8 @@ export const smallWindow = {
   deviceScaleFactor: 0.25,
   reducedMotion: "reduce",
 } as const;
+
+export type Pixel = Record<"red" | "green" | "blue", number>;
 
 /** A console as its user meets it. */
 export class ConsolePage {
@@ -53,11 +55,66 @@ export class ConsolePage {
   /** A hash of the pixels in the middle of the view, once the status is as given. */
   async terrain(status: string): Promise<string> {
     await settled(this.page, status);
+    return createHash("sha1")
+      .update(await this.picture())
+      .digest("hex");
+  }
+
+  /** Of those in the middle of the view. The browser decodes the picture. */
+  async countPixels(matches: (pixel: Pixel) => boolean): Promise<number> {
+    await this.page.evaluate("new Promise(requestAnimationFrame)");
+    const bytes = await this.page.evaluate(
+      async (png) => {
+        const image = await createImageBitmap(new Blob([new Uint8Array(png)]));
+        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        pen?.drawImage(image, 0, 0);
+        return [...(pen?.getImageData(0, 0, image.width, image.height).data ?? [])];
+      },
+      [...(await this.picture())],
+    );
+    const isMatch = (red: number, index: number): boolean =>
+      index % 4 === 0 && matches({ red, green: bytes[index + 1], blue: bytes[index + 2] });
+    return bytes.filter(isMatch).length;
+  }
+
+  private picture(): Promise<Buffer> {
     const [x, y] = this.middle;
     // No card, nor the shadow of one, reaches here.
-    const clip = { x: x - 200, y: y - 140, width: 340, height: 220 };
-    const picture = await this.page.screenshot({ clip });
-    return createHash("sha1").update(picture).digest("hex");
+    return this.page.screenshot({ clip: { x: x - 200, y: y - 140, width: 340, height: 220 } });
+  }
+
+  /** Takes the pointer off the panels, which lets their lists move. */
+  async lookAway(): Promise<void> {
+    await this.page.mouse.move(2, 2);
+  }
+
+  async openPanel(name: string): Promise<void> {
+    const tab = this.page.locator(".tabs button", { hasText: name });
+    if ((await tab.getAttribute("aria-pressed")) !== "true") {
+      await tab.click();
+    }
+  }
+
+  async signIn(token: string): Promise<void> {
+    await this.page.locator("#token").fill(token);
+    await this.button("Connect").click();
+  }
+
+  /** Confirms the open dialog, and gives the sequence of the entry that it made. */
+  async confirm(verb: string): Promise<number> {
+    const dialog = this.page.locator("#confirmation");
+    await dialog.getByRole("button", { name: verb, exact: true }).click();
+    await dialog.waitFor({ state: "hidden" });
+    return Number(/#(\d+)/.exec((await this.page.locator("#toast").textContent()) ?? "")?.[1]);
+  }
+
+  /** What the console has just copied. */
+  async clipboard(): Promise<string> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    const text = (): Promise<string> => this.page.evaluate(() => navigator.clipboard.readText());
+    const toast = this.page.locator("#toast");
+    await eventually(async () => (await toast.textContent()) === `Copied ${await text()}`);
+    return text();
   }
 
   /** Presses the buttons that have these names, or for a tool this name and its key. */

@@ -25,7 +25,7 @@ const streaming = { lod_count: 1, radius: 2 };
 const strata = [{ archetype: "flat_plain" }];
 fs.writeFileSync(worldFile, JSON.stringify({ schema_version: 1, seed: 1337, streaming, strata }));
 
-const browser = await launchBrowser();
+export const browser = await launchBrowser();
 export const context = await browser.newContext({
   ...smallWindow,
   deviceScaleFactor: 0.2,

@@ -115,11 +115,9 @@ export class Brush {
   /** Why the tool cannot be used now, or empty. */
   obstacleTo(tool: ToolName): string {
     if (tools[tool].operation === undefined) {
-      return "";
+      return tool === "copy" ? this.session.obstacleTo("Copying", "view") : "";
     }
-    if (!this.session.allows("edit")) {
-      return "Editing needs a token with the edit scope.";
-    }
-    return this.session.past.value === undefined ? "" : "The past cannot be edited.";
+    const inPast = this.session.past.value === undefined ? "" : "The past cannot be edited.";
+    return this.session.obstacleTo("Editing", "edit") || inPast;
   }
 }

@@ -2,8 +2,11 @@ import { Vector3 } from "three";
 import type { Place } from "../place";
 import type { Stage } from "../scene/stage";
 import { directionOf } from "../space";
+import { formatPoint } from "../ui/format";
+import { copyText } from "../ui/notices";
 import type { Brush } from "./brush";
 import type { Editor } from "./editor";
+import type { Probe } from "./probe";
 import { toolNames } from "./tools";
 
 /** By the key's place on the keyboard, so that they lie together in every layout. */
@@ -24,7 +27,7 @@ const easeSeconds = 0.09;
 
 /** Whether the key belongs to a form. */
 function isForForm({ code, target }: KeyboardEvent): boolean {
-  const inputs = code.startsWith("Arrow") ? "input" : "input:is([type=search], [type=number])";
+  const inputs = code.startsWith("Arrow") ? "input" : "input:not([type=range], [type=checkbox])";
   return target instanceof Element && target.closest(`dialog, select, ${inputs}`) !== null;
 }
 
@@ -79,7 +82,13 @@ class Flight {
   };
 }
 
-export function listenToKeyboard(place: Place, brush: Brush, editor: Editor, stage: Stage): void {
+export function listenToKeyboard(
+  place: Place,
+  brush: Brush,
+  editor: Editor,
+  stage: Stage,
+  probe: Probe,
+): void {
   const flight = new Flight(place);
   addEventListener("keydown", (event) => {
     flight.isHurried = event.shiftKey;
@@ -105,6 +114,8 @@ export function listenToKeyboard(place: Place, brush: Brush, editor: Editor, sta
       editor.toggleHeightLock();
     } else if (event.code === "KeyL" && !event.repeat) {
       stage.hasLamp.value = !stage.hasLamp.value;
+    } else if (event.code === "KeyC" && probe.ground.value) {
+      void copyText(formatPoint(probe.ground.value));
     }
   });
   addEventListener("keyup", (event) => {

@@ -2,19 +2,32 @@ import { effect } from "@preact/signals-core";
 import { Vector2 } from "three";
 import type { Place } from "../place";
 import { directionOf } from "../space";
+import { showNotice } from "../ui/notices";
 import type { Brush } from "./brush";
 import type { Editor } from "./editor";
+import { Fingers } from "./fingers";
+import type { Probe } from "./probe";
 
 const degreesPerPixel = 0.16;
 const voxelsPerWheelPixel = 0.12;
 const wheelPixelsPerStep = 100;
 const doubleClickMilliseconds = 500;
 const doubleClickPixels = 4;
+/** A press that strays further than this is a drag. */
+const clickPixels = 6;
+/** A finger waits this long for a second one before it uses the tool. */
+const secondFingerMilliseconds = 200;
 
-/** The mouse, a pen or a finger on the canvas: it turns the camera, or uses the tool. */
+/** The mouse, a pen or a finger on the canvas: it turns the camera, picks a spot or uses the tool. */
 export class Pointer {
   /** Its last place in pixels, while it turns the camera. */
   private grip?: Vector2;
+  /** A press with no tool in hand, for as long as it may yet be a click. */
+  private click?: PointerEvent;
+  /** A finger with a tool that has yet to be used. */
+  private touch?: PointerEvent;
+  private readonly fingers: Fingers;
+  private hasBeenTouched = false;
   /** The last press that was not on the canvas. */
   private pressOnCard?: PointerEvent;
   /** What the wheel has turned since it last changed a size. */
@@ -25,7 +38,9 @@ export class Pointer {
     private readonly place: Place,
     private readonly brush: Brush,
     private readonly editor: Editor,
+    private readonly probe: Probe,
   ) {
+    this.fingers = new Fingers(place);
     addEventListener("pointerdown", (event) => {
       if (event.target === canvas) {
         this.onDown(event);
@@ -34,15 +49,13 @@ export class Pointer {
       }
     });
     canvas.addEventListener("pointermove", this.onMove);
-    canvas.addEventListener("pointerup", () => {
-      editor.release();
-    });
-    canvas.addEventListener("lostpointercapture", () => {
-      this.grip = undefined;
-      editor.cancel();
+    canvas.addEventListener("pointerup", this.onUp);
+    canvas.addEventListener("lostpointercapture", (event) => {
+      this.fingers.remove(event);
+      this.letGo();
     });
     canvas.addEventListener("pointerleave", () => {
-      editor.moveTo(undefined);
+      this.hover(undefined);
     });
     canvas.addEventListener("wheel", this.onWheel, { passive: false });
     canvas.addEventListener("contextmenu", (event) => {
@@ -68,12 +81,46 @@ export class Pointer {
     );
   }
 
+  private hover(point: Vector2 | undefined): void {
+    this.editor.moveTo(point);
+    this.probe.moveTo(point);
+  }
+
+  private letGo(): void {
+    this.grip = this.click = this.touch = undefined;
+    this.editor.cancel();
+  }
+
+  private pressWithFinger(): void {
+    if (this.touch) {
+      this.editor.press(this.pointOf(this.touch));
+      this.touch = undefined;
+    }
+  }
+
   private onDown(event: PointerEvent): void {
     this.canvas.setPointerCapture(event.pointerId);
-    if (event.button !== 0 || this.brush.uses("fly")) {
+    const isFinger = event.pointerType === "touch";
+    if (isFinger) {
+      this.fingers.add(event);
+      if (!this.hasBeenTouched) {
+        this.hasBeenTouched = true;
+        showNotice("Drag to look around. Pinch or slide with two fingers to fly.");
+      }
+    }
+    const isMeant = event.button === 0 && event.isPrimary && !this.wasMeantForCard(event);
+    if (this.fingers.count > 1) {
+      this.letGo();
+    } else if (event.button !== 0 || this.brush.uses("fly")) {
       this.grip = new Vector2(event.clientX, event.clientY);
+      this.click = isMeant ? event : undefined;
       this.editor.moveTo(undefined);
-    } else if (event.isPrimary && !this.wasMeantForCard(event)) {
+    } else if (isMeant && isFinger) {
+      this.touch = event;
+      setTimeout(() => {
+        this.pressWithFinger();
+      }, secondFingerMilliseconds);
+    } else if (isMeant) {
       this.editor.press(this.pointOf(event));
     }
   }
@@ -81,14 +128,33 @@ export class Pointer {
   private readonly onMove = (event: PointerEvent): void => {
     const { clientX, clientY } = event;
     const pose = this.place.pose.value;
+    this.fingers.move(event);
+    const { click } = this;
+    if (click && Math.hypot(clientX - click.clientX, clientY - click.clientY) <= clickPixels) {
+      return;
+    }
+    this.click = undefined;
     if (this.grip && pose) {
       const yaw = pose.yaw - (clientX - this.grip.x) * degreesPerPixel;
       const pitch = pose.pitch - (clientY - this.grip.y) * degreesPerPixel;
       this.place.move({ ...pose, yaw, pitch });
       this.grip.set(clientX, clientY);
-    } else if (event.isPrimary) {
+      this.probe.moveTo(undefined);
+    } else if (event.isPrimary && this.fingers.count < 2) {
+      this.hover(this.pointOf(event));
+    }
+  };
+
+  private readonly onUp = (event: PointerEvent): void => {
+    if (this.click) {
+      this.probe.click(this.pointOf(this.click));
+    }
+    if (this.touch) {
+      this.pressWithFinger();
       this.editor.moveTo(this.pointOf(event));
     }
+    this.editor.release();
+    this.probe.moveTo(this.pointOf(event));
   };
 
   private readonly onWheel = (event: WheelEvent): void => {

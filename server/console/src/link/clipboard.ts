@@ -1,9 +1,9 @@
-import { Code, ConnectError } from "@connectrpc/connect";
 import { batch, signal } from "@preact/signals-core";
 import { type Box3, Vector3 } from "three";
-import { toPoint } from "../space";
+import { toBoxMessage } from "../space";
 import { api } from "./api";
-import { submit } from "./edits";
+import { Failure, retried } from "./failures";
+import type { Outbox } from "./outbox";
 import type { Session } from "./session";
 
 /** What a paste needs to know of a prefab. Lengths are in voxels. */
@@ -14,7 +14,6 @@ export interface Asset {
   anchorHeight: number;
 }
 
-const assetHeader = "Voxelforge-Asset";
 const stampHeaderBytes = 18;
 const mostStampBytes = 1 << 20;
 
@@ -34,46 +33,38 @@ export class Clipboard {
   /** Set once it can be pasted. */
   readonly asset = signal<Asset | undefined>();
 
-  constructor(private readonly session: Session) {
+  constructor(
+    private readonly session: Session,
+    private readonly outbox: Outbox,
+  ) {
     session.logNumber.subscribe(() => (this.asset.value = undefined));
   }
 
-  async copy({ min, max }: Box3): Promise<void> {
-    const box = { low: toPoint(min), high: toPoint(max) };
-    const read = { atSequence: this.session.past.value };
-    this.hold((await api.queries.copyTerrain({ box, read })).stamp);
+  async copy(box: Box3): Promise<void> {
+    const request = { box: toBoxMessage(box), read: this.session.shown };
+    this.hold((await retried(() => api.queries.copyTerrain(request))).stamp);
   }
 
   /** Throws if the file is plainly no prefab. The server checks the rest when it is uploaded. */
   async load(file: File): Promise<void> {
     const hasSize = file.size >= stampHeaderBytes && file.size <= mostStampBytes;
     if (!hasSize || (await file.slice(0, 3).text()) !== "VFS") {
-      const message = `the file ${file.name} is not a prefab, which is a stamp of at most 1 MiB`;
-      throw new ConnectError(message, Code.InvalidArgument);
+      throw new Failure(
+        `The file ${file.name} is not a prefab, which is a stamp of at most 1 MiB.`,
+      );
     }
     this.hold(new Uint8Array(await file.arrayBuffer()));
   }
 
-  /** Makes the prefab an asset of the world, unless it is one. */
+  /** Makes the prefab an asset of the world. That needs no scope if it is one already. */
   async upload(): Promise<void> {
     const stamp = this.stamp.value;
     if (!stamp || this.asset.value) {
       return;
     }
-    let headers = new Headers();
-    try {
-      await submit(this.session, { case: "asset", value: stamp }, (given) => (headers = given));
-    } catch (error) {
-      // Whoever may not upload can still paste what the world has.
-      const { code, metadata } = ConnectError.from(error);
-      if (code !== Code.PermissionDenied || this.session.allows("upload")) {
-        throw error;
-      }
-      headers = metadata;
-    }
+    const { asset: hash } = await this.outbox.submit({ case: "asset", value: stamp });
     if (this.stamp.value === stamp) {
       const [low, high] = cornersOf(stamp);
-      const hash = BigInt(headers.get(assetHeader) ?? 0);
       this.asset.value = { hash, anchorHeight: -low.z, halfExtents: high.max(low.negate()) };
     }
   }

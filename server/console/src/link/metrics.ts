@@ -19,6 +19,12 @@ export class Scrape {
     return new Scrape(await response.text(), performance.now() / 1000);
   }
 
+  /** The names of the metrics that only rise. */
+  get counters(): string[] {
+    const names = new Set(this.samples.map(({ name }) => name));
+    return [...names].filter((name) => /_(total|seconds_count|seconds_sum)$/.test(name));
+  }
+
   /** Adds up the series of a metric, named without its prefix, that have a label such as `a="b"`. */
   sum(name: string, label = ""): number {
     return this.samples
@@ -29,16 +35,18 @@ export class Scrape {
 
 /** What happened between two readings. */
 export class Interval {
+  private readonly isUnbroken: boolean;
+
   constructor(
     private readonly before: Scrape,
     readonly now: Scrape,
-  ) {}
+  ) {
+    this.isUnbroken = before.counters.every((name) => now.sum(name) >= before.sum(name));
+  }
 
-  /** A counter that fell was reset by a restart. */
+  /** NaN across a restart, or between two nodes: their counters have nothing in common. */
   increase(name: string, label = ""): number {
-    const value = this.now.sum(name, label);
-    const earlier = this.before.sum(name, label);
-    return value < earlier ? value : value - earlier;
+    return this.isUnbroken ? this.now.sum(name, label) - this.before.sum(name, label) : NaN;
   }
 
   rate(name: string, label = ""): number {

@@ -5,8 +5,9 @@ import { TileEncoding } from "#v1/tiles";
 import type { Yield } from "#v1/types";
 import type { Terrain } from "../scene/terrain";
 import { coalesced } from "../timing";
-import { api, codeOf, explain, isTransient } from "./api";
-import { authorOf } from "./edits";
+import { api } from "./api";
+import { codeOf, explain, isTransient } from "./failures";
+import { authorOf } from "./outbox";
 import type { Session } from "./session";
 
 export type Outcome = { yields: Yield[]; refusal?: never } | { refusal: string };

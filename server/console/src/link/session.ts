@@ -1,7 +1,7 @@
 import { equals } from "@bufbuild/protobuf";
 import { Code } from "@connectrpc/connect";
-import { batch, signal } from "@preact/signals-core";
-import { Box3 } from "three";
+import { batch, computed, signal } from "@preact/signals-core";
+import type { Box3 } from "three";
 import type { Cursor } from "#v1/types";
 import {
   type GetWorldInfoResponse,
@@ -9,13 +9,23 @@ import {
   type Material,
   type Stratum,
 } from "#v1/world";
-import { toVector } from "../space";
+import { toBox } from "../space";
 import { poll } from "../timing";
-import { api, codeOf, explain, token } from "./api";
+import { api, token } from "./api";
+import { codeOf, explain } from "./failures";
 
 /** The scopes that the console uses. docs/access.md describes them. */
 export type Scope =
-  "view" | "past" | "log" | "edit" | "any_material" | "preview" | "upload" | "undo" | "rollback";
+  | "view"
+  | "past"
+  | "log"
+  | "edit"
+  | "any_material"
+  | "preview"
+  | "upload"
+  | "undo"
+  | "rollback"
+  | "moderate";
 
 export interface World {
   id: bigint;
@@ -34,11 +44,19 @@ export interface World {
 }
 
 export interface Link {
-  state: "connecting" | "online" | "offline" | "locked";
+  /** It is `locked` without a good token, and `barred` with one that the server turns away. */
+  state: "connecting" | "online" | "offline" | "locked" | "barred";
   reason?: string;
 }
 
 type LogPlace = Pick<Cursor, "sequence" | "chain">;
+
+/** An answer that takes this long is worth telling of. */
+const lateSeconds = 2;
+
+function steadyMicroseconds(): bigint {
+  return BigInt(Math.round(1000 * performance.now()));
+}
 
 function toWorld({ identity, configuration, access }: GetWorldInfoResponse): World {
   return {
@@ -51,7 +69,7 @@ function toWorld({ identity, configuration, access }: GetWorldInfoResponse): Wor
     author: access?.author ?? "",
     scopes: access?.scopes ?? [],
     limits: access?.limits ?? {},
-    area: access?.area && new Box3(toVector(access.area.low), toVector(access.area.high)),
+    area: access?.area && toBox(access.area),
   };
 }
 
@@ -61,20 +79,33 @@ function toWorld({ identity, configuration, access }: GetWorldInfoResponse): Wor
  */
 export class Session {
   readonly link = signal<Link>({ state: "connecting" });
-  /** Replaced only when the world, its settings or the token's rights change. */
+  readonly isOnline = computed(() => this.link.value.state === "online");
+  /** For how long the server has kept a call waiting, or 0 if it answers promptly. */
+  readonly silentSeconds = signal(0);
+  /**
+   * Replaced only when the world, its settings or the token's rights change. It is absent while the
+   * server refuses the token.
+   */
   readonly world = signal<World | undefined>();
   /** Rises when the server turns out to have another log: another world's, or a restored one. */
   readonly logNumber = signal(0);
   /** The newest entry known. */
   readonly head = signal(0n);
+  /** Changes with the log and the token's rights. What was read before may then not be shown. */
+  readonly viewer = computed(() => {
+    const { author, scopes } = this.world.value ?? {};
+    return JSON.stringify([this.logNumber.value, author, scopes]);
+  });
+  /** Of the last token that the server took. It outlasts that token's expiry. */
+  readonly lastAuthor = signal("");
   /** The past state being shown, if any. */
-  readonly past = signal<bigint | undefined>();
+  readonly past = computed(() => (this.allows("past") ? this.wantedPast.value : undefined));
   /** Why `serve --dev` is not serving the world file as it was last saved. */
   readonly worldError = signal("");
 
-  /** The server's clock when it last answered, since the Unix epoch. */
-  timeMicroseconds = 0n;
-
+  private readonly wantedPast = signal<bigint | undefined>();
+  /** The server's clock, less this page's steady one. */
+  private clockOffsetMicroseconds = 0n;
   private lastInfo?: GetWorldInfoResponse;
   /** At `head`. */
   private cursor?: LogPlace;
@@ -87,6 +118,39 @@ export class Session {
     return this.world.value?.scopes.includes(scope) ?? false;
   }
 
+  /** Why something such as `Banning` cannot be done, or empty. */
+  obstacleTo(subject: string, ...scopes: Scope[]): string {
+    const missing = scopes.find((scope) => !this.allows(scope));
+    return missing ? `${subject} needs a token with the ${missing} scope.` : "";
+  }
+
+  obstacleToModerate(subject: string): string {
+    const inArea = this.world.value?.area ? `${subject} needs a token with no area.` : "";
+    return this.obstacleTo(subject, "moderate") || inArea;
+  }
+
+  /** By the server's clock, since the Unix epoch. */
+  get nowMicroseconds(): bigint {
+    return steadyMicroseconds() + this.clockOffsetMicroseconds;
+  }
+
+  /** For a read of the live world, which a node that lags behind this page will refuse. */
+  get newest(): { minSequence: bigint } {
+    return { minSequence: this.head.peek() };
+  }
+
+  /** For a read of the state that is shown. */
+  get shown(): { atSequence?: bigint; minSequence: bigint } {
+    const atSequence = this.past.peek();
+    return atSequence === undefined ? this.newest : { atSequence, minSequence: atSequence };
+  }
+
+  /** Shows the world after an entry, or with none the live world. */
+  showPast(sequence: bigint | undefined): void {
+    const isBeyondLog = this.lastInfo && sequence !== undefined && sequence > this.head.peek();
+    this.wantedPast.value = isBeyondLog ? undefined : sequence;
+  }
+
   /** Notes an entry that a view or a receipt has told of. */
   witness(place: LogPlace | undefined): void {
     if (place && (!this.cursor || place.sequence > this.cursor.sequence)) {
@@ -96,15 +160,35 @@ export class Session {
   }
 
   private async refresh(): Promise<void> {
+    let seconds = 0;
+    const timer = setInterval(() => {
+      this.silentSeconds.value = ++seconds >= lateSeconds ? seconds : 0;
+    }, 1000);
     try {
       const { info, isRestored } = await this.ask();
       batch(() => {
         this.take(info, isRestored);
       });
     } catch (error) {
-      const isRefused = [Code.Unauthenticated, Code.PermissionDenied].includes(codeOf(error));
-      this.setLink({ state: isRefused ? "locked" : "offline", reason: explain(error) });
+      batch(() => {
+        this.fail(error);
+      });
     }
+    clearInterval(timer);
+    this.silentSeconds.value = 0;
+  }
+
+  private fail(error: unknown): void {
+    const refusals: Partial<Record<Code, Link["state"]>> = {
+      [Code.Unauthenticated]: "locked",
+      [Code.PermissionDenied]: "barred",
+    };
+    const state = refusals[codeOf(error)];
+    if (state && this.world.value) {
+      this.world.value = undefined;
+      this.wantedPast.value = undefined;
+    }
+    this.setLink({ state: state ?? "offline", reason: explain(error) });
   }
 
   /** A shorter log proves nothing: only the server can tell a restore from lagging its store. */
@@ -126,24 +210,25 @@ export class Session {
   }
 
   private take(info: GetWorldInfoResponse, isRestored: boolean): void {
-    const isOtherLog = isRestored || info.identity?.worldId !== this.world.value?.id;
+    const { lastInfo } = this;
+    const isOtherLog = isRestored || info.identity?.worldId !== lastInfo?.identity?.worldId;
     if (isOtherLog) {
       this.logNumber.value++;
       this.cursor = undefined;
-      this.past.value = undefined;
     }
     this.witness(info.head);
-    this.timeMicroseconds = info.timeMicroseconds;
+    this.clockOffsetMicroseconds = info.timeMicroseconds - steadyMicroseconds();
     // What is left changes only with the world or the token.
     info.head = undefined;
     info.timeMicroseconds = 0n;
-    if (isOtherLog || !this.lastInfo || !equals(GetWorldInfoResponseSchema, info, this.lastInfo)) {
+    const isSame = lastInfo && !isOtherLog && equals(GetWorldInfoResponseSchema, info, lastInfo);
+    if (!isSame || !this.world.value) {
       this.world.value = toWorld(info);
     }
-    if (!this.allows("past")) {
-      this.past.value = undefined;
-    }
     this.lastInfo = info;
+    this.lastAuthor.value = info.access?.author ?? "";
+    // A link may have asked for the past before the log was known.
+    this.showPast(isOtherLog && lastInfo ? undefined : this.past.value);
     this.setLink({ state: "online" });
   }
 

@@ -2,8 +2,9 @@
 import { Code } from "@connectrpc/connect";
 import { computed, signal } from "@preact/signals-core";
 import type { BrushTransaction } from "#v1/edits";
-import { codeOf } from "./api";
-import { submit } from "./edits";
+import { codeOf } from "./failures";
+import { setOf } from "./log";
+import type { Outbox } from "./outbox";
 import type { Session } from "./session";
 
 /** All that is done between a press and its release. */
@@ -28,11 +29,11 @@ export class Strokes {
 
   constructor(
     private readonly session: Session,
+    private readonly outbox: Outbox,
     private readonly onFailure: (error: unknown) => void,
   ) {
     // The same sequences mean other edits in another log, and are not another author's to undo.
-    const author = computed(() => session.world.value?.author);
-    for (const input of [session.logNumber, author]) {
+    for (const input of [session.logNumber, session.lastAuthor]) {
       input.subscribe(() => (this.done.value = []));
     }
   }
@@ -49,7 +50,7 @@ export class Strokes {
       }
       const value = { ...parts[0], brushes: parts.flatMap(({ brushes }) => brushes) };
       try {
-        sequences.push(await submit(this.session, { case: "transaction", value }));
+        sequences.push((await this.outbox.submit({ case: "transaction", value })).sequence);
       } catch (error) {
         hasFailed = true;
         throw error;
@@ -80,16 +81,15 @@ export class Strokes {
         : this.session.world.value?.limits["max-brushes"];
       while (sequences.length > 0) {
         const firsts = sequences.slice(-(limit ?? Infinity));
-        const entries = { firsts, counts: firsts.map(() => 1n) };
-        await submit(this.session, { case: "rollback", value: { entries } }).catch(
-          (error: unknown) => {
+        await this.outbox
+          .submit({ case: "rollback", value: { entries: setOf(firsts) } })
+          .catch((error: unknown) => {
             // A stroke that can never be undone must not bar the way to those before it.
             if (![Code.PermissionDenied, Code.InvalidArgument].includes(codeOf(error))) {
               throw error;
             }
             this.onFailure(error);
-          },
-        );
+          });
         sequences.length -= firsts.length;
       }
       this.done.value = this.done.value.filter((each) => each !== sequences);
@@ -103,8 +103,8 @@ export class Strokes {
 
   private enqueue(task: () => Promise<void>): void {
     const logNumber = this.session.logNumber.value;
-    this.queue = this.queue
-      .then(() => (this.session.logNumber.value === logNumber ? task() : undefined))
-      .catch(this.onFailure);
+    const { stopped } = this.outbox;
+    const isWanted = (): boolean => this.session.logNumber.value === logNumber && !stopped.aborted;
+    this.queue = this.queue.then(() => (isWanted() ? task() : undefined)).catch(this.onFailure);
   }
 }

@@ -13,7 +13,8 @@ import {
 import type { Terrain } from "../scene/terrain";
 import { toPoint } from "../space";
 import { coalesced, isPageVisible, sleep } from "../timing";
-import { explain, transport } from "./api";
+import { transport } from "./api";
+import { explain } from "./failures";
 import type { Session } from "./session";
 
 // A browser cannot stream a request, so the gateway takes StreamView as a call that opens the view
@@ -38,6 +39,8 @@ const retryMilliseconds = 1000;
 export class ViewStream {
   /** The state that the terrain shows, once it has every tile that the camera needs. */
   readonly completeAt = signal<bigint | undefined>();
+  /** The past state that the terrain was last complete in, until it starts on another. */
+  readonly shownPast = signal<bigint | undefined>();
   /** Why the view is not streaming, or empty. */
   readonly problem = signal("");
 
@@ -62,9 +65,15 @@ export class ViewStream {
       this.steer?.();
     });
 
+    session.past.subscribe(() => (this.shownPast.value = undefined));
+    session.world.subscribe((world) => {
+      if (!world?.scopes.includes("view")) {
+        terrain.clear();
+      }
+    });
+
     const canOpen = computed(
-      () =>
-        wanted.value !== undefined && isPageVisible.value && session.link.value.state === "online",
+      () => wanted.value !== undefined && isPageVisible.value && session.isOnline.value,
     );
     effect(() => {
       const stop = new AbortController();
@@ -118,7 +127,10 @@ export class ViewStream {
       attempt.abort(reason);
     };
     const firstNumber = this.requestNumber;
-    const first = this.request({ held: this.terrain.held(), read: { atSequence } });
+    const first = this.request({
+      held: this.terrain.held(),
+      read: { ...this.session.shown, atSequence },
+    });
     const stream = await transport.stream(opening, ended, 0, {}, createAsyncIterable([first]));
     const headers = { [viewHeader]: stream.header.get(viewHeader) ?? "" };
     this.steer = coalesced(async () => {
@@ -150,6 +162,7 @@ export class ViewStream {
     }
     if (complete?.cursor && complete.requestNumber === this.requestNumber) {
       this.completeAt.value = complete.cursor.sequence;
+      this.shownPast.value = this.session.past.peek();
       this.session.witness(complete.cursor);
     }
   }

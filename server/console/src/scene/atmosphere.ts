@@ -1,5 +1,6 @@
 import { Vector3 } from "three";
 import type { Stratum } from "#v1/world";
+import type { Medium } from "../link/surroundings";
 
 /** The light and air of a stratum. Colours are linear. */
 export interface Atmosphere {
@@ -26,6 +27,8 @@ function air(haze: Rgb, fromAbove: Rgb, fromBelow: Rgb, sightVoxels: number): At
 const daylight = air([0.56, 0.66, 0.8], [0.24, 0.35, 0.56], [0.13, 0.13, 0.1], Infinity);
 const cave = air([0.025, 0.065, 0.1], [0.13, 0.21, 0.32], [0.06, 0.08, 0.12], 280);
 
+const insideRock = air([0.02, 0.016, 0.013], [0.3, 0.28, 0.26], [0.14, 0.13, 0.12], 280);
+
 const byArchetype = new Map([
   ["surface_world", air([0.09, 0.13, 0.17], [0.55, 0.62, 0.68], [0.12, 0.14, 0.16], 900)],
   ["flat_plain", air([0.07, 0.15, 0.18], [0.2, 0.28, 0.34], [0.1, 0.13, 0.15], 520)],
@@ -36,6 +39,9 @@ const byArchetype = new Map([
   ["underwater", air([0.012, 0.04, 0.055], [0.26, 0.42, 0.48], [0.08, 0.14, 0.19], 300)],
 ]);
 
-export function atmosphereOf(stratum: Stratum): Atmosphere {
+export function atmosphereOf(stratum: Stratum, medium: Medium): Atmosphere {
+  if (medium === "rock") {
+    return insideRock;
+  }
   return stratum.openSky ? daylight : (byArchetype.get(stratum.archetype) ?? cave);
 }

@@ -25,6 +25,7 @@ import {
 import { FullScreenQuad } from "three/addons/postprocessing/Pass.js";
 import { FXAAShader } from "three/addons/shaders/FXAAShader.js";
 import type { Material, Stratum } from "#v1/world";
+import type { Medium } from "../link/surroundings";
 import { atmosphereOf } from "./atmosphere";
 import ambient from "./shaders/ambient.frag.glsl";
 import common from "./shaders/common.glsl";
@@ -42,6 +43,7 @@ import { detailTexture, paletteTexture } from "./textures";
 export interface Frame {
   camera: PerspectiveCamera;
   stratum: Stratum;
+  medium: Medium;
   /** How far the streamed tiles are sure to reach. */
   reachVoxels: number;
   hasLamp: boolean;
@@ -138,7 +140,7 @@ export class Painter {
     this.fitCanvas();
     this.setUniforms(frame);
     terrain.cull(camera.position, stratum, this.uniforms.sight.value);
-    if (stratum.openSky) {
+    if (this.uniforms.hasSky.value) {
       this.shadow.update(terrain, camera.position, this.uniforms.sight.value);
     }
 
@@ -173,10 +175,10 @@ export class Painter {
     }
   }
 
-  private setUniforms({ camera, stratum, reachVoxels, hasLamp }: Frame): void {
+  private setUniforms({ camera, stratum, medium, reachVoxels, hasLamp }: Frame): void {
     const { uniforms } = this;
     const { position } = camera;
-    const atmosphere = atmosphereOf(stratum);
+    const atmosphere = atmosphereOf(stratum, medium);
     const slope = Math.tan(MathUtils.degToRad(camera.fov / 2));
     uniforms.eyeToWorld.value.setFromMatrix4(camera.matrixWorld);
     uniforms.lens.value.set(slope * camera.aspect, slope, camera.near, camera.far);
@@ -185,9 +187,10 @@ export class Painter {
     uniforms.haze.value = atmosphere.haze;
     uniforms.fromAbove.value = atmosphere.fromAbove;
     uniforms.fromBelow.value = atmosphere.fromBelow;
-    uniforms.hasSky.value = stratum.openSky;
+    uniforms.hasSky.value = stratum.openSky && medium !== "rock";
     uniforms.hasLamp.value = hasLamp;
     uniforms.bottomHeight.value = stratum.bottomZ - position.z;
-    uniforms.waterHeight.value = (stratum.waterZ ?? -1e9) - position.z;
+    uniforms.waterHeight.value =
+      ((medium === "rock" ? undefined : stratum.waterZ) ?? -1e9) - position.z;
   }
 }

@@ -1,8 +1,10 @@
-import { effect, signal } from "@preact/signals-core";
+import { effect, type ReadonlySignal, signal } from "@preact/signals-core";
 import { PerspectiveCamera, type Ray, Raycaster, Scene, type Vector2 } from "three";
 import type { Session } from "../link/session";
+import type { Medium } from "../link/surroundings";
 import { type Place, reachVoxels } from "../place";
 import { directionOf } from "../space";
+import { BoxMarks } from "./box_marks";
 import { Painter } from "./painter";
 import type { Terrain } from "./terrain";
 
@@ -25,6 +27,7 @@ export class Stage {
     private readonly session: Session,
     private readonly place: Place,
     readonly terrain: Terrain,
+    private readonly medium: ReadonlySignal<Medium>,
   ) {
     this.painter = new Painter(canvas, terrain, this.marks);
     this.camera.up.set(0, 0, 1);
@@ -36,10 +39,15 @@ export class Stage {
       place.pose,
       place.lodCount,
       this.hasLamp,
+      medium,
       terrain.previewVersion,
     ]) {
       input.subscribe(this.redraw);
     }
+    // The last picture must not outlast the token that allowed it.
+    effect(() => {
+      canvas.classList.toggle("blank", !session.world.value);
+    });
     new ResizeObserver(this.redraw).observe(canvas);
     canvas.addEventListener("webglcontextrestored", this.redraw);
   }
@@ -54,6 +62,12 @@ export class Stage {
         this.redraw();
       }
     });
+  }
+
+  addBoxMarks(opacity = 0.25): BoxMarks {
+    const boxes = new BoxMarks(this.redraw, opacity);
+    this.marks.add(boxes);
+    return boxes;
   }
 
   readonly redraw = (): void => {
@@ -95,6 +109,7 @@ export class Stage {
       this.painter.draw({
         camera: this.camera,
         stratum,
+        medium: this.medium.value,
         reachVoxels: reachVoxels(this.place.lodCount.value, world.radiusTiles),
         hasLamp: this.hasLamp.value,
       });

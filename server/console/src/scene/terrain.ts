@@ -1,6 +1,7 @@
+import { create } from "@bufbuild/protobuf";
 import { signal } from "@preact/signals-core";
 import { Box3, Mesh, type Ray, Raycaster, Scene, Vector3 } from "three";
-import type { Tile, TileGroup } from "#v1/tiles";
+import { type Tile, type TileGroup, TileGroupSchema } from "#v1/tiles";
 import type { TileKey } from "#v1/types";
 import type { Stratum } from "#v1/world";
 import { TileGeometry } from "./tile_geometry";
@@ -50,6 +51,10 @@ export class Terrain {
 
   held(): { key: TileKey; hash: bigint }[] {
     return [...this.hashes.values()].map(({ key, hash }) => ({ key, hash }));
+  }
+
+  clear(): void {
+    this.apply([create(TileGroupSchema, { removed: this.held().map(({ key }) => key) })]);
   }
 
   /** Shows the parts of one whole group. */

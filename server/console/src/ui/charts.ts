@@ -81,7 +81,8 @@ class Chart {
   /** With no interval, the server did not answer. */
   add(interval?: Interval): void {
     const { read, format } = this.measure;
-    const value = interval ? read(interval) : NaN;
+    const reading = interval ? read(interval) : NaN;
+    const value = Number.isFinite(reading) ? reading : NaN;
     this.values.unshift(value);
     this.values.splice(pointCount);
     const peak = Math.max(0, ...this.values.filter(Number.isFinite));

@@ -1,3 +1,4 @@
+import type { Box3, Vector3 } from "three";
 import type { Yield } from "#v1/types";
 import type { Material } from "#v1/world";
 import { metresPerVoxel } from "../space";
@@ -16,6 +17,31 @@ export function formatCount(count: bigint | number, noun: string): string {
 
 export function formatMetres(voxels: number): string {
   return `${(voxels * metresPerVoxel).toLocaleString("en", { maximumFractionDigits: 1 })} m`;
+}
+
+export function formatDistance(voxels: number): string {
+  const metres = Math.round(voxels * metresPerVoxel);
+  return metres < 1000 ? `${metres} m` : `${formatNumber(metres / 1000)} km`;
+}
+
+/** Such as `56, 32, -180`. */
+export function formatVoxel(position: Vector3): string {
+  return position.toArray().map(Math.round).join(", ");
+}
+
+/** As a world file takes it, such as `[56.5, 32, -180.1]`. */
+export function formatPoint(position: Vector3): string {
+  const numbers = position.toArray().map((along) => Number(along.toFixed(1)));
+  return `[${numbers.join(", ")}]`;
+}
+
+export function formatBox({ min, max }: Box3): string {
+  return `${formatPoint(min)} to ${formatPoint(max)}`;
+}
+
+/** From the units of a yield. */
+export function formatVolume(units: bigint | number): string {
+  return `${formatNumber(Number(units) * cubicMetresPerYield)} m³`;
 }
 
 export function formatBytes(bytes: number): string {
@@ -43,7 +69,7 @@ export function formatVolumes(yields: Yield[], kind: "dug" | "added", palette: M
     .sort((first, second) => second.volume - first.volume)
     .map(({ id, volume }) => {
       const name = materialName(palette.find((material) => material.id === id));
-      return `${formatNumber(volume * cubicMetresPerYield)} m³ ${name}`;
+      return `${formatVolume(volume)} ${name}`;
     })
     .join(", ");
 }

@@ -1,14 +1,34 @@
-import { explain } from "../link/api";
+import { explain } from "../link/failures";
 import { part } from "./dom";
 
-const shownMilliseconds = 6000;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-/** Says for a few seconds why something that the user asked for did not happen. */
-export function showFailure(error: unknown): void {
+function showToast(text: string, role: "status" | "alert", milliseconds: number): void {
   const toast = part("toast");
-  toast.textContent = typeof error === "string" ? error : explain(error);
-  toast.hidden = false;
+  Object.assign(toast, { textContent: text, role, hidden: false });
   clearTimeout(timer);
-  timer = setTimeout(() => (toast.hidden = true), shownMilliseconds);
+  timer = setTimeout(hideToast, milliseconds);
+}
+
+export function hideToast(): void {
+  part("toast").hidden = true;
+}
+
+export function showNotice(text: string): void {
+  showToast(text, "status", 5000);
+}
+
+/** Says for some seconds why something that the user asked for did not happen. */
+export function showFailure(error: unknown): void {
+  showToast(typeof error === "string" ? error : explain(error), "alert", 12_000);
+}
+
+/** A browser keeps its clipboard from a page without TLS, unless that page is on this machine. */
+export async function copyText(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    showNotice(`Copied ${text}`);
+  } catch {
+    showFailure(`The browser does not let this page copy. Select it here: ${text}`);
+  }
 }

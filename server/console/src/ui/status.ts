@@ -1,14 +1,21 @@
 // The world's name, the state of the connection, and the banners over the view.
 import { computed, effect } from "@preact/signals-core";
+import type { Outbox } from "../link/outbox";
 import type { Session } from "../link/session";
 import type { ViewStream } from "../link/view_stream";
 import type { Stage } from "../scene/stage";
 import { bindShown, bindText, onClick, part } from "./dom";
 import { formatCount } from "./format";
+import { hideToast } from "./notices";
 
-const linkLabels = { connecting: "Connecting…", offline: "Reconnecting…", locked: "Needs a token" };
+const linkLabels = {
+  connecting: "Connecting…",
+  offline: "Reconnecting…",
+  locked: "Needs a token",
+  barred: "Shut out",
+};
 
-export function showStatus(session: Session, view: ViewStream, stage: Stage): void {
+export function showStatus(session: Session, outbox: Outbox, view: ViewStream, stage: Stage): void {
   const name = computed(() => session.world.value?.name ?? "");
   bindText("world-name", () => name.value || "VoxelForge");
   effect(() => {
@@ -20,6 +27,9 @@ export function showStatus(session: Session, view: ViewStream, stage: Stage): vo
     const sequence = view.completeAt.value;
     if (state !== "online") {
       return { state, label: linkLabels[state] };
+    }
+    if (session.silentSeconds.value > 0) {
+      return { state: "offline", label: `No answer for ${session.silentSeconds.value} s` };
     }
     if (sequence === undefined) {
       return { state: "loading", label: view.problem.value ? "No terrain" : "Loading terrain…" };
@@ -46,9 +56,19 @@ export function showStatus(session: Session, view: ViewStream, stage: Stage): vo
   bindShown("problem", () => problem.value !== "");
   bindText("world-error-text", () => session.worldError.value);
   bindShown("world-error", () => session.worldError.value !== "");
-  bindText("past-text", () =>
-    session.past.value ? `The world after edit ${session.past.value}` : "The world before any edit",
-  );
+  bindText("past-text", () => {
+    const past = session.past.value;
+    const moment = past ? `after edit ${past.toLocaleString("en")}` : "before any edit";
+    return view.shownPast.value === past ? `The world ${moment}` : `Loading the world ${moment}…`;
+  });
   bindShown("past-banner", () => session.past.value !== undefined);
-  onClick("back-to-live", () => (session.past.value = undefined));
+  onClick("back-to-live", () => {
+    session.showPast(undefined);
+  });
+  bindText("delay-text", () => outbox.delay.value);
+  bindShown("delay-banner", () => outbox.delay.value !== "");
+  onClick("stop-sending", () => {
+    outbox.stop();
+  });
+  session.lastAuthor.subscribe(hideToast);
 }

@@ -1,10 +1,10 @@
-// The list of strata, the camera's position and the view distance.
+// The list of strata, and the view distance.
 import { computed, effect, untracked } from "@preact/signals-core";
 import type { Stratum } from "#v1/world";
 import type { Session } from "../link/session";
 import { partIn, vantageIn } from "../link/vantage";
 import { type Place, reachVoxels } from "../place";
-import { bindShown, bindText, button, element, find, onClick, part, setObstacle } from "./dom";
+import { bindShown, button, element, find, onClick, part, setObstacle } from "./dom";
 import { formatMetres } from "./format";
 
 export function showStrata(session: Session, place: Place): void {
@@ -13,7 +13,7 @@ export function showStrata(session: Session, place: Place): void {
     destination = stratum;
     const pose = await vantageIn(stratum, session.world.peek()?.area);
     if (destination === stratum) {
-      place.move(pose);
+      place.jump(pose);
     }
   }
 
@@ -55,7 +55,6 @@ export function showStrata(session: Session, place: Place): void {
       row.setAttribute("aria-current", String(stratum === place.stratum.value));
     }
   });
-  bindText("position", () => place.pose.value?.position.toArray().map(Math.round).join(", ") ?? "");
   showDistance(session, place);
 }
 

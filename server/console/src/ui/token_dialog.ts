@@ -1,5 +1,5 @@
-import { effect } from "@preact/signals-core";
-import { token } from "../link/api";
+import { computed, effect, signal } from "@preact/signals-core";
+import { mostTokenBytes, token } from "../link/api";
 import type { Session } from "../link/session";
 import { bindShown, bindText, find, onClick } from "./dom";
 
@@ -7,10 +7,11 @@ import { bindShown, bindText, find, onClick } from "./dom";
 export function showTokenDialog(session: Session): void {
   const dialog = find("sign-in", HTMLDialogElement);
   const input = find("token", HTMLInputElement);
-  const isLocked = (): boolean => session.link.value.state === "locked";
+  const isLocked = computed(() => session.link.value.state === "locked");
+  const isOverlong = signal(false);
 
   effect(() => {
-    if (!isLocked()) {
+    if (!isLocked.value) {
       dialog.close();
     } else if (!dialog.open) {
       dialog.showModal();
@@ -19,10 +20,14 @@ export function showTokenDialog(session: Session): void {
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
     // A pasted token may come with line breaks, or as a whole header's value.
-    token.value = input.value.replace(/^\s*Bearer\s/i, "").replace(/[^!-~]/g, "");
+    const text = input.value.replace(/^\s*Bearer\s/i, "").replace(/[^!-~]/g, "");
     input.value = "";
-    if (!isLocked()) {
-      dialog.close();
+    isOverlong.value = text.length > mostTokenBytes;
+    if (!isOverlong.value) {
+      token.value = text;
+      if (!isLocked.value) {
+        dialog.close();
+      }
     }
   });
   onClick("account", () => {
@@ -33,10 +38,14 @@ export function showTokenDialog(session: Session): void {
     location.reload();
   });
 
-  bindText("token-problem", () =>
-    isLocked() && token.value ? (session.link.value.reason ?? "") : "",
-  );
-  bindText("account", () => (isLocked() ? "Enter a token" : (session.world.value?.author ?? "")));
-  bindShown("account-row", () => isLocked() || token.value !== "");
+  bindText("token-problem", () => {
+    if (isOverlong.value) {
+      return "That is too long to be a token.";
+    }
+    return isLocked.value && token.value ? (session.link.value.reason ?? "") : "";
+  });
+  const change = (): string => (isLocked.value ? "Enter a token" : "Change");
+  bindText("account", () => session.world.value?.author ?? change());
+  bindShown("account-row", () => isLocked.value || token.value !== "");
   bindShown("sign-out", () => token.value !== "");
 }

@@ -1,15 +1,15 @@
 import { type Brush, BrushOperation, BrushShape, type LogEntry } from "#v1/edits";
-import type { SequenceSet } from "#v1/moderation";
+import type { Claim } from "#v1/moderation";
 import type { Material } from "#v1/world";
-import { formatBytes, formatCount, formatVolumes, materialName } from "./format";
-
-export function sizeOf(set: SequenceSet | undefined): bigint {
-  return set?.counts.reduce((sum, count) => sum + count, 0n) ?? 0n;
-}
+import { sizeOf } from "../link/log";
+import { toBox } from "../space";
+import { formatBox, formatBytes, formatVolumes, materialName } from "../ui/format";
 
 function withReason(text: string, reason: string): string {
   return reason === "" ? text : `${text}: ${reason}`;
 }
+
+const namedOwnerCount = 3;
 
 const shapeNames: Partial<Record<BrushShape, string>> = {
   [BrushShape.SPHERE]: "sphere",
@@ -30,6 +30,13 @@ function describeBrush({ shape, operation, roughness, distance }: Brush): string
     [BrushOperation.PASTE]: "Pasted a prefab",
   };
   return deeds[operation] ?? name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+function describeClaim({ id, box, authors }: Claim): string {
+  const others = authors.length - namedOwnerCount;
+  const owners =
+    authors.slice(0, namedOwnerCount).join(", ") + (others > 0 ? ` and ${others} more` : "");
+  return `Set the claim ${id}, ${formatBox(toBox(box))}, for ${owners || "nobody"}`;
 }
 
 /** What an entry did, in a few words. */
@@ -55,7 +62,10 @@ export function describeEntry({ content, yields }: LogEntry, palette: Material[]
       return `Added a prefab of ${formatBytes(content.value.length)}`;
     case "rollback": {
       const { entries, reason } = content.value;
-      return withReason(`Rolled back ${formatCount(sizeOf(entries), "edit")}`, reason);
+      const count = sizeOf(entries);
+      const named =
+        count === 1n ? `#${entries?.firsts[0] ?? 0n}` : `${count.toLocaleString("en")} entries`;
+      return withReason(`Rolled back ${named}`, reason);
     }
     case "route": {
       const { change } = content.value;
@@ -66,7 +76,7 @@ export function describeEntry({ content, yields }: LogEntry, palette: Material[]
     case "claim": {
       const { change } = content.value;
       return change.case === "add"
-        ? `Set the claim ${change.value.id}`
+        ? describeClaim(change.value)
         : `Removed the claim ${change.value ?? ""}`;
     }
     case "ban": {

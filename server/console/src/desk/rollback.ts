@@ -1,0 +1,169 @@
+// Rolling back and restoring. Each dialog says and shows what would change, and does exactly that.
+import type { LogEntry } from "#v1/edits";
+import type { Yield } from "#v1/types";
+import { api } from "../link/api";
+import { Failure, retried } from "../link/failures";
+import { type Filter, readEntries, type Sequences, setOf, sizeOf, without } from "../link/log";
+import { toBox } from "../space";
+import { element } from "../ui/dom";
+import { formatCount, formatVolumes } from "../ui/format";
+import { showFailure } from "../ui/notices";
+import { describeSummary } from "./describe_summary";
+import type { Desk } from "./desk";
+
+const revertedColor = 0xff6b6b;
+const restoredColor = 0x6ee7b7;
+const summarizedEntries = 50_000;
+
+interface Change {
+  /** Chooses the edits that would go or return. */
+  edits: { rollback: Sequences } | { filter: Filter; includeRolledBack: true };
+  revertedCount: bigint;
+  restoredCount: bigint;
+  yields: Yield[];
+  /** Shown after what the change does. */
+  notes: HTMLElement[];
+  /** Gives the sequence of its entry. */
+  apply: (reason: string) => Promise<bigint>;
+}
+
+async function submit({ outbox }: Desk, entries: Sequences, reason: string): Promise<bigint> {
+  return (await outbox.submit({ case: "rollback", value: { entries, reason } })).sequence;
+}
+
+function titleOf({ revertedCount, restoredCount }: Change): string {
+  const [reverted, restored] = [revertedCount, restoredCount].map((each) =>
+    formatCount(each, "edit"),
+  );
+  if (restoredCount === 0n) {
+    return revertedCount > 0n
+      ? `Roll back ${reverted}?`
+      : "Roll back, with no change to the terrain?";
+  }
+  return revertedCount > 0n
+    ? `Roll back ${reverted} and restore ${restored}?`
+    : `Restore ${restored}?`;
+}
+
+function effectsOf({ session }: Desk, yields: Yield[]): HTMLElement[] {
+  const palette = session.world.value?.palette ?? [];
+  const effect = (label: string, kind: "dug" | "added", sign: bigint): HTMLElement[] => {
+    const some = yields.filter((each) => each[kind] * sign > 0n);
+    const text = `${label} ${formatVolumes(some, kind, palette)}.`;
+    return some.length > 0 ? [element("p", "", text)] : [];
+  };
+  return [
+    ...effect("Puts back", "dug", -1n),
+    ...effect("Takes away", "added", -1n),
+    ...effect("Digs again", "dug", 1n),
+    ...effect("Builds again", "added", 1n),
+  ];
+}
+
+/** A failure to find the change becomes a notice. */
+async function ask(desk: Desk, find: () => Promise<Change> | Change): Promise<void> {
+  const { session, confirmation, changeMarks } = desk;
+  const viewer = session.viewer.value;
+  try {
+    const change = await find();
+    const request = { ...change.edits, limit: summarizedEntries, read: session.newest };
+    const summary = await retried(() => api.edits.summarizeEdits(request));
+    if (session.viewer.value !== viewer) {
+      return;
+    }
+    const restores = change.revertedCount === 0n && change.restoredCount > 0n;
+    session.showPast(undefined);
+    confirmation.ask({
+      title: titleOf(change),
+      body: [...describeSummary(summary), ...effectsOf(desk, change.yields), ...change.notes],
+      verb: restores ? "Restore" : "Roll back",
+      asksReason: true,
+      act: async (reason) =>
+        `${restores ? "Restored" : "Rolled back"}, as #${await change.apply(reason)}.`,
+      onClose: changeMarks.hide,
+    });
+    const boxes = summary.clusters.map(({ box }) => toBox(box));
+    changeMarks.show(boxes, restores ? restoredColor : revertedColor, summary.brushes);
+  } catch (error) {
+    showFailure(error);
+  }
+}
+
+/** It must be ticked, so no click or key sends the form by accident. */
+function everyoneWarning({ box, sinceMicroseconds }: Filter): HTMLElement {
+  const limits = [box ? " in this place" : "", sinceMicroseconds ? " in this period" : ""].join("");
+  const tick = Object.assign(element("input", ""), { type: "checkbox", required: true });
+  const text = `This covers everyone's edits${limits || ", anywhere and at any time"}. I mean to.`;
+  return element("label", "warning", tick, text);
+}
+
+export function askToRollBack(desk: Desk, chosen: Filter | Promise<Filter>): Promise<void> {
+  return ask(desk, async () => {
+    const filter = await chosen;
+    const read = desk.session.newest;
+    const preview = await retried(() => api.moderation.previewRollback({ filter, read }));
+    const { entries, more } = preview;
+    if (!entries || sizeOf(entries) === 0n) {
+      throw new Failure("No active edit matches, so there is nothing to roll back.");
+    }
+    const rest = "More edits match than one rollback holds. Roll back again for the rest.";
+    const coversEveryone = !filter.authors?.length && !filter.sequences?.firsts?.length;
+    return {
+      ...preview,
+      edits: { rollback: entries },
+      notes: [
+        ...(more ? [element("p", "", rest)] : []),
+        element("p", "", "Other edits stay as they are, and this can itself be undone."),
+        ...(coversEveryone ? [everyoneWarning(filter)] : []),
+      ],
+      apply: (reason) => submit(desk, entries, reason),
+    };
+  });
+}
+
+/** For a token that has the scope `undo`, and so cannot ask for a preview. */
+export function askToUndoOwn(desk: Desk, { sequence, yields }: LogEntry): Promise<void> {
+  return ask(desk, () => ({
+    edits: { rollback: setOf([sequence]) },
+    revertedCount: 1n,
+    restoredCount: 0n,
+    yields: yields.map((each) => ({ ...each, dug: -each.dug, added: -each.added })),
+    notes: [],
+    apply: (reason) => submit(desk, setOf([sequence]), reason),
+  }));
+}
+
+/**
+ * Only a whole rollback can be reversed. So all else that the entry's rollbacks name is first rolled
+ * back anew, which changes no terrain, and reversing them then brings back that entry alone.
+ */
+async function restore(desk: Desk, sequence: bigint, reason: string): Promise<bigint> {
+  const { entries } = await readEntries(desk.session, { rollbacksOf: sequence }, Infinity);
+  if (entries.length === 0) {
+    throw new Failure("That edit has been restored already.");
+  }
+  for (const { content } of entries) {
+    if (content.case === "rollback" && content.value.entries) {
+      const others = without(content.value.entries, sequence);
+      if (sizeOf(others) > 0n) {
+        await submit(desk, others, content.value.reason);
+      }
+    }
+  }
+  return submit(desk, setOf(entries.map((each) => each.sequence)), reason);
+}
+
+/** To restore a rollback that was reversed is to make it again. */
+export function askToRestore(desk: Desk, { sequence, content, yields }: LogEntry): Promise<void> {
+  if (content.case === "rollback") {
+    return askToRollBack(desk, { sequences: content.value.entries });
+  }
+  return ask(desk, () => ({
+    edits: { filter: { sequences: setOf([sequence]) }, includeRolledBack: true },
+    revertedCount: 0n,
+    restoredCount: 1n,
+    yields,
+    notes: [element("p", "", "The edits that were rolled back with it stay out.")],
+    apply: (reason) => restore(desk, sequence, reason),
+  }));
+}
