@@ -1,4 +1,4 @@
-import { explain } from "../link/failures";
+import { explain, Failure } from "../link/failures";
 import type { Outbox } from "../link/outbox";
 import type { Session } from "../link/session";
 import { bindShown, bindText, find, onClick, part } from "../ui/dom";
@@ -55,6 +55,10 @@ export class Confirmation {
     bindShown("confirmation-delay", () => outbox.delay.value !== "");
   }
 
+  get isOpen(): boolean {
+    return this.dialog.open;
+  }
+
   ask(question: Question): void {
     this.close();
     this.question = question;
@@ -97,12 +101,15 @@ export class Confirmation {
         this.close();
       }
     } catch (error) {
+      // The outbox says what became of an edit. Anything else failed before one was sent.
+      const text =
+        error instanceof Failure ? error.message : `Nothing was changed. ${explain(error)}`;
       this.keepsReason = true;
       if (this.question === question) {
-        part("confirmation-problem").textContent = explain(error);
+        part("confirmation-problem").textContent = text;
         this.setBusy(false);
       } else {
-        showFailure(error);
+        showFailure(text);
       }
     }
   }

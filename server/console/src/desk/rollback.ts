@@ -68,7 +68,8 @@ async function ask(desk: Desk, find: () => Promise<Change> | Change): Promise<vo
     const change = await find();
     const request = { ...change.edits, limit: summarizedEntries, read: session.newest };
     const summary = await retried(() => api.edits.summarizeEdits(request));
-    if (session.viewer.value !== viewer) {
+    // A slow answer must not take the place of a question that is being read.
+    if (session.viewer.value !== viewer || confirmation.isOpen) {
       return;
     }
     const restores = change.revertedCount === 0n && change.restoredCount > 0n;

@@ -22,7 +22,7 @@ function profileOf({ shape, radius, endRadius }: Brush, length: number): Vector2
     return corners.map((x, index) => new Vector2(x, index < 2 ? 0 : length));
   }
   // The side touches both spheres at this latitude.
-  const latitude = Math.asin(Math.max(-1, Math.min((radius - farRadius) / length, 1)));
+  const latitude = Math.asin(Math.max(-1, Math.min((radius - farRadius) / length || 0, 1)));
   const arc = (y: number, size: number, from: number, to: number): Vector2[] =>
     Array.from({ length: segments / 2 + 1 }, (_, index) => {
       const angle = from + ((to - from) * index) / (segments / 2);
