@@ -80,7 +80,9 @@ export class ConsolePage {
   private picture(): Promise<Buffer> {
     const [x, y] = this.middle;
     // No card, nor the shadow of one, reaches here.
-    return this.page.screenshot({ clip: { x: x - 200, y: y - 140, width: 340, height: 220 } });
+    const clip = { x: x - 200, y: y - 140, width: 320, height: 220 };
+    // Hiding the caret would take an inline style, which the page's policy forbids.
+    return this.page.screenshot({ clip, caret: "initial" });
   }
 
   /** Takes the pointer off the panels, which lets their lists move. */
