@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/format.h>
 
 #include "cli/commands/commands.h"
@@ -16,19 +18,26 @@ int exportModel(const Arguments& arguments) {
   }
   const OutputFile out(path);
   const std::unique_ptr<Source> source = openSource(arguments);
-  const std::vector<DisplayedTile> tiles = displayedTiles(*source, readArea(arguments, *source));
-  if (tiles.empty()) {
+  DisplayedArea area = displayArea(*source, readArea(arguments, *source));
+  if (!arguments.has("--water")) {
+    area.water.clear();
+  }
+  if (area.rock.empty() && area.water.empty()) {
     throw Failure(
         "the area is all rock or all air, so there is nothing to export; `voxelforge check` "
         "prints a landmark in each stratum");
   }
   const auto writeModel = extension == ".glb" ? writeGlb : writeObj;
-  out.write([&](std::ostream& stream) { writeModel(tiles, stream); });
+  out.write([&](std::ostream& stream) { writeModel(area, stream); });
   std::size_t triangles = 0;
-  for (const DisplayedTile& tile : tiles) {
-    triangles += tile.indices.size() / 3;
+  std::set<VoxelForgeCore::TileKey> keys;
+  for (const std::vector<DisplayedTile>* layer : {&area.rock, &area.water}) {
+    for (const DisplayedTile& tile : *layer) {
+      triangles += tile.indices.size() / 3;
+      keys.insert(tile.key);
+    }
   }
-  printNote(fmt::format("{}: {} triangles in {} tiles", path, triangles, tiles.size()));
+  printNote(fmt::format("{}: {} triangles in {} tiles", path, triangles, keys.size()));
   return kExitSuccess;
 }
 
@@ -38,7 +47,8 @@ Command exportCommand() {
   return {.name = "export",
           .summary = "Write what a client would draw as a glTF or OBJ model",
           .options = sourceOptions() + areaOptions() + meshingOptions() +
-                     Options{{"--out", "FILE", "The .glb or .obj file to write", true}},
+                     Options{{"--out", "FILE", "The .glb or .obj file to write", true},
+                             {"--water", "", "Add the surfaces of seas, lakes and rivers"}},
           .notes =
               "Give --world or --server, and --camera or --box, in voxels of 25 cm.\n"
               "glTF is in metres with Y up; OBJ is in exact world voxels with Z up.\n\nExample:\n"

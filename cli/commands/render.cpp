@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands/commands.h"
 #include "cli/io/output_file.h"
@@ -45,15 +47,28 @@ const StratumInfo& readStratum(const Arguments& arguments, Source& source) {
   return strata[arguments.integer("--stratum", 0, std::ssize(strata) - 1).value_or(0)];
 }
 
+const SpawnPoint& readSpawn(const Arguments& arguments, Source& source) {
+  const std::vector<SpawnPoint>& spawns = source.configuration().spawns;
+  const auto spawn = std::ranges::find(spawns, *arguments.text("--spawn"), &SpawnPoint::name);
+  if (spawn == spawns.end()) {
+    std::vector<std::string> names;
+    std::ranges::transform(spawns, std::back_inserter(names), &SpawnPoint::name);
+    arguments.refuse("--spawn", names.empty() ? "a spawn point, but the world has none"
+                                              : fmt::format("one of {}", fmt::join(names, ", ")));
+  }
+  return *spawn;
+}
+
 Image drawPerspective(const Arguments& arguments, const RenderJob& job) {
-  const Vector eye = toVector(*arguments.position("--camera"));
-  Heading heading;
+  const std::optional<Vec3d> camera = arguments.position("--camera");
+  auto [eye, heading] =
+      camera ? Viewpoint{toVector(*camera)} : spawnViewpoint(readSpawn(arguments, job.source));
   if (const std::optional<Vec3d> target = arguments.position("--look-at")) {
     if (toVector(*target) == eye) {
       arguments.refuse("--look-at", "a position other than the camera's");
     }
     heading = Heading::of(toVector(*target) - eye);
-  } else if (!arguments.has("--yaw")) {
+  } else if (camera && !arguments.has("--yaw")) {
     heading = bestHeading(job.source.view(), eye);
   }
   if (job.source.view().isSolidAt(toPosition(eye))) {
@@ -81,8 +96,12 @@ Image drawSection(const Arguments& arguments, const RenderJob& job) {
   return renderSection(job, section);
 }
 
+bool isPerspective(const Arguments& arguments) {
+  return arguments.has("--camera") || arguments.has("--spawn");
+}
+
 Image draw(const Arguments& arguments, const RenderJob& job) {
-  if (arguments.has("--camera")) {
+  if (isPerspective(arguments)) {
     return drawPerspective(arguments, job);
   }
   if (arguments.has("--box")) {
@@ -98,17 +117,20 @@ Image draw(const Arguments& arguments, const RenderJob& job) {
 
 /// Refuses options that the chosen picture would ignore. Returns whether that is the sheet.
 bool checkCombination(const Arguments& arguments) {
-  const bool fromMeshes = arguments.has("--camera") || arguments.has("--box");
+  const bool fromMeshes = isPerspective(arguments) || arguments.has("--box");
   const bool isSheet = !fromMeshes && !arguments.has("--section");
   if (!isSheet) {
-    arguments.exactlyOne({"--camera", "--box", "--section"});
+    arguments.exactlyOne({"--camera", "--spawn", "--box", "--section"});
   }
-  arguments.onlyWith("--camera", {"--look-at", "--fov"});
+  if (!arguments.has("--spawn")) {
+    arguments.onlyWith("--camera", {"--look-at", "--fov"});
+  }
   arguments.onlyWith("--box", {"--lod"});
   arguments.onlyWith("--section", {"--center", "--extent"});
   if ((arguments.has("--yaw") || arguments.has("--pitch")) &&
       (!fromMeshes || arguments.has("--look-at"))) {
-    throw UsageError("--yaw and --pitch work only with --camera or --box, and not with --look-at");
+    throw UsageError(
+        "--yaw and --pitch work only with --camera, --spawn or --box, and not with --look-at");
   }
   if (fromMeshes && arguments.has("--stratum")) {
     throw UsageError("--stratum works only for the sheet and with --section");
@@ -139,6 +161,7 @@ Command renderCommand() {
        "In pixels, up to 4096 a side (default: 1280x720, and 1600x1350 for the sheet)"},
       {"--stratum", "N", "The stratum of the sheet or section, from 0 at the top (default: 0)"},
       {"--camera", "X,Y,Z", "Draw what a client at this position sees"},
+      {"--spawn", "NAME", "Draw what a player sees who starts at this spawn point"},
       {"--look-at", "X,Y,Z", "Aim the camera here (default: where it sees the most)"},
       {"--fov", "DEGREES", "The camera's horizontal field of view (default: 85)"},
       {"--box", "X0,Y0,Z0,X1,Y1,Z1", "Draw this box from outside, cut away to show its floors"},
@@ -154,7 +177,7 @@ Command renderCommand() {
       .options = sourceOptions() + meshingOptions() + options,
       .notes =
           "Give --world or --server. Positions are in voxels of 25 cm, with z up. With none of\n"
-          "--camera, --box and --section, it draws a sheet of six views of a "
+          "--camera, --spawn, --box and --section, it draws a sheet of six views of a "
           "stratum.\n\nExamples:\n"
           "  voxelforge render --world worlds/demo.json --stratum 1 --out sheet.png\n"
           "  voxelforge render --world worlds/demo.json --section y=0 --out slice.png",

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ostream>
-#include <span>
 #include <string>
 
 #include "cli/source/display.h"
@@ -10,12 +9,12 @@
 namespace voxelforge::cli {
 
 /// Binary glTF in metres with Y up: a node for each tile, with normals, tangents, UVs and colours.
-void writeGlb(std::span<const DisplayedTile> tiles, std::ostream& stream);
+void writeGlb(const DisplayedArea& area, std::ostream& stream);
 
 /// Wavefront OBJ in exact world voxels with Z up: an object for each tile, with normals.
-void writeObj(std::span<const DisplayedTile> tiles, std::ostream& stream);
+void writeObj(const DisplayedArea& area, std::ostream& stream);
 
 /// What both formats call a tile's part of the model.
-std::string tileName(const VoxelForgeCore::TileKey& key);
+std::string tileName(const VoxelForgeCore::TileKey& key, bool isWater);
 
 }  // namespace voxelforge::cli

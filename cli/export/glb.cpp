@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <span>
 
 #include <tiny_gltf.h>
 
@@ -85,7 +86,6 @@ tinygltf::Primitive addTriangles(tinygltf::Model& model, const DisplayedTile& ti
   }
   tinygltf::Primitive primitive;
   primitive.mode = TINYGLTF_MODE_TRIANGLES;
-  primitive.material = 0;
   primitive.indices =
       addArray(model, mapped.indices, TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
   primitive.attributes = {
@@ -99,19 +99,21 @@ tinygltf::Primitive addTriangles(tinygltf::Model& model, const DisplayedTile& ti
 }
 
 /// Vertices stay relative to their tile, so that floats keep them precise far from the origin.
-void addTile(tinygltf::Model& model, const DisplayedTile& tile) {
+/// The tile takes the model's newest material.
+void addTile(tinygltf::Model& model, const DisplayedTile& tile, bool isWater) {
   const Vec3i origin = tileOrigin(tile.key);
   const std::array<double, 3> translation =
       toYUp<double>({1.0 * origin.x, 1.0 * origin.y, 1.0 * origin.z},
                     kCentimetresPerMetre / kCentimetresPerVoxel);
   model.scenes.front().nodes.push_back(static_cast<int>(model.nodes.size()));
   tinygltf::Node& node = model.nodes.emplace_back();
-  node.name = tileName(tile.key);
+  node.name = tileName(tile.key, isWater);
   node.translation.assign(translation.begin(), translation.end());
   node.mesh = static_cast<int>(model.meshes.size());
   tinygltf::Mesh& mesh = model.meshes.emplace_back();
   mesh.name = node.name;
   mesh.primitives.push_back(addTriangles(model, tile));
+  mesh.primitives.back().material = static_cast<int>(model.materials.size() - 1);
 }
 
 /// A GLB gives its length in 32 bits, which tinygltf does not check.
@@ -122,22 +124,36 @@ void checkSize(const tinygltf::Model& model) {
   }
 }
 
+void addLayer(tinygltf::Model& model, std::span<const DisplayedTile> tiles, bool isWater) {
+  if (tiles.empty()) {
+    return;
+  }
+  tinygltf::Material& material = model.materials.emplace_back();
+  material.name = isWater ? "water" : "terrain";
+  material.pbrMetallicRoughness.metallicFactor = 0;
+  if (isWater) {
+    material.pbrMetallicRoughness.baseColorFactor = {1, 1, 1, 0.7};
+    material.pbrMetallicRoughness.roughnessFactor = 0.1;
+    material.alphaMode = "BLEND";
+    material.doubleSided = true;
+  }
+  for (const DisplayedTile& tile : tiles) {
+    addTile(model, tile, isWater);
+    checkSize(model);
+  }
+}
+
 }  // namespace
 
-void writeGlb(std::span<const DisplayedTile> tiles, std::ostream& stream) {
+void writeGlb(const DisplayedArea& area, std::ostream& stream) {
   tinygltf::Model model;
   model.asset.version = "2.0";
   model.asset.generator = "VoxelForge " VOXELFORGE_VERSION;
   model.buffers.emplace_back();
   model.scenes.emplace_back();
   model.defaultScene = 0;
-  tinygltf::Material& rock = model.materials.emplace_back();
-  rock.name = "terrain";
-  rock.pbrMetallicRoughness.metallicFactor = 0;
-  for (const DisplayedTile& tile : tiles) {
-    addTile(model, tile);
-    checkSize(model);
-  }
+  addLayer(model, area.rock, /*isWater=*/false);
+  addLayer(model, area.water, /*isWater=*/true);
   if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, /*prettyPrint=*/false,
                                                    /*writeBinary=*/true)) {
     throw Failure("cannot encode the model as glTF");

@@ -8,18 +8,18 @@ namespace voxelforge::cli {
 
 using namespace VoxelForgeCore;
 
-std::string tileName(const TileKey& key) {
-  return fmt::format("lod{}_{}_{}_{}", key.lod, key.coordinate.x, key.coordinate.y,
-                     key.coordinate.z);
+std::string tileName(const TileKey& key, bool isWater) {
+  return fmt::format("{}lod{}_{}_{}_{}", isWater ? "water_" : "", key.lod, key.coordinate.x,
+                     key.coordinate.y, key.coordinate.z);
 }
 
-void writeObj(std::span<const DisplayedTile> tiles, std::ostream& stream) {
+void writeObj(const DisplayedArea& area, std::ostream& stream) {
   stream << "# VoxelForge terrain in voxels of 25 cm, Z up\n";
   std::string text;
   const auto out = std::back_inserter(text);
   std::size_t firstVertex = 1;
-  for (const DisplayedTile& tile : tiles) {
-    fmt::format_to(out, "o {}\n", tileName(tile.key));
+  const auto writeTile = [&](const DisplayedTile& tile, bool isWater) {
+    fmt::format_to(out, "o {}\n", tileName(tile.key, isWater));
     const Vec3i origin = tileOrigin(tile.key);
     for (const MeshVertex& vertex : tile.vertices) {
       // A multiple of 1/256 has at most eight decimals, so its shortest form is also exact.
@@ -34,6 +34,12 @@ void writeObj(std::span<const DisplayedTile> tiles, std::ostream& stream) {
     firstVertex += tile.vertices.size();
     stream << text;
     text.clear();
+  };
+  for (const DisplayedTile& tile : area.rock) {
+    writeTile(tile, /*isWater=*/false);
+  }
+  for (const DisplayedTile& tile : area.water) {
+    writeTile(tile, /*isWater=*/true);
   }
 }
 

@@ -1,6 +1,7 @@
 // The pictures that are drawn from tile meshes.
 #include <algorithm>
 
+#include "cli/io/streams.h"
 #include "cli/render/shading.h"
 #include "cli/render/views.h"
 
@@ -43,6 +44,10 @@ Atmosphere atmosphereAt(const RenderJob& job, const Viewpoint& viewpoint) {
   constexpr double kShadowReachVoxels = 320;
   const Vector centre = viewpoint.eye + viewpoint.heading.direction() * (0.8 * kShadowReachVoxels);
   Atmosphere atmosphere = daylight(viewpoint.heading);
+  // The haze thins for a world whose view reaches far.
+  const StreamingSettings& view = job.source.configuration().streaming;
+  atmosphere.fogVoxels =
+      std::max(atmosphere.fogVoxels, 1.0 * view.radius * tileSpan({.lod = view.lodCount - 1}));
   atmosphere.shadowRegion = {toPosition(centre - kShadowReachVoxels),
                              toPosition(centre + kShadowReachVoxels)};
   return atmosphere;
@@ -67,12 +72,12 @@ Image renderPerspective(const RenderJob& job, const Viewpoint& viewpoint, double
   const WorldConfiguration& world = job.source.configuration();
   const Area area{job.source.tilesInView(toPosition(viewpoint.eye))};
   const auto isInPicture = [&](const TileKey& key) { return camera.maySee(key); };
-  return shade({.tiles = displayedTiles(job.source, area,
-                                        {.isWanted = isInPicture, .materialWeights = true}),
-                .palette = world.palette,
-                .strata = world.strata,
-                .atmosphere = atmosphereAt(job, viewpoint)},
-               camera, job.threads);
+  return shade(
+      {.tiles = displayArea(job.source, area, {.isWanted = isInPicture, .materialWeights = true}),
+       .palette = world.palette,
+       .world = job.source.view().snapshot(),
+       .atmosphere = atmosphereAt(job, viewpoint)},
+      camera, job.threads);
 }
 
 Image renderCutAway(const RenderJob& job, const VoxelBox& box, Heading heading,
@@ -84,13 +89,16 @@ Image renderCutAway(const RenderJob& job, const VoxelBox& box, Heading heading,
   atmosphere.towardSun = Heading{heading.yaw + 130, 58}.direction();
   atmosphere.shadowRegion = box;
   atmosphere.horizon = {0.012f, 0.014f, 0.02f};
-  return shade(
-      {.tiles = displayedTiles(job.source, tilesOfBox(box, lod), {.materialWeights = true}),
-       .palette = job.source.configuration().palette,
-       .strata = job.source.configuration().strata,
-       .atmosphere = atmosphere,
-       .cutAway = box},
-      Camera::framing(box, heading, job.size), job.threads);
+  const bool hasWater = job.source.hasSnapshot();
+  if (!hasWater) {
+    printNote("Without the scope \"snapshot\", the cut-away shows no water.");
+  }
+  return shade({.tiles = displayArea(job.source, tilesOfBox(box, lod), {.materialWeights = true}),
+                .palette = job.source.configuration().palette,
+                .world = hasWater ? std::optional(job.source.snapshot()) : std::nullopt,
+                .atmosphere = atmosphere,
+                .cutAway = box},
+               Camera::framing(box, heading, job.size), job.threads);
 }
 
 }  // namespace voxelforge::cli

@@ -79,6 +79,10 @@ Viewpoint standingViewpoint(const WorldView& view, const StratumInfo& stratum) {
   return {eye, bestHeading(view, eye)};
 }
 
+Viewpoint spawnViewpoint(const SpawnPoint& spawn) {
+  return {toVector(spawn.floor) + Vector(0, 0, kEyeHeightVoxels), {spawn.yaw, 0}};
+}
+
 Viewpoint vantageViewpoint(const WorldView& view, const StratumInfo& stratum) {
   constexpr int kTries = 40;
   constexpr double kPitch = -16;

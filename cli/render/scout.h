@@ -12,6 +12,9 @@ Heading bestHeading(const VoxelForgeCore::WorldView& view, const Vector& eye);
 Viewpoint standingViewpoint(const VoxelForgeCore::WorldView& view,
                             const VoxelForgeCore::StratumInfo& stratum);
 
+/// What a player sees who starts there.
+Viewpoint spawnViewpoint(const VoxelForgeCore::SpawnPoint& spawn);
+
 /// A place in the stratum's open space, near its landmark, with a wide view.
 Viewpoint vantageViewpoint(const VoxelForgeCore::WorldView& view,
                            const VoxelForgeCore::StratumInfo& stratum);

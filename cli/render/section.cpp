@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "cli/jobs/parallel.h"
-#include "cli/render/shading.h"
 #include "cli/render/views.h"
 
 namespace voxelforge::cli {
@@ -53,7 +52,8 @@ class SectionPainter {
         std::hypot(density(x + 1, y) - density(x - 1, y), density(x, y + 1) - density(x, y - 1)) /
         2;
     const float pixelsInRock = -density(x, y) / std::max(slope, 1e-6f);
-    const Light open = waterDepthAt(world_.strata, positionOf(x, y).z) ? kWater : kAir;
+    const bool showsAir = pixelsInRock < 0.5f;
+    const Light open = showsAir && view_.snapshot().waterLevelAt(positionOf(x, y)) ? kWater : kAir;
     if (pixelsInRock < -0.5f) {
       return open;
     }

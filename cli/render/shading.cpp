@@ -10,15 +10,13 @@
 #include "cli/jobs/parallel.h"
 #include "cli/render/occlusion.h"
 #include "cli/render/raster.h"
+#include "cli/render/water.h"
 
 namespace voxelforge::cli {
 namespace {
 
 using namespace VoxelForgeCore;
 
-/// Water absorbs red first. Per voxel.
-const Light kWaterAbsorption{0.05f, 0.018f, 0.013f};
-const Light kWaterColor{0.012f, 0.09f, 0.15f};
 constexpr double kSkyDepth = 1e5;
 /// A material shows where its weight is within this of the greatest.
 constexpr float kBorderSoftness = 0.15f;
@@ -41,16 +39,24 @@ Light toneMap(const Light& light) {
 /// Shades single samples of one picture. Safe to share between threads.
 class Shader {
  public:
-  Shader(const Scene& scene, const Camera& camera)
+  Shader(const Scene& scene, const Camera& camera, int threads)
       : scene_(scene),
         air_(scene.atmosphere),
         camera_(camera),
-        visibility_(rasterize(scene.tiles, camera, scene.cutAway)) {
+        visibility_(rasterize(scene.tiles.rock, camera, scene.cutAway)) {
     for (const Material& material : scene.palette) {
       albedos_[material.id] = toLight(material.color);
     }
     if (air_.shadowRegion) {
-      shadows_.emplace(scene.tiles, air_.towardSun, *air_.shadowRegion, scene.cutAway);
+      shadows_.emplace(scene.tiles.rock, air_.towardSun, *air_.shadowRegion, scene.cutAway);
+    }
+    if (!scene.cutAway) {
+      isSubmerged_ = scene.world && scene.world->waterLevelAt(toPosition(camera.eye()));
+      if (!scene.tiles.water.empty()) {
+        waterDepths_ = rasterizeWater(scene.tiles.water, camera, isSubmerged_);
+      }
+    } else if (scene.world) {
+      waterLevels_ = waterLevelsAtVertices(scene.tiles.rock, *scene.world, threads);
     }
   }
 
@@ -58,21 +64,19 @@ class Shader {
     const Ray ray = camera_.rayThrough(x, y);
     const float depth = visibility_.depths.at(x, y);
     if (depth == kNoDepth) {
-      return scene_.cutAway ? air_.horizon : throughWater(sky(ray.direction), ray, kSkyDepth);
+      return scene_.cutAway ? air_.horizon : toEye(sky(ray.direction), x, y);
     }
-    const Surface surface = surfaceAt(visibility_.triangles.at(x, y), ray.at(depth));
+    const TriangleId triangle = visibility_.triangles.at(x, y);
+    const Surface surface = surfaceAt(triangle, ray.at(depth));
     const float openness = ambientShare(visibility_.depths, camera_, x, y, surface.normal);
     const Light light = surface.albedo * illumination(surface, ray, openness);
-    if (scene_.cutAway) {
-      return toneMap(inCutAway(light, surface.position.z));
-    }
-    const double fog = 1 - std::exp(-glm::distance(surface.position, ray.origin) / air_.fogVoxels);
-    return toneMap(throughWater(blend(light, air_.horizon, fog), ray, depth));
+    return scene_.cutAway ? toneMap(inCutAway(light, triangle, surface.position.z))
+                          : toEye(light, x, y);
   }
 
  private:
   Surface surfaceAt(TriangleId id, const Vector& position) const {
-    const DisplayedTile& tile = scene_.tiles[id.tile];
+    const DisplayedTile& tile = scene_.tiles.rock[id.tile];
     const Vector local = (position - toVector(tileOrigin(tile.key))) * double{kCentimetresPerVoxel};
     const std::span corners(&tile.indices[id.firstIndex], 3);
     const auto towardCorner = [&](std::size_t index) {
@@ -127,40 +131,55 @@ class Shader {
     return blend(air_.horizon, air_.zenith, 1.8 * direction.z / glm::length(direction));
   }
 
-  static Light absorb(const Light& light, double pathVoxels) {
-    return glm::mix(kWaterColor, light,
-                    glm::exp(-kWaterAbsorption * static_cast<float>(pathVoxels)));
+  Light throughFog(const Light& light, double pathVoxels) const {
+    return blend(light, air_.horizon, 1 - std::exp(-pathVoxels / air_.fogVoxels));
   }
 
-  /// What is left of `light` after the water that the ray crosses up to `depth`.
-  Light throughWater(Light light, const Ray& ray, double depth) const {
-    const double startZ = ray.origin.z;
-    const double endZ = ray.at(depth).z;
-    const double length = depth * glm::length(ray.direction);
-    const double rise = std::abs(endZ - startZ);
-    for (const StratumInfo& stratum : scene_.strata) {
-      if (!stratum.waterZ) {
-        continue;
+  /// What reaches the eye of the light from a pixel's rock or sky.
+  Light toEye(Light light, int x, int y) const {
+    const Ray ray = camera_.rayThrough(x, y);
+    const double voxelsPerDepth = glm::length(ray.direction);
+    const float rockDepth = visibility_.depths.at(x, y);
+    const float waterDepth = waterDepths_ ? waterDepths_->at(x, y) : kNoDepth;
+    const bool isSky = rockDepth == kNoDepth;
+    const double toRock = (isSky ? kSkyDepth : rockDepth) * voxelsPerDepth;
+    if (waterDepth >= rockDepth) {
+      if (isSubmerged_) {
+        return toneMap(absorb(light, toRock));
       }
-      const double wetRise = std::min(std::max(startZ, endZ), *stratum.waterZ) -
-                             std::max<double>(std::min(startZ, endZ), stratum.bottomZ);
-      if (wetRise < 0) {
-        continue;
-      }
-      light = absorb(light, rise > 0 ? length * wetRise / rise : length);
-      if ((startZ > *stratum.waterZ) != (endZ > *stratum.waterZ)) {
-        const Light mirrored = sky({ray.direction.x, ray.direction.y, std::abs(ray.direction.z)});
-        light = blend(light, kWaterColor * 1.6f, 0.3);
-        light = blend(light, mirrored, 0.03 + 0.8 * std::pow(1 - rise / length, 5));
-      }
+      return isSky ? light : toneMap(throughFog(light, toRock));
     }
-    return light;
+    const double toWater = waterDepth * voxelsPerDepth;
+    if (isSubmerged_) {
+      light = isSky ? light : throughFog(light, toRock - toWater);
+      return toneMap(absorb(atWaterSurface(light, ray, waterDepth), toWater));
+    }
+    light = atWaterSurface(absorb(light, toRock - toWater), ray, waterDepth);
+    return toneMap(throughFog(light, toWater));
+  }
+
+  /// Mixes the light that comes through the surface with what that mirrors.
+  Light atWaterSurface(const Light& light, const Ray& ray, double depth) const {
+    const Vector direction = glm::normalize(ray.direction);
+    const double voxelsPerPixel =
+        1 / (camera_.pixelsPerVoxel(depth) * std::sqrt(std::abs(direction.z) + 1e-6));
+    const Vector normal = rippleNormal(ray.at(depth), voxelsPerPixel);
+    const Light mirrored = isSubmerged_ ? kWaterColor : sky(glm::reflect(direction, normal));
+    const double grazing = 1 - std::abs(glm::dot(direction, normal));
+    return blend(blend(light, kWaterColor * 1.6f, 0.3), mirrored,
+                 0.03 + 0.6 * std::pow(grazing, 5));
   }
 
   /// Here rays pass through rock, so water and haze go by the height of what they hit.
-  Light inCutAway(Light light, double z) const {
-    if (const std::optional<double> depth = waterDepthAt(scene_.strata, z)) {
-      light = blend(absorb(light, std::min(12 + *depth, 32.0)), kWaterColor * 2.0f, 0.5);
+  Light inCutAway(Light light, TriangleId triangle, double z) const {
+    if (!waterLevels_.empty()) {
+      const std::vector<float>& levels = waterLevels_[triangle.tile];
+      const std::span corners(&scene_.tiles.rock[triangle.tile].indices[triangle.firstIndex], 3);
+      const double depth =
+          std::max({levels[corners[0]], levels[corners[1]], levels[corners[2]]}) - z;
+      if (depth > 0) {
+        light = blend(absorb(light, std::min(12 + depth, 32.0)), kWaterColor * 2.0f, 0.5);
+      }
     }
     const VoxelBox& box = *scene_.cutAway;
     const double lowness = (box.high.z - z) / (box.high.z - box.low.z);
@@ -172,23 +191,19 @@ class Shader {
   Camera camera_;
   Visibility visibility_;
   std::optional<SunShadows> shadows_;
+  /// In perspective: whether the eye is under water, and the surfaces that face it.
+  bool isSubmerged_ = false;
+  std::optional<Grid<float>> waterDepths_;
+  /// In a cut-away: by tile and vertex.
+  std::vector<std::vector<float>> waterLevels_;
   /// By material id.
   std::array<Light, 256> albedos_{};
 };
 
 }  // namespace
 
-std::optional<double> waterDepthAt(std::span<const StratumInfo> strata, double z) {
-  for (const StratumInfo& stratum : strata) {
-    if (stratum.waterZ && z < *stratum.waterZ && z >= stratum.bottomZ) {
-      return *stratum.waterZ - z;
-    }
-  }
-  return std::nullopt;
-}
-
 Image shade(const Scene& scene, const Camera& camera, int threads) {
-  const Shader shader(scene, camera.enlarged(2));
+  const Shader shader(scene, camera.enlarged(2), threads);
   Image image(camera.size());
   parallelFor("shading", image.height(), threads, [&](std::size_t row) {
     const int y = static_cast<int>(row);

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "VoxelForgeCore/snapshot.h"
 #include "cli/render/camera.h"
 #include "cli/render/image.h"
 #include "cli/source/display.h"
@@ -31,18 +32,15 @@ struct Atmosphere {
 };
 
 struct Scene {
-  /// With their material weights.
-  std::vector<DisplayedTile> tiles;
+  /// The rock has its material weights.
+  DisplayedArea tiles;
   std::span<const VoxelForgeCore::Material> palette;
-  /// For their water.
-  std::span<const VoxelForgeCore::StratumInfo> strata;
+  /// Says what is under water. Without it, nothing is but what lies behind a surface of water.
+  std::optional<VoxelForgeCore::ResolvedWorldSnapshot> world;
   Atmosphere atmosphere;
   /// Only this much is drawn, and what lies low in it is dimmed.
   std::optional<VoxelForgeCore::VoxelBox> cutAway;
 };
-
-/// How far a height lies below the water level of its stratum, if it does.
-std::optional<double> waterDepthAt(std::span<const VoxelForgeCore::StratumInfo> strata, double z);
 
 /// The scene as the camera sees it, with four samples for each pixel.
 Image shade(const Scene& scene, const Camera& camera, int threads);

@@ -21,10 +21,18 @@ void checkLimit(std::size_t count, std::size_t limit, const char* things) {
   }
 }
 
+DisplayedTile displayWater(const TileKey& key, WaterMesh water) {
+  constexpr Color kBlue{40, 110, 150, 0};
+  DisplayedTile tile{.key = key, .indices = std::move(water.indices)};
+  for (const WaterVertex& vertex : water.vertices) {
+    tile.vertices.push_back({.position = vertex.position, .normal = {0, 0, 1}, .color = kBlue});
+  }
+  return tile;
+}
+
 }  // namespace
 
-std::vector<DisplayedTile> displayedTiles(Source& source, const Area& area,
-                                          const DisplayOptions& options) {
+DisplayedArea displayArea(Source& source, const Area& area, const DisplayOptions& options) {
   checkLimit(area.keys.size(), kMaxDisplayedTiles, "tiles");
   Area fetched = area;
   if (options.isWanted) {
@@ -33,23 +41,26 @@ std::vector<DisplayedTile> displayedTiles(Source& source, const Area& area,
   const auto isDisplayed = [&](const TileKey& key) {
     return std::binary_search(area.keys.begin(), area.keys.end(), key);
   };
-  std::vector<DisplayedTile> tiles;
+  DisplayedArea displayed;
   std::size_t triangles = 0;
   Progress progress("tiles", fetched.keys.size());
-  source.forEachTile(fetched, [&](TileMesh mesh) {
+  source.forEachTile(fetched, [&](SourceTile tile) {
     progress.advance();
     WeightedMesh drawn =
-        options.materialWeights ? weighMaterials(mesh) : WeightedMesh{std::move(mesh)};
+        options.materialWeights ? weighMaterials(tile.mesh) : WeightedMesh{std::move(tile.mesh)};
     const TileKey key = drawn.mesh.key;
     std::vector<std::uint32_t> indices = drawIndices(drawn.mesh, seamMask(key, isDisplayed));
-    triangles += indices.size() / 3;
+    triangles += (indices.size() + tile.water.indices.size()) / 3;
     checkLimit(triangles, kMaxDisplayedTriangles, "triangles");
     if (!indices.empty()) {
-      tiles.push_back(
+      displayed.rock.push_back(
           {key, std::move(drawn.mesh.vertices), std::move(indices), std::move(drawn.weights)});
     }
+    if (!tile.water.indices.empty()) {
+      displayed.water.push_back(displayWater(key, std::move(tile.water)));
+    }
   });
-  return tiles;
+  return displayed;
 }
 
 Vec3d worldPositionVoxels(const Vec3i& tileOrigin, const MeshVertex& vertex) {

@@ -24,15 +24,21 @@ struct DisplayedTile {
   std::vector<VoxelForgeCore::MaterialWeights> weights;
 };
 
+/// Each list holds the tiles that have triangles of its kind.
+struct DisplayedArea {
+  std::vector<DisplayedTile> rock;
+  /// Its normals point up.
+  std::vector<DisplayedTile> water;
+};
+
 struct DisplayOptions {
   /// The tiles that this rejects are not fetched, but still count as neighbours.
   std::function<bool(const VoxelForgeCore::TileKey&)> isWanted;
   bool materialWeights = false;
 };
 
-/// The area's tiles that have triangles. Throws Failure past the limits.
-std::vector<DisplayedTile> displayedTiles(Source& source, const Area& area,
-                                          const DisplayOptions& options = {});
+/// Throws Failure past the limits.
+DisplayedArea displayArea(Source& source, const Area& area, const DisplayOptions& options = {});
 
 /// A vertex's exact position in the world, which is the same in every tile that shares it.
 VoxelForgeCore::Vec3d worldPositionVoxels(const VoxelForgeCore::Vec3i& tileOrigin,

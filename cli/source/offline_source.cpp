@@ -72,7 +72,11 @@ class OfflineSource final : public Source {
   void forEachTile(const Area& area, const TileSink& sink) override {
     // A lone thread holds one mesh, which stays in its cache.
     const std::size_t batchSize = 1 + 256 * static_cast<std::size_t>(threads_ - 1);
-    generate(area.keys, batchSize, [](TileMesh mesh) { return mesh; }, sink);
+    const auto addWater = [this](TileMesh mesh) {
+      WaterMesh water = view_.snapshot().generateWater(mesh.key);
+      return SourceTile{std::move(mesh), std::move(water)};
+    };
+    generate(area.keys, batchSize, addWater, sink);
   }
 
   void forEachSummary(const Area& area, const SummarySink& sink) override {

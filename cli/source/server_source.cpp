@@ -28,6 +28,10 @@ void noteFallback(const absl::Status& reason) {
   printNote("streaming the tiles instead: " + std::string(reason.message()));
 }
 
+SourceTile toSourceTile(client::ShownTile tile) {
+  return {std::move(tile.mesh), tile.water ? *tile.water : WaterMesh{}};
+}
+
 class ServerSource final : public Source {
  public:
   explicit ServerSource(const Arguments& arguments)
@@ -50,6 +54,8 @@ class ServerSource final : public Source {
   const WorldConfiguration& configuration() override { return server_.world().configuration; }
 
   ResolvedWorldSnapshot snapshot() override { return server_.valueOf(server_.calls().snapshot()); }
+
+  bool hasSnapshot() override { return server_.world().access.allows("snapshot"); }
 
   const WorldView& view() override {
     if (!view_) {
@@ -83,7 +89,7 @@ class ServerSource final : public Source {
   std::vector<TileKey> tilesInView(const Vec3d& camera) override {
     watched_ = watchView(camera);
     std::vector<TileKey> keys;
-    for (const auto& [key, mesh] : watched_) {
+    for (const auto& [key, tile] : watched_) {
       keys.push_back(key);
     }
     return keys;
@@ -125,14 +131,14 @@ class ServerSource final : public Source {
   }
 
   /// Joins as a game would, and gives what it would display once its view is complete.
-  std::map<TileKey, TileMesh> watchView(const Vec3d& camera) const {
+  std::map<TileKey, SourceTile> watchView(const Vec3d& camera) const {
     const std::unique_ptr<client::Client> viewer =
         server_.valueOf(client::Client::create({.connection = server_.options(),
                                                 .mode = mode_,
                                                 .atSequence = read_.atSequence,
                                                 .meshThreads = threadCount(arguments_)}));
     server_.valueOf(viewer->setView({{camera}}));
-    std::map<TileKey, TileMesh> meshes;
+    std::map<TileKey, SourceTile> meshes;
     while (true) {
       for (client::Event& event : viewer->poll(std::chrono::seconds(1))) {
         if (auto* group = std::get_if<client::TileGroup>(&event)) {
@@ -141,7 +147,7 @@ class ServerSource final : public Source {
           }
           for (client::ShownTile& tile : group->tiles) {
             const TileKey key = tile.mesh.key;
-            meshes[key] = std::move(tile.mesh);
+            meshes[key] = toSourceTile(std::move(tile));
           }
         } else if (std::holds_alternative<client::ViewComplete>(event)) {
           return meshes;
@@ -159,13 +165,13 @@ class ServerSource final : public Source {
 
   void fetchTiles(std::span<const TileKey> keys, const TileSink& sink) {
     for (std::size_t first = 0; first < keys.size(); first += kTilesPerBatch) {
-      std::vector<TileMesh> batch(std::min(kTilesPerBatch, keys.size() - first));
+      std::vector<SourceTile> batch(std::min(kTilesPerBatch, keys.size() - first));
       parallelFor(batch.size(), kCallsInFlight, [&](std::size_t index) {
-        batch[index] = server_.valueOf(
-            server_.calls().tile(keys[first + index], configuration().palette, read_));
+        batch[index] = toSourceTile(server_.valueOf(
+            server_.calls().tileWithWater(keys[first + index], configuration().palette, read_)));
       });
-      for (TileMesh& mesh : batch) {
-        sink(std::move(mesh));
+      for (SourceTile& tile : batch) {
+        sink(std::move(tile));
       }
     }
   }
@@ -177,7 +183,7 @@ class ServerSource final : public Source {
   std::uint64_t sequence_{};
   std::optional<WorldView> view_;
   /// Of the last view, until they are asked for.
-  std::map<TileKey, TileMesh> watched_;
+  std::map<TileKey, SourceTile> watched_;
 };
 
 }  // namespace

@@ -18,7 +18,12 @@ struct Area {
   std::vector<VoxelForgeCore::TileKey> keys;
 };
 
-using TileSink = std::function<void(VoxelForgeCore::TileMesh)>;
+struct SourceTile {
+  VoxelForgeCore::TileMesh mesh;
+  VoxelForgeCore::WaterMesh water;
+};
+
+using TileSink = std::function<void(SourceTile)>;
 
 /// What is left of a tile once its mesh has been built and dropped.
 struct TileSummary {
@@ -43,6 +48,8 @@ class Source {
 
   virtual const VoxelForgeCore::WorldConfiguration& configuration() = 0;
   virtual VoxelForgeCore::ResolvedWorldSnapshot snapshot() = 0;
+  /// Whether this caller may have the snapshot.
+  virtual bool hasSnapshot() { return true; }
   /// The field itself, for what the other methods cannot answer.
   virtual const VoxelForgeCore::WorldView& view() = 0;
   virtual std::vector<float> densitiesAt(std::span<const VoxelForgeCore::Vec3d> positions) = 0;
@@ -55,7 +62,7 @@ class Source {
   virtual void forEachTile(const Area& area, const TileSink& sink) = 0;
   /// The same, for a caller that keeps no mesh.
   virtual void forEachSummary(const Area& area, const SummarySink& sink) {
-    forEachTile(area, [&](const VoxelForgeCore::TileMesh& mesh) { sink(TileSummary::of(mesh)); });
+    forEachTile(area, [&](const SourceTile& tile) { sink(TileSummary::of(tile.mesh)); });
   }
 };
 

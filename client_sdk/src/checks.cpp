@@ -59,6 +59,9 @@ absl::Status checkOffline(const OfflineOptions& offline, const ConnectionOptions
   if (offline.worldFile.empty() == offline.worldText.empty()) {
     return absl::InvalidArgumentError("worldFile, worldText: offline play needs exactly one");
   }
+  if (offline.readFile && offline.worldFile.empty()) {
+    return absl::InvalidArgumentError("readFile: needs a worldFile");
+  }
   return checkDuration("callTimeout", connection.callTimeout);
 }
 

@@ -14,7 +14,7 @@ using namespace VoxelForgeCore;
 std::vector<HeldTile> tilesOf(const TileGroup& group) {
   std::vector<HeldTile> tiles;
   for (const ShownTile& tile : group.tiles) {
-    tiles.push_back({tile.mesh.key, tile.mesh.hash});
+    tiles.push_back({tile.mesh.key, tile.displayHash});
   }
   return tiles;
 }

@@ -6,7 +6,7 @@
 namespace voxelforge::client {
 namespace {
 
-std::size_t arrayBytesOf(const VoxelForgeCore::TileMesh& mesh) {
+std::size_t arrayBytesOf(const auto& mesh) {
   return std::span(mesh.vertices).size_bytes() + std::span(mesh.indices).size_bytes();
 }
 
@@ -19,6 +19,9 @@ std::size_t tileBytesOf(const Event& event) {
       sizeof(Event) + std::span(group->removed).size_bytes() + std::span(group->seams).size_bytes();
   for (const ShownTile& tile : group->tiles) {
     bytes += sizeof(tile) + arrayBytesOf(tile.mesh);
+    if (tile.water) {
+      bytes += arrayBytesOf(*tile.water);
+    }
     if (tile.weighted) {
       bytes += arrayBytesOf(tile.weighted->mesh) + std::span(tile.weighted->weights).size_bytes();
     }

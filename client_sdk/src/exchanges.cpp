@@ -42,7 +42,8 @@ QueryFinished ask(const PendingQueries::Query& query, Transport& connection, con
     return {.queryNumber = query.number,
             .status = answer.status(),
             .sequence = sequence,
-            .stamp = stamp};
+            .stamp = stamp,
+            .anchor = answer.ok() ? copyAnchor(*box) : Vec3d{}};
   }
   const absl::StatusOr<SpawnAnswer> answer =
       connection.findSpawns(std::get<SpawnQuery>(query.question), read, stop);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "VoxelForgeCore/internal/tile_products.h"
+
 namespace voxelforge::client {
 namespace {
 
@@ -97,13 +99,16 @@ void LocalMesher::work(const std::stop_token& stop) {
     lock.unlock();
 
     std::string error;  // The planner's keys are all valid.
-    TileMesh mesh = *task->view().generateTile(task->key(), {}, error);
-    mesh.skipped = false;  // As in a streamed tile.
-    const std::uint64_t hash = mesh.hash;
-    if (hash != 0) {
-      sample_.set(TileSample{mesh.key, task->view().sequence()});
+    const TileSurface surface = *task->view().generateSurface(task->key(), {}, error);
+    if (surface.hash != 0) {
+      sample_.set(TileSample{surface.key, task->view().sequence()});
     }
-    ShownTile tile{std::move(mesh)};
+    const ResolvedWorldSnapshot& snapshot = task->view().snapshot();
+    const auto [water, hash] = generateProducts(surface, snapshot);
+    ShownTile tile{.mesh = buildMesh(surface, snapshot.configuration().palette),
+                   .water = water,
+                   .displayHash = hash};
+    tile.mesh.skipped = false;  // As in a streamed tile.
     if (state_.options.materialWeights) {
       tile.weighted = weighMaterials(tile.mesh);
     }

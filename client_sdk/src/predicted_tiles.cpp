@@ -78,7 +78,7 @@ std::set<TileKey> PredictedTiles::remember(TileGroup& group) {
     std::string payload = std::exchange(tile.payload, {});
     if (const TileKey& key = tile.mesh.key;
         key.lod == 0 && state_.options.predictEdits && !state_.options.offline) {
-      tiles_[key] = {std::move(payload), tile.mesh.hash, tile.seams, group.sequence};
+      tiles_[key] = {std::move(payload), tile.mesh.hash, tile.seams, group.sequence, tile.water};
       renewed.insert(key);
       predictedHashes_.erase(key);
     }
@@ -146,15 +146,17 @@ void PredictedTiles::amend(TileGroup& group, const std::vector<TileSurface>& sur
     predictedHashes_[surface.key] = surface.hash;
     const auto before = shown.extract(surface.key);
     if (before.empty() || before.mapped() != surface.hash) {
-      putTile(group, {buildMesh(surface, palette_), tile.seams});
+      putTile(group,
+              {.mesh = buildMesh(surface, palette_), .seams = tile.seams, .water = tile.water});
     }
   }
   for (const auto& [key, hash] : shown) {
     const Tile& tile = tiles_.at(key);
     std::string error;  // It has been decoded once before.
-    putTile(group, {tile.hash == 0 ? TileMesh{.key = key}
-                                   : decodeTile(tile.payload, palette_, error).value(),
-                    tile.seams});
+    putTile(group, {.mesh = tile.hash == 0 ? TileMesh{.key = key}
+                                           : decodeTile(tile.payload, palette_, error).value(),
+                    .seams = tile.seams,
+                    .water = tile.water});
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -35,6 +36,7 @@ class PredictedTiles {
     VoxelForgeCore::SeamMask seams{};
     /// It is known to hold the edits up to this one.
     std::uint64_t sequence{};
+    std::shared_ptr<const VoxelForgeCore::WaterMesh> water;
   };
 
   void followPredictions(const std::stop_token& stop);

@@ -18,7 +18,8 @@ ViewStart resumption(const ClientState& state, const WorldInfo& info, bool accep
           .held = state.display.held(),
           .cursor = state.newestCursor.get(),
           .read = {.atSequence = state.options.atSequence},
-          .acceptPatches = acceptPatches};
+          .acceptPatches = acceptPatches,
+          .withWater = true};
 }
 
 void deliver(ClientState& state, PredictedTiles& tiles, ViewBatch batch) {

@@ -162,6 +162,12 @@ v1::WorldConfiguration toProto(const core::WorldConfiguration& configuration) {
   for (const core::StratumInfo& stratum : configuration.strata) {
     *message.add_strata() = stratumToProto(stratum);
   }
+  for (const core::SpawnPoint& spawn : configuration.spawns) {
+    v1::SpawnPoint& written = *message.add_spawns();
+    written.set_name(spawn.name);
+    *written.mutable_floor() = toProto(spawn.floor);
+    written.set_yaw(spawn.yaw);
+  }
   return message;
 }
 
@@ -182,6 +188,9 @@ absl::StatusOr<core::WorldConfiguration> fromProto(const v1::WorldConfiguration&
   }
   for (const v1::Stratum& stratum : message.strata()) {
     configuration.strata.push_back(stratumFromProto(stratum));
+  }
+  for (const v1::SpawnPoint& spawn : message.spawns()) {
+    configuration.spawns.push_back({spawn.name(), fromProto(spawn.floor()), spawn.yaw()});
   }
   return configuration;
 }

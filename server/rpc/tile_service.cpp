@@ -30,6 +30,15 @@ void writeTile(const core::TileKey& key, const EncodedTile& tile, v1::Tile& mess
   }
 }
 
+void writeProducts(const SentProducts& products, v1::Tile& message) {
+  message.set_display_hash(products.displayHash);
+  if (products.isWaterHeld) {
+    message.mutable_water()->set_hash(products.water->hash);
+  } else if (products.water) {
+    *message.mutable_water() = toProto(*products.water);
+  }
+}
+
 void getTile(const UnaryCall& call) {
   v1::GetTileRequest request;
   absl::Status status = call.read(request);
@@ -46,10 +55,13 @@ void getTile(const UnaryCall& call) {
     call.fail(status);
     return;
   }
-  const auto finish = [call, key, sequence = view->sequence(),
-                       hashOnly = request.hash_only()](const SharedTile& tile) {
+  const auto finish = [call, key, sequence = view->sequence(), hashOnly = request.hash_only(),
+                       withWater = request.with_water()](const SharedTile& tile) {
     v1::GetTileResponse response;
     writeTile(key, hashOnly ? EncodedTile{tile->hash} : *tile, *response.mutable_tile());
+    if (withWater) {
+      writeProducts({tile->products}, *response.mutable_tile());
+    }
     response.set_sequence(sequence);
     call.finish(response);
   };
@@ -68,7 +80,8 @@ absl::StatusOr<ViewStart> readStart(const Call& call, const v1::ViewStart& messa
                   .read = readOptions(message.read()),
                   .acceptPatches = message.accept_patches(),
                   .keptRemovedTiles = message.kept_removed_tiles(),
-                  .area = call.caller.area};
+                  .area = call.caller.area,
+                  .withWater = message.with_water()};
   for (const v1::HeldTile& tile : message.held()) {
     start.held.push_back(fromProto(tile));
   }
@@ -93,6 +106,7 @@ void writePart(const GroupPart& part, v1::TileGroup& message) {
   for (const GroupPart::Tile& tile : part.tiles) {
     v1::Tile& written = *message.add_tiles();
     writeTile(tile.key, *tile.encoded, written);
+    writeProducts(tile.products, written);
     written.set_seam_mask(tile.seams);
   }
   for (const core::TileKey& key : part.removed) {

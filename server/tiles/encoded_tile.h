@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+
+#include "VoxelForgeCore/internal/tile_products.h"
 
 namespace voxelforge::server {
 
@@ -23,7 +26,16 @@ struct EncodedTile {
   std::optional<std::size_t> replacedBytes;
   /// Only a whole COMPACT tile with a surface has one.
   TileLease lease;
+  /// A patch has none, since it serves every pair of tiles with its two surfaces.
+  VoxelForgeCore::TileProducts products;
 };
+
+/// What water takes in memory, and at most on the wire.
+inline std::size_t bytesOf(const VoxelForgeCore::WaterMesh* water) {
+  return water == nullptr
+             ? 0
+             : std::span(water->vertices).size_bytes() + std::span(water->indices).size_bytes();
+}
 
 using SharedTile = std::shared_ptr<const EncodedTile>;
 

@@ -19,7 +19,7 @@ constexpr std::size_t kMaxPatches = kMaxVersions * (kMaxVersions - 1) / 2;
 constexpr std::size_t kOverheadBytes = 384;
 
 std::size_t bytesFor(const SharedTile& tile) {
-  return kOverheadBytes + (tile ? tile->payload.size() : 0);
+  return kOverheadBytes + (tile ? tile->payload.size() + bytesOf(tile->products.water.get()) : 0);
 }
 
 /// Whether a viewer has been sent the tile, or is about to be. Other threads may change the counts
@@ -33,7 +33,8 @@ SharedTile buildTile(const core::WorldView& view, const core::TileKey& key,
   const Stopwatch stopwatch;
   std::string error;
   const core::TileSurface surface = view.generateSurface(key, {}, error).value();
-  EncodedTile tile{.hash = surface.hash};
+  EncodedTile tile{.hash = surface.hash,
+                   .products = core::generateProducts(surface, view.snapshot())};
   if (surface.hash != 0) {
     tile.payload = core::encodeTile(surface, encoding, view.snapshot().configuration().palette);
     if (encoding == core::TileEncoding::compact) {

@@ -9,15 +9,18 @@ constexpr std::size_t kItemBytes = 48;
 }  // namespace
 
 void ViewOutbox::add(const core::ViewUpdate& update, std::span<const SharedTile> tiles,
-                     const core::LogCursor& cursor) {
+                     const core::LogCursor& cursor, std::span<const SentProducts> products) {
   cursor_ = cursor;
   hasPart_ = false;
-  for (const core::ViewUpdate::Tile& tile : update.tiles) {
+  for (std::size_t index = 0; index < update.tiles.size(); ++index) {
+    const core::ViewUpdate::Tile& tile = update.tiles[index];
     const SharedTile& encoded = tiles[tile.index];
+    const SentProducts sent = products.empty() ? SentProducts{} : products[index];
     // A patch counts as its whole tile, since the client pays as much to decode it and hold it.
     GroupPart& part =
-        partWithRoom(kItemBytes + encoded->replacedBytes.value_or(encoded->payload.size()));
-    part.tiles.push_back({tile.key, tile.seams, encoded});
+        partWithRoom(kItemBytes + encoded->replacedBytes.value_or(encoded->payload.size()) +
+                     (sent.water ? kItemBytes + bytesOf(sent.water.get()) : 0));
+    part.tiles.push_back({tile.key, tile.seams, encoded, sent});
   }
   for (const core::TileKey& key : update.removed) {
     partWithRoom(kItemBytes).removed.push_back(key);

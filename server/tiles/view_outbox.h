@@ -10,6 +10,7 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/internal/view_planner.h"
+#include "server/tiles/held_products.h"
 #include "server/tiles/tile_cache.h"
 
 namespace voxelforge::server {
@@ -20,6 +21,8 @@ struct GroupPart {
     core::TileKey key;
     core::SeamMask seams{};
     SharedTile encoded;
+    /// Empty unless the client asked for water.
+    SentProducts products;
   };
 
   core::LogCursor cursor;
@@ -50,9 +53,10 @@ class ViewOutbox {
   /// A message is larger only if it is a single tile.
   static constexpr std::size_t kMaxMessageBytes = 1 << 20;
 
-  /// Adds a group. `tiles` are those of the keys that the planner gave for it.
+  /// Adds a group. `tiles` are those of the keys that the planner gave for it. `products` are
+  /// those of `update.tiles`, or none.
   void add(const core::ViewUpdate& update, std::span<const SharedTile> tiles,
-           const core::LogCursor& cursor);
+           const core::LogCursor& cursor, std::span<const SentProducts> products = {});
 
   bool empty() const { return messages_.empty(); }
   /// Whether a whole message is waiting.

@@ -114,6 +114,9 @@ absl::Status Viewer::join(const ViewStart& start, const ViewRequest& first) {
   if (start.acceptPatches) {
     patcher_.emplace(cache_, start.keptRemovedTiles);
   }
+  if (start.withWater) {
+    heldProducts_.emplace();
+  }
   followsLog_ = !start.read.atSequence;
   const std::vector<core::TileKey> desired =
       start.area ? view->desiredTiles(first.viewpointsVoxels, first.settings)
@@ -178,7 +181,7 @@ void Viewer::startTiles(bool isUrgent) {
       return;
     }
     if (const SharedTile tile = cache_.find(task->view().sequence(), task->key(), encoding_)) {
-      task->finish(tile, tile->hash);
+      task->finish(tile, hashOf(*tile));
       continue;
     }
     ++buildCount(isUrgent);
@@ -198,7 +201,7 @@ void Viewer::post(const std::shared_ptr<Build>& build, JobClass jobClass) {
   const auto self = std::static_pointer_cast<Viewer>(shared_from_this());
   pool_.post(jobClass, flow(), [self, build] {
     const auto receive = [self, build](const SharedTile& tile) {
-      const bool isWhole = build->task.finish(tile, tile->hash);
+      const bool isWhole = build->task.finish(tile, self->hashOf(*tile));
       const bool makesRoom = self->buildCount(build->wasUrgent)-- == self->maxBuildCount();
       if (isWhole) {
         self->wake(build->task.isUrgent() ? JobClass::near : JobClass::view);
@@ -230,10 +233,13 @@ bool Viewer::finishGroups() {
     if (group->update.empty()) {
       continue;
     }
+    const std::vector<SentProducts> products =
+        heldProducts_ ? heldProducts_->send(group->update, group->tiles)
+                      : std::vector<SentProducts>();
     if (patcher_) {
       patcher_->patch(group->update, group->tiles);
     }
-    outbox_.add(group->update, group->tiles, group->cursor);
+    outbox_.add(group->update, group->tiles, group->cursor, products);
     announced_.reset();
   }
   return hasFinished;

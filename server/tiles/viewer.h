@@ -14,6 +14,7 @@
 #include "server/history/timeline.h"
 #include "server/schedule/feed.h"
 #include "server/tiles/coarse_coalescer.h"
+#include "server/tiles/held_products.h"
 #include "server/tiles/patcher.h"
 #include "server/tiles/tile_cache.h"
 #include "server/tiles/view_outbox.h"
@@ -63,6 +64,10 @@ class Viewer final : public Feed<ViewMessage> {
   void advanceGroups();
   bool beginGroups();
   void startTiles(bool isUrgent);
+  /// What the client knows a tile by. Builds call it too, since it is fixed before the first.
+  std::uint64_t hashOf(const EncodedTile& tile) const {
+    return heldProducts_ ? tile.products.displayHash : tile.hash;
+  }
   std::atomic<std::size_t>& buildCount(bool isUrgent) { return buildCounts_.at(isUrgent ? 1 : 0); }
   std::size_t maxBuildCount() const;
   void post(const std::shared_ptr<Build>& build, JobClass jobClass);
@@ -93,6 +98,8 @@ class Viewer final : public Feed<ViewMessage> {
   std::vector<std::shared_ptr<Build>> otherBuilds_;
   /// Empty unless the client accepts patches.
   std::optional<Patcher> patcher_;
+  /// Empty unless the client asked for water.
+  std::optional<HeldProducts> heldProducts_;
   ViewOutbox outbox_;
 
   std::uint64_t requestNumber_ = 0;

@@ -85,6 +85,10 @@ TEST(CSculpting, APrefabIsCopiedUploadedPricedAndPasted) {
   edit.power = 0.5;
   EXPECT_EQ(client.submit(edit).yieldCount, 0U);
   edit.power = 0;
+  edit.hasPower = 1;
+  const VfEditFinished& powerless = client.submit(edit);
+  EXPECT_TRUE(powerless.outcome == VF_EDIT_ACCEPTED && powerless.yieldCount == 0);
+  edit.hasPower = 0;
   ++cap.units;
   EXPECT_EQ(client.submit(edit).yields[0].dug, cap.units);
 }

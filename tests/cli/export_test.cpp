@@ -9,6 +9,7 @@
 #include <glm/glm.hpp>
 
 #include "tests/cli/cli_fixture.h"
+#include "tests/support/shore.h"
 
 namespace voxelforge::test {
 namespace {
@@ -112,6 +113,29 @@ class Export : public CliTest {
     return run({"node", "tests/cli/validate_gltf.mjs", path});
   }
 };
+
+TEST_F(Export, AddsWaterOnRequest) {
+  worldPath = writeShore(directory);
+  const Words openSea = {"--box=-64,0,-64,-32,32,-32", "--out"};
+  EXPECT_THAT(runOnWorld("export", openSea + Words{directory.file("dry.obj")}),
+              ExitsWith(1, "nothing to export"));
+  const std::string obj = directory.file("sea.obj");
+  outputOf(runOnWorld("export", openSea + Words{obj, "--water"}));
+  EXPECT_THAT(readFile(obj), testing::HasSubstr("\no water_lod0_-2_0_-2\n"));
+  EXPECT_THAT(readObj(obj), testing::Each(testing::Each(testing::Field(&Vec3d::z, kSeaLevel))));
+
+  const std::string glb = directory.file("shore.glb");
+  outputOf(runOnWorld("export", {"--box=32,0,-64,64,32,-32", "--water", "--out", glb}));
+  tinygltf::Model model;
+  std::string error;
+  ASSERT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &error, &error, glb)) << error;
+  std::map<std::string, std::string> alphaModes;
+  for (const tinygltf::Mesh& mesh : model.meshes) {
+    alphaModes[mesh.name] = model.materials.at(mesh.primitives.at(0).material).alphaMode;
+  }
+  EXPECT_EQ(alphaModes,
+            (decltype(alphaModes){{"lod0_1_0_-2", "OPAQUE"}, {"water_lod0_1_0_-2", "BLEND"}}));
+}
 
 TEST_F(Export, ObjIsExactAndClosedAcrossLevels) {
   const std::string path = exportBall("ball.obj");

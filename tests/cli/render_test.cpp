@@ -7,6 +7,7 @@
 #include <stb_image.h>
 
 #include "tests/cli/cli_fixture.h"
+#include "tests/support/shore.h"
 
 namespace voxelforge::test {
 namespace {
@@ -79,6 +80,34 @@ TEST_F(Render, CutAwayIsNotMirroredAndStopsAtItsBox) {
 TEST_F(Render, SectionsAreToScale) {
   expectBall({"--section=y=12", "--center=100,0,4990", "--extent=200"}, 130, 40, 16);
   expectBall({"--section=z=5000", "--center=150,20,0", "--extent=400"}, 90, 60, 10);
+}
+
+TEST_F(Render, TheSeaIsBlueInEveryKindOfPictureAndARoomUnderTheLandIsNot) {
+  worldPath = writeShore(directory);
+  const Words room = withEdits(sphereLine("carve", "110,0,-80", 12));
+  const auto isMiddleBlue = [&](const Words& view) {
+    const Pixel pixel = render(view + room + Words{"--size=32x32"}).pixels.at(16 * 32 + 16);
+    return pixel[2] > pixel[0] + 40;
+  };
+  EXPECT_TRUE(isMiddleBlue({"--camera=0,0,-20", "--pitch=-90", "--yaw=0"}));
+  EXPECT_TRUE(isMiddleBlue({"--camera=-60,0,-54", "--pitch=-90", "--yaw=0"}));
+  EXPECT_FALSE(isMiddleBlue({"--camera=90,0,-10", "--pitch=-90", "--yaw=0"}));
+  EXPECT_FALSE(isMiddleBlue({"--camera=110,0,-72", "--pitch=-90", "--yaw=0"}));
+  EXPECT_TRUE(isMiddleBlue({"--box=-10,-10,-90,10,10,-55", "--pitch=-90"}));
+  EXPECT_FALSE(isMiddleBlue({"--box=100,-10,-100,120,10,-80", "--pitch=-90"}));
+  EXPECT_TRUE(isMiddleBlue({"--section=y=0", "--center=0,0,-55", "--extent=32"}));
+  EXPECT_FALSE(isMiddleBlue({"--section=y=0", "--center=110,0,-80", "--extent=32"}));
+}
+
+TEST_F(Render, ASpawnPointIsACameraAtEyeHeight) {
+  worldPath = writeShore(directory);
+  const Picture fromSpawn = render({"--spawn=beach", "--size=64x64"});
+  const auto differenceFrom = [&](const std::string& yaw) {
+    return difference(fromSpawn, render({"--camera=80,10,-27.5", yaw, "--size=64x64"})).area;
+  };
+  EXPECT_LT(differenceFrom("--yaw=150"), differenceFrom("--yaw=140") / 2);
+  EXPECT_THAT(runOnWorld("render", {"--spawn=town", "--out", directory.file("a.png")}),
+              ExitsWith(2, "one of beach"));
 }
 
 TEST_F(Render, TheSheetIsVariedAndTheSameOnAnyThreads) {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HEADERS = {path.stem: path.read_text() for path in Path("unreal_client").rglob("*.h")}
+TYPES = "".join(text for name, text in HEADERS.items() if name.endswith("Types"))
 BLUEPRINT_TYPES = {
     "void", "bool", "uint8", "int32", "int64", "float", "double", "FString", "FName", "FVector",
     "FBox", "FRotator", "FLinearColor", "TArray", "TMap", "TObjectPtr", "UMaterialInterface"}
@@ -24,7 +25,7 @@ def faults(name: str, text: str) -> Iterator[str]:
     if not re.search(r"\b(UCLASS|USTRUCT|UENUM)\(", text):
         return
     known = BLUEPRINT_TYPES | {found for pattern in DECLARED_TYPES
-                               for found in re.findall(pattern, text + HEADERS["VoxelForgeTypes"])}
+                               for found in re.findall(pattern, text + TYPES)}
 
     if re.findall(r'#include "(.*)"', text)[-1] != name + ".generated.h":
         yield "the generated header must come last"
@@ -63,14 +64,14 @@ class HeaderRules(unittest.TestCase):
         for name, good, bad, fault in [
             ("World", '.generated.h"', '.generated.h"\n#include "Late.h"', "come last"),
             ("World", "GENERATED_BODY()", "", "GENERATED_BODY"),
-            ("Types", "Mode : uint8", "Mode : int32", "enum class of uint8"),
+            ("WorldTypes", "Mode : uint8", "Mode : int32", "enum class of uint8"),
             ("World", "UPROPERTY(Transient)", "", "collected"),
             ("MeshPool", "UPROPERTY()", "", "collected"),
             ("World", "UPROPERTY(Transient)", "UPROPERTY(BlueprintReadOnly)", "private"),
             ("World", ', Category = "VoxelForge|Edits"', "", "category"),
             ("World", "int64, WaitId", "uint64, WaitId", "lacks a type"),
             ("World", "Undo(int64", "Undo(uint32", "lacks a type"),
-            ("Types", "TMap<FString, uint8>", "TMap<int16, uint8>", "lacks a type"),
+            ("WorldTypes", "TMap<FString, uint8>", "TMap<int16, uint8>", "lacks a type"),
             ("World", "FString& Author", "FString& Address", "hide a property"),
         ]:
             broken = HEADERS["VoxelForge" + name].replace(good, bad)

@@ -1,6 +1,7 @@
-// Enough of HLSL to run the plugin's shader include as C++, one pixel at a time.
+// Enough of HLSL to run the plugin's shader includes as C++, one pixel at a time.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <glm/glm.hpp>
 
@@ -11,7 +12,11 @@ using float2 = glm::vec2;
 using float3 = glm::vec3;
 using float4 = glm::vec4;
 using glm::max;
+using std::abs;
+using std::cos;
+using std::sqrt;
 
+inline float frac(float value) { return glm::fract(value); }
 inline float2 ddx(const float2& /*value*/) { return {}; }
 inline float2 ddy(const float2& /*value*/) { return {}; }
 
@@ -30,5 +35,6 @@ struct Texture2DArray {
 #define BRANCH
 #define UNROLL
 #include "unreal_client/VoxelForge/Shaders/VoxelForge.ush"
+#include "unreal_client/VoxelForge/Shaders/VoxelForgeWater.ush"
 
 }  // namespace voxelforge::test::hlsl

@@ -103,10 +103,12 @@ TEST_F(UnrealMaterial, TheIncludeIsMappedAndCompilesAsHlsl) {
       #define BRANCH [branch]
       #define UNROLL [unroll]
       #include "VoxelForge.ush"
+      #include "VoxelForgeWater.ush"
       Texture2DArray Textures;
       SamplerState Sampler;
       float4 main(float3 At : TEXCOORD0, float4 Weights : COLOR0) : SV_Target {
-        return VoxelForgeShade(Textures, Sampler, Textures, Sampler, At, At, At.xy, At.yz, Weights).BaseColor.xyzz;
+        return VoxelForgeShade(Textures, Sampler, Textures, Sampler, At, At, At.xy, At.yz, Weights).BaseColor.xyzz +
+               VoxelForgeWaterNormal(At.xy, At.yz, At.z).xyzz;
       })";
   const Outcome compiled = run({"glslangValidator", "-D", "-V", "-S", "frag", "-e", "main",
                                 "-Iunreal_client/VoxelForge/Shaders", "-o",

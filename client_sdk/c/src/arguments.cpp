@@ -5,8 +5,10 @@
 #include <climits>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <optional>
+#include <utility>
 
 #include "failure.h"
 
@@ -90,8 +92,8 @@ std::optional<YieldCaps> readCaps(const VfYieldCap* given, std::uint32_t count,
   return given != nullptr ? std::optional(caps) : std::nullopt;
 }
 
-std::optional<double> unlessZero(double value) {
-  return value != 0 ? std::optional(value) : std::nullopt;
+std::optional<double> readOptional(double value, std::uint32_t isGiven) {
+  return value != 0 || isGiven != 0 ? std::optional(value) : std::nullopt;
 }
 
 EditBrush readBrush(const VfBrush* given, const std::string& name) {
@@ -100,7 +102,6 @@ EditBrush readBrush(const VfBrush* given, const std::string& name) {
   using enum EditBrush::Direction;
   const VfBrush brush = readStruct(given, name);
   checkAtMost(brush.material, UINT8_MAX, name + ".material");
-  checkAtMost(brush.reserved, 0, name + ".reserved");
   return {
       .shape = readEnum(brush.shape, {sphere, capsule, roundedBox, cylinder, cone, wedge},
                         name + ".shape"),
@@ -114,7 +115,7 @@ EditBrush readBrush(const VfBrush* given, const std::string& name) {
       .falloff = brush.falloff,
       .material = static_cast<std::uint8_t>(brush.material),
       .rotation = readVector(brush.rotation),
-      .endRadius = unlessZero(brush.endRadius),
+      .endRadius = readOptional(brush.endRadius, brush.hasEndRadius),
       .roughness = brush.roughness,
       .plane = {readVector(brush.planePoint), readVector(brush.planeNormal)},
       .direction = readEnum(brush.direction, {both, down, up}, name + ".direction"),
@@ -133,6 +134,24 @@ std::filesystem::path readPath(const char* given, const std::string& name) {
   }
 }
 
+absl::StatusOr<std::string> readThrough(VfReadFile read, void* context, const std::string& path,
+                                        std::size_t maxBytes) {
+  const std::int64_t size = read(context, path.c_str(), nullptr, 0);
+  if (size < 0) {
+    return absl::NotFoundError("it is missing or cannot be read");
+  }
+  if (std::cmp_greater(size, maxBytes)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("it has ", size, " bytes, and the limit is ", maxBytes));
+  }
+  std::string bytes(size, '\0');
+  if (read(context, path.c_str(), reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()) !=
+      size) {
+    return absl::UnavailableError("it changed while it was being read");
+  }
+  return bytes;
+}
+
 /// Empty unless the options name a world.
 std::optional<client::OfflineOptions> readOffline(const VfClientOptions& from) {
   client::OfflineOptions to{.worldFile = readPath(from.worldFile, "options.worldFile"),
@@ -142,6 +161,12 @@ std::optional<client::OfflineOptions> readOffline(const VfClientOptions& from) {
     to.seed = from.seed;
   } else if (from.seed != 0) {
     refuse("options.seed", "needs the flag VF_CLIENT_SEED");
+  }
+  if (from.readFile != nullptr) {
+    if (to.worldFile.empty()) {
+      refuse("options.readFile", "needs a worldFile");
+    }
+    to.readFile = std::bind_front(readThrough, from.readFile, from.readFileContext);
   }
   if (!to.worldFile.empty() || !to.worldText.empty()) {
     return to;
@@ -216,14 +241,15 @@ VoxelBox readBox(const VfBox* given) {
 EditRequest readEdit(const VfEdit* given) {
   const VfEdit from = readStruct(given, "edit");
   checkAtMost(from.reserved, 0, "edit.reserved");
+  checkAtMost(from.reserved2, 0, "edit.reserved2");
   checkAtMost(from.brushCount, kMaxBrushesPerTransaction, "edit.brushCount");
-  EditRequest to{
-      .requestId = readText(from.requestId),
-      .author = readText(from.author),
-      .metadata = readText(from.metadata),
-      .kind = readEnum(from.kind, {EditKind::player, EditKind::automatic}, "edit.kind"),
-      .terms = {unlessZero(from.power), readCaps(from.maxDug, from.maxDugCount, "edit.maxDug"),
-                readCaps(from.maxAdded, from.maxAddedCount, "edit.maxAdded")}};
+  EditRequest to{.requestId = readText(from.requestId),
+                 .author = readText(from.author),
+                 .metadata = readText(from.metadata),
+                 .kind = readEnum(from.kind, {EditKind::player, EditKind::automatic}, "edit.kind"),
+                 .terms = {readOptional(from.power, from.hasPower),
+                           readCaps(from.maxDug, from.maxDugCount, "edit.maxDug"),
+                           readCaps(from.maxAdded, from.maxAddedCount, "edit.maxAdded")}};
   // The caller's brushes may be smaller than this version's, so each says where the next starts.
   const auto* next = reinterpret_cast<const std::byte*>(from.brushes);
   for (std::uint32_t index = 0; index < from.brushCount; ++index) {

@@ -120,7 +120,8 @@ class EventWriter {
         .yieldCount = countOf(event.yields),
         .tileCount = countOf(event.tiles),
         .stamp = memory_.keepArray(std::vector<std::uint8_t>(stamp.begin(), stamp.end())),
-        .stampSize = stamp.size()};
+        .stampSize = stamp.size(),
+        .anchor = writeVector(event.anchor)};
     return {.kind = VF_EVENT_QUERY_FINISHED, .as = {.queryFinished = memory_.keep(written)}};
   }
 
@@ -182,6 +183,10 @@ class EventWriter {
                                   .hasWater = stratum.waterZ.has_value()});
   }
 
+  const VfSpawnPoint* write(const SpawnPoint& spawn) {
+    return memory_.keep(VfSpawnPoint{write(spawn.name), writeVector(spawn.floor), spawn.yaw});
+  }
+
   const VfPreviewTile* write(const TileMesh& mesh) { return writePreviewTile(mesh, memory_); }
 
   const VfLimit* write(const std::pair<const std::string, double>& limit) {
@@ -221,7 +226,9 @@ class EventWriter {
                 .featureCount = countOf(world.features),
                 .protocolVersion = world.protocolVersion,
                 .lodCount = static_cast<std::uint32_t>(configuration.streaming.lodCount),
-                .radius = static_cast<std::uint32_t>(configuration.streaming.radius)});
+                .radius = static_cast<std::uint32_t>(configuration.streaming.radius),
+                .spawnPoints = writeEach(configuration.spawns),
+                .spawnPointCount = countOf(configuration.spawns)});
   }
 
   const VfRayHit* write(const client::RayHit& hit) {

@@ -72,6 +72,15 @@ WrittenPart writePart(MeshPart part, EventMemory& memory) {
       kept.weights.empty() ? nullptr : kept.weights.data()};
 }
 
+const VfWater* writeWater(const WaterMesh& water, EventMemory& memory) {
+  const auto writeVertex = [](const WaterVertex& vertex) {
+    return std::bit_cast<VfWaterVertex>(vertex);
+  };
+  return memory.keep(VfWater{water.hash, memory.keepEach(water.vertices, writeVertex),
+                             memory.keepArray(water.indices), countOf(water.vertices),
+                             countOf(water.indices)});
+}
+
 VfVec3 writeOrigin(const TileKey& key) {
   const Vec3i origin = tileOrigin(key);
   return {static_cast<double>(origin.x), static_cast<double>(origin.y),
@@ -140,7 +149,8 @@ const VfTile* TileWriter::writeTile(const client::ShownTile& tile, EventMemory& 
                             .collision = collision,
                             .seams = writeSeams({mesh.key, tile.seams}, memory),
                             .groundWeights = ground.weights,
-                            .ceilingWeights = ceiling.weights});
+                            .ceilingWeights = ceiling.weights,
+                            .water = tile.water ? writeWater(*tile.water, memory) : nullptr});
 }
 
 const VfSeams* TileWriter::writeSeams(const TileSeams& seams, EventMemory& memory) const {

@@ -217,6 +217,15 @@ class GrpcConnection final : public Connection {
         [&](const auto& response) { return decodeTileMessage(response.tile(), palette); });
   }
 
+  absl::StatusOr<ShownTile> tileWithWater(const TileKey& key, const Palette& palette,
+                                          const ReadOptions& read) override {
+    v1::GetTileRequest request = tileRequest(key, read);
+    request.set_with_water(true);
+    return then<ShownTile>(
+        call(server().tiles, &TileStub::GetTile, request),
+        [&](const auto& response) { return decodeTileWithWater(response.tile(), palette); });
+  }
+
   absl::StatusOr<TileHash> tileHash(const TileKey& key, const ReadOptions& read,
                                     std::stop_token stop) override {
     v1::GetTileRequest request = tileRequest(key, read);

@@ -43,11 +43,34 @@ absl::StatusOr<TileMesh> decodePayload(const v1::Tile& message, std::string_view
   return *std::move(mesh);
 }
 
+/// `heldWater` is that of the tile which the message replaces, or null.
+absl::StatusOr<ShownTile> withProducts(TileMesh mesh, const v1::Tile& message,
+                                       std::shared_ptr<const WaterMesh> heldWater) {
+  ShownTile tile{
+      .mesh = std::move(mesh),
+      .displayHash = message.display_hash() != 0 ? message.display_hash() : message.hash()};
+  if (heldWater && heldWater->hash == message.water().hash()) {
+    tile.water = std::move(heldWater);
+  } else if (message.has_water()) {
+    absl::StatusOr<WaterMesh> water = proto::fromProto(message.water());
+    if (!water.ok()) {
+      return badTile(tile.mesh.key, std::string(water.status().message()));
+    }
+    tile.water = std::make_shared<const WaterMesh>(*std::move(water));
+  }
+  return tile;
+}
+
 }  // namespace
 
 absl::StatusOr<TileMesh> decodeTileMessage(const v1::Tile& message, const Palette& palette) {
   TileDecoder decoder;
   return decodePayload(message, message.payload(), palette, decoder);
+}
+
+absl::StatusOr<ShownTile> decodeTileWithWater(const v1::Tile& message, const Palette& palette) {
+  absl::StatusOr<TileMesh> mesh = decodeTileMessage(message, palette);
+  return mesh.ok() ? withProducts(*std::move(mesh), message, nullptr) : mesh.status();
 }
 
 ViewDecoder::ViewDecoder(const ViewStart& start)
@@ -87,9 +110,18 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
       return tile.patch().empty() ? mesh.status()
                                   : badPatch(key, std::string(mesh.status().message()));
     }
-    unfinished_.tiles.push_back({.mesh = *std::move(mesh),
-                                 .seams = toSeams(tile.seam_mask()),
-                                 .payload = key.lod == 0 ? *payload : ""});
+    const auto held = water_.extract(key);
+    absl::StatusOr<ShownTile> shown =
+        withProducts(*std::move(mesh), tile, held ? held.mapped() : nullptr);
+    if (!shown.ok()) {
+      return shown.status();
+    }
+    if (shown->water) {
+      water_[key] = shown->water;
+    }
+    shown->seams = toSeams(tile.seam_mask());
+    shown->payload = key.lod == 0 ? *payload : "";
+    unfinished_.tiles.push_back(*std::move(shown));
     if (keepsBases_ && !payload->empty()) {
       bases_.put(key, *std::move(payload));
     } else {
@@ -99,6 +131,7 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
   for (const v1::TileKey& key : part.removed()) {
     unfinished_.removed.push_back(proto::fromProto(key));
     bases_.noteRemoved(unfinished_.removed.back());
+    water_.erase(unfinished_.removed.back());
   }
   for (const v1::SeamChange& change : part.seams()) {
     unfinished_.seams.push_back({proto::fromProto(change.key()), toSeams(change.seam_mask())});

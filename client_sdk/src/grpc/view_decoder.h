@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -14,6 +15,8 @@ namespace voxelforge::client {
 /// DATA_LOSS, naming the tile, unless the payload is sound and is the tile that the message names.
 absl::StatusOr<VoxelForgeCore::TileMesh> decodeTileMessage(const v1::Tile& message,
                                                            const VoxelForgeCore::Palette& palette);
+absl::StatusOr<ShownTile> decodeTileWithWater(const v1::Tile& message,
+                                              const VoxelForgeCore::Palette& palette);
 
 /// Decodes the responses of one view stream in order, holding back a group until its last part.
 class ViewDecoder {
@@ -38,6 +41,8 @@ class ViewDecoder {
   bool keepsBases_;
   /// COMPACT payloads.
   VoxelForgeCore::PatchBases<std::string> bases_{kKeptRemovedTiles};
+  /// Of the displayed tiles that came with any.
+  std::map<VoxelForgeCore::TileKey, std::shared_ptr<const VoxelForgeCore::WaterMesh>> water_;
   TileGroup unfinished_;
 };
 

@@ -106,7 +106,8 @@ class ViewCall final : public ViewStream {
     endUnlessOk(call_.feed().start({.encoding = start.encoding,
                                     .held = std::move(start.held),
                                     .cursor = start.cursor,
-                                    .read = {start.read.atSequence, start.read.minSequence}}));
+                                    .read = {start.read.atSequence, start.read.minSequence},
+                                    .withWater = start.withWater}));
   }
 
   bool write(const NumberedView& wanted) override {
@@ -152,10 +153,13 @@ class ViewCall final : public ViewStream {
 
   void append(const server::GroupPart& part) {
     unfinished_.sequence = part.cursor.sequence;
-    for (const auto& [key, seams, encoded] : part.tiles) {
-      unfinished_.tiles.push_back({.mesh = meshOf(key, *encoded),
-                                   .seams = seams,
-                                   .payload = key.lod == 0 ? encoded->payload : ""});
+    for (const auto& [key, seams, encoded, products] : part.tiles) {
+      unfinished_.tiles.push_back(
+          {.mesh = meshOf(key, *encoded),
+           .seams = seams,
+           .payload = key.lod == 0 ? encoded->payload : "",
+           .water = products.water,
+           .displayHash = products.displayHash != 0 ? products.displayHash : encoded->hash});
     }
     std::ranges::copy(part.removed, std::back_inserter(unfinished_.removed));
     std::ranges::copy(part.seams, std::back_inserter(unfinished_.seams));

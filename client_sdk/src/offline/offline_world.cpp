@@ -1,13 +1,9 @@
 #include "offline/offline_world.h"
 
-#include <absl/strings/str_cat.h>
-
-#include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "offline/backend_transport.h"
-#include "server/base/platform.h"
+#include "offline/world_loading.h"
 #include "server/log/data_directory.h"
 #include "server/log/memory_store.h"
 
@@ -27,36 +23,6 @@ struct OfflineWorld {
   std::unique_ptr<server::LogStore> store;
   std::unique_ptr<server::Backend> backend;
 };
-
-absl::StatusOr<std::string> readWorldFile(const fs::path& path) {
-  std::error_code error;
-  if (!fs::is_regular_file(path, error)) {
-    return absl::NotFoundError(fs::exists(path, error) ? "it is not a file" : "it does not exist");
-  }
-  // One byte more than a world may have is enough for the core to refuse it.
-  std::string text(std::min<std::uintmax_t>(fs::file_size(path), kMaxWorldFileBytes + 1), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
-    return absl::UnavailableError("it cannot be read");
-  }
-  return text;
-}
-
-absl::StatusOr<ResolvedWorldSnapshot> loadWorld(const OfflineOptions& options) {
-  const bool isFile = !options.worldFile.empty();
-  const std::string name = isFile ? "world file " + server::toUtf8(options.worldFile) : "worldText";
-  const absl::StatusOr<std::string> text =
-      isFile ? readWorldFile(options.worldFile) : options.worldText;
-  if (!text.ok()) {
-    return server::locatedAt(name, text.status());
-  }
-  std::string error;
-  std::optional<ResolvedWorldSnapshot> snapshot =
-      ResolvedWorldSnapshot::FromJson(*text, options.seed, error);
-  if (!snapshot) {
-    return absl::InvalidArgumentError(absl::StrCat(name, ": ", error));
-  }
-  return *std::move(snapshot);
-}
 
 absl::Status openStore(OfflineWorld& world, const fs::path& saveDirectory,
                        const ResolvedWorldSnapshot& snapshot) {

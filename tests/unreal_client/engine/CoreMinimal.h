@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -48,6 +49,14 @@ std::remove_reference_t<T>&& MoveTemp(T&& Value)
 	static_assert(std::is_lvalue_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>);
 	return std::move(Value);
 }
+
+struct FMemory
+{
+	static void* Memcpy(void* Dest, const void* Src, std::size_t Count)
+	{
+		return std::memcpy(Dest, Src, Count);
+	}
+};
 
 #include "Containers/Containers.h"
 #include "Containers/UnrealString.h"

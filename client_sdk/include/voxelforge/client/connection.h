@@ -73,6 +73,9 @@ struct ViewStart {
   /// patch that does not apply ends the stream with ABORTED, and the next stream gets that tile
   /// whole.
   bool acceptPatches = true;
+  /// Tiles come with their water, and again whenever that or one of their colours changes. Without
+  /// this, a tile's `displayHash` is the hash of its mesh.
+  bool withWater = false;
 };
 
 struct NumberedView {
@@ -190,6 +193,9 @@ class Connection : public Transport {
   virtual absl::StatusOr<VoxelForgeCore::TileMesh> tile(const VoxelForgeCore::TileKey& key,
                                                         const VoxelForgeCore::Palette& palette,
                                                         const ReadOptions& read = {}) = 0;
+  virtual absl::StatusOr<ShownTile> tileWithWater(const VoxelForgeCore::TileKey& key,
+                                                  const VoxelForgeCore::Palette& palette,
+                                                  const ReadOptions& read = {}) = 0;
   virtual absl::StatusOr<HistoryPage> listEdits(const HistoryQuery& query,
                                                 const ReadOptions& read = {}) = 0;
   /// If there are `more`, go on after the last sequence of the answer.

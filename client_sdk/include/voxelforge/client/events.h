@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -14,6 +15,7 @@
 
 #include "VoxelForgeCore/material_weights.h"
 #include "VoxelForgeCore/tile.h"
+#include "VoxelForgeCore/water.h"
 #include "VoxelForgeCore/yields.h"
 #include "voxelforge/client/queries.h"
 #include "voxelforge/client/world_info.h"
@@ -35,6 +37,11 @@ struct ShownTile {
   std::optional<VoxelForgeCore::WeightedMesh> weighted;
   /// Only from a `ViewStream`: what a level-0 tile was decoded from.
   std::string payload;
+  /// The surface of seas, lakes and rivers, or null. It is drawn, and never collided with. No edit
+  /// changes it, so keep what was built from the tile that this replaces if its `hash` is the same.
+  std::shared_ptr<const VoxelForgeCore::WaterMesh> water;
+  /// For the user of a `ViewStream`: the hash that `ViewStart::held` takes for this tile.
+  std::uint64_t displayHash{};
 };
 
 /// Changes to show in one frame. The terrain has no cracks or overlaps after each whole group.
@@ -114,6 +121,8 @@ struct QueryFinished {
   std::vector<VoxelForgeCore::TileMesh> tiles;
   /// Of `copyTerrain`.
   VoxelForgeCore::Stamp stamp;
+  /// A paste here puts the stamp back where it was.
+  VoxelForgeCore::Vec3d anchor;
 };
 
 /// With `ClientOptions::watchRoutes`: on connecting, and whenever a route or its audit changes.

@@ -49,7 +49,7 @@ struct PointSample {
   float density{};
   /// What the rock there is, or would be, made of. 0 unless the query was `withMaterials`.
   std::uint8_t material{};
-  /// It is air, below its stratum's water level.
+  /// It is air in a sea, lake or river.
   bool isUnderwater{};
 
   friend bool operator==(const PointSample&, const PointSample&) = default;

@@ -31,6 +31,10 @@ VoxelForgeCore::TileKey fromProto(const v1::TileKey& message);
 v1::HeldTile toProto(const VoxelForgeCore::HeldTile& tile);
 VoxelForgeCore::HeldTile fromProto(const v1::HeldTile& message);
 
+v1::Water toProto(const VoxelForgeCore::WaterMesh& water);
+/// The mesh is safe to draw: it has whole triangles of its own vertices, which are finite.
+absl::StatusOr<VoxelForgeCore::WaterMesh> fromProto(const v1::Water& message);
+
 v1::TileEncoding toProto(VoxelForgeCore::TileEncoding encoding);
 absl::StatusOr<VoxelForgeCore::TileEncoding> fromProto(v1::TileEncoding encoding);
 

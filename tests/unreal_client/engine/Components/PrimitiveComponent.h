@@ -7,6 +7,7 @@ class UPrimitiveComponent : public USceneComponent
 public:
 	void SetCollisionProfileName(FName InCollisionProfileName) { Profile = InCollisionProfileName; }
 	void SetGenerateOverlapEvents(bool bInGenerateOverlapEvents) {}
+	void SetCastShadow(bool NewCastShadow) { CastShadow = NewCastShadow; }
 
 private:
 	bool HasClass(const char* ClassId) const override
@@ -15,4 +16,5 @@ private:
 	}
 
 	FName Profile = TEXT("BlockAllDynamic");
+	bool CastShadow = true;
 };

@@ -27,7 +27,6 @@ struct FMath
 	static double RadiansToDegrees(double Radians) { return Radians * (180 / PI); }
 	static double DegreesToRadians(double Degrees) { return Degrees * (PI / 180); }
 	static double FloorToDouble(double Value) { return std::floor(Value); }
-	static double CeilToDouble(double Value) { return std::ceil(Value); }
 	static int32 CeilToInt32(double Value) { return -FloorToInt32(-Value); }
 
 	static int32 FloorToInt32(double Value)

@@ -7,12 +7,14 @@
 struct FFileHelper
 {
 	/** Reads only from the pak, whose files no other code can open. */
-	static bool LoadFileToString(FString& Result, const TCHAR* Filename)
+	static bool LoadFileToArray(TArray<uint8>& Result, const TCHAR* Filename)
 	{
 		const auto Found = Pak.find(TCHAR_TO_UTF8(Filename));
 		if (Found != Pak.end())
 		{
-			Result = UTF8_TO_TCHAR(Found->second.c_str());
+			const std::string& Bytes = Found->second;
+			Result =
+			    TArray<uint8>(reinterpret_cast<const uint8*>(Bytes.data()), static_cast<int32>(Bytes.size()));
 		}
 		return Found != Pak.end();
 	}

@@ -26,7 +26,7 @@
 // have lost an event and should be destroyed.
 //
 // Threads. Any thread may make any call at any time. The client works on threads of its own, and
-// calls no game code. Only `vfPoll` with a timeout, and `vfDestroyClient`, wait.
+// calls no game code but a VfReadFile. Only `vfPoll` with a timeout, and `vfDestroyClient`, wait.
 //
 // Ownership. The library copies what it is given before it returns. Strings are UTF-8 and end with
 // a zero. The caller destroys each client and releases each event, in either order.
@@ -102,6 +102,13 @@ enum {
   VF_CLIENT_SEED = 1 << 6
 };
 
+/// Gives the size of a file in bytes, or -1 if it is missing or cannot be read. If `capacity` is at
+/// least that, it also copies the file to `buffer`. The library first asks with a capacity of 0.
+///
+/// A path is `worldFile`, or that with one of the world's own paths in place of its last part. One
+/// of the client's threads makes the calls, at any time until `vfDestroyClient` returns.
+typedef int64_t (*VfReadFile)(void* context, const char* path, uint8_t* buffer, uint64_t capacity);
+
 typedef struct VfClientOptions {
   uint32_t structSize;
   uint32_t flags;
@@ -137,14 +144,18 @@ typedef struct VfClientOptions {
   /// Default 131,072.
   uint32_t maxLocalViewTiles;
   /// The path of a world file, to play offline: the client runs the world itself, as its admin.
+  /// The maps and stamps that it names are read from its directory.
   const char* worldFile;
-  /// The same with the file's contents, for one that lies inside an engine's pack.
+  /// The same with the contents of a world file that names no other file.
   const char* worldText;
   /// Offline, where the edits are kept; made if it is missing. It is a data directory, which
   /// `voxelforge serve --data` can host. Without one, the edits end with the client.
   const char* saveDirectory;
   /// A save opens only with the seed that it was made with.
   int64_t seed;
+  /// Reads `worldFile` and all that it names in place of the file system, as from an engine's pack.
+  VfReadFile readFile;
+  void* readFileContext;
 } VfClientOptions;
 
 /// Starts a client, which connects, reconnects, resumes and resends by itself. The server need not
@@ -281,7 +292,8 @@ typedef struct VfBrush {
   uint32_t substituteCount;
   /// For a flatten or a paste.
   VfDirection direction;
-  uint32_t reserved;
+  /// Unless this is 0, an `endRadius` of 0 means a point, and not the default.
+  uint32_t hasEndRadius;
 } VfBrush;
 
 typedef uint32_t VfEditKind;
@@ -313,6 +325,9 @@ typedef struct VfEdit {
   const VfYieldCap* maxAdded;
   uint32_t maxDugCount;
   uint32_t maxAddedCount;
+  /// Unless this is 0, a `power` of 0 means no power, and not the default.
+  uint32_t hasPower;
+  uint32_t reserved2;
 } VfEdit;
 
 /// Queues an edit, also while disconnected. Edits are applied in this order, each at most once, and
@@ -422,8 +437,8 @@ enum {
 VF_API VfStatus vfPreviewEdit(VfClient* client, const VfEdit* edit, uint32_t flags,
                               uint64_t* queryNumber);
 
-/// Copies the terrain in a box, its `high` faces included, into a stamp. The stamp's anchor is the
-/// box's centre, rounded down to whole voxels.
+/// Copies the terrain in a box, its `high` faces included, into a stamp. Its anchor, which the
+/// answer gives, is the box's centre rounded down to whole voxels.
 VF_API VfStatus vfCopyTerrain(VfClient* client, const VfBox* boxVoxels, uint64_t* queryNumber);
 
 #ifdef __cplusplus

@@ -27,7 +27,7 @@ typedef struct VfStratum {
   const char* archetype;
   /// A place on a floor near x = y = 0: where to start a camera or a search.
   VfVec3 landmark;
-  /// With `hasWater`: air in the stratum below this height is under water.
+  /// With `hasWater`: the level of its sea. Tiles and queries say where the water reaches.
   double waterZ;
   /// It spans bottomZ <= z < topZ.
   int32_t topZ;
@@ -35,6 +35,15 @@ typedef struct VfStratum {
   uint32_t hasOpenSky;
   uint32_t hasWater;
 } VfStratum;
+
+/// A place that the world file names, for players to start from.
+typedef struct VfSpawnPoint {
+  const char* name;
+  /// On a floor of the terrain before any edit. `vfFindSpawns` around it allows for edits.
+  VfVec3 floor;
+  /// Which way to face, in degrees from +x toward +y.
+  double yaw;
+} VfSpawnPoint;
 
 typedef struct VfLimit {
   const char* name;
@@ -85,6 +94,10 @@ typedef struct VfWorld {
   /// What a `VfView` gets by default.
   uint32_t lodCount;
   uint32_t radius;
+  /// In the world file's order.
+  const VfSpawnPoint* const* spawnPoints;
+  uint32_t spawnPointCount;
+  uint32_t reserved;
 } VfWorld;
 
 // ---- Tiles ----
@@ -100,8 +113,20 @@ typedef struct VfSeams {
   const VfMaterialWeights* ceilingWeights;
 } VfSeams;
 
-/// Draw `ground`, `ceiling` and both meshes of `seams`. A tile of all rock or all air has no
-/// triangles, and comes all the same, so that it can be told from one that has not arrived.
+/// The surface of the seas, lakes and rivers in a tile. It is drawn, and never collided with. It
+/// runs on a little way into the shore, where rock hides it, so no edit changes it.
+typedef struct VfWater {
+  /// If the tile that this one replaces had the same, what was built from that can stay.
+  uint64_t hash;
+  const VfWaterVertex* vertices;
+  /// Three for each triangle, counter-clockwise seen from above.
+  const uint32_t* indices;
+  uint32_t vertexCount;
+  uint32_t indexCount;
+} VfWater;
+
+/// Draw `ground`, `ceiling`, both meshes of `seams`, and `water`. A tile with none of them comes
+/// all the same, so that it can be told from one that has not arrived.
 typedef struct VfTile {
   VfTileKey key;
   /// Its lowest corner.
@@ -118,6 +143,8 @@ typedef struct VfTile {
   /// without it, and for an empty mesh.
   const VfMaterialWeights* groundWeights;
   const VfMaterialWeights* ceilingWeights;
+  /// Null if it has none. A tile with no surface may have some.
+  const VfWater* water;
 } VfTile;
 
 /// Changes to show in one frame. The terrain has no cracks or overlaps after each whole group. No
@@ -236,6 +263,8 @@ typedef struct VfQueryFinished {
   /// Of `vfCopyTerrain`.
   const uint8_t* stamp;
   uint64_t stampSize;
+  /// A paste here puts the stamp back where it was.
+  VfVec3 anchor;
 } VfQueryFinished;
 
 // ---- Routes (docs/routes.md) ----

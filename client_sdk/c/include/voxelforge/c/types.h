@@ -98,6 +98,13 @@ typedef struct VfMesh {
   uint32_t indexCount;
 } VfMesh;
 
+typedef struct VfWaterVertex {
+  /// Centimetres from the tile's origin.
+  float position[3];
+  /// Along x and y, in metres a second. It is zero on still water.
+  float flow[2];
+} VfWaterVertex;
+
 /// How much of one material went from rock to air, and from air to rock.
 typedef struct VfYield {
   int64_t dug;
@@ -119,7 +126,7 @@ typedef struct VfSample {
   float density;
   /// What the rock there is, or would be, made of. 0 without VF_POINTS_MATERIALS.
   uint8_t material;
-  /// It is air, below its stratum's water level.
+  /// It is air in a sea, lake or river.
   uint8_t isUnderwater;
   uint16_t reserved;
 } VfSample;

@@ -4,11 +4,10 @@
 
 namespace
 {
-/** Blueprint asks for a default with a negative value, and the library with 0. NaN is left to be refused. */
-double UnlessNegative(double Value)
+/** Blueprint asks for a default with a negative value. NaN is left to be refused. */
+bool IsGiven(double Value)
 {
-	constexpr double NextToZero = 1e-30;
-	return Value < 0.0 ? 0.0 : Value + NextToZero;
+	return !(Value < 0.0);
 }
 
 VfShape ConvertShape(EVoxelForgeShape Shape)
@@ -80,7 +79,8 @@ VfBrush ConvertBrush(const FVoxelForgeBrush& Brush, const FVoxelForgeSpace& Spac
 	Converted.strength = bIsFullSmooth ? 1.0f : static_cast<float>(Brush.Strength);
 	Converted.falloff = static_cast<float>(Space.LengthToVoxels(Brush.Falloff));
 	Converted.rotation = Space.RotationToDegrees(Brush.Rotation);
-	Converted.endRadius = UnlessNegative(Space.LengthToVoxels(Brush.EndRadius));
+	Converted.hasEndRadius = IsGiven(Brush.EndRadius);
+	Converted.endRadius = IsGiven(Brush.EndRadius) ? Space.LengthToVoxels(Brush.EndRadius) : 0.0;
 	Converted.roughness = Space.LengthToVoxels(Brush.Roughness);
 	Converted.planePoint = Space.LocationToVoxels(Brush.PlanePoint);
 	Converted.planeNormal = Space.DirectionToVoxels(Brush.PlaneNormal);
@@ -135,7 +135,8 @@ FVoxelForgeEdit::FVoxelForgeEdit(const TArray<FVoxelForgeBrush>& InBrushes,
 	Edit.author = Author.Get();
 	Edit.metadata = Metadata.Get();
 	Edit.kind = Options.bAutomatic ? VF_EDIT_KIND_AUTOMATIC : VF_EDIT_KIND_PLAYER;
-	Edit.power = UnlessNegative(Options.Power);
+	Edit.hasPower = IsGiven(Options.Power);
+	Edit.power = IsGiven(Options.Power) ? Options.Power : 0.0;
 	Edit.maxDug = Options.bCapDug ? MaxDug.GetData() : nullptr;
 	Edit.maxDugCount = static_cast<uint32>(MaxDug.Num());
 	Edit.maxAdded = Options.bCapAdded ? MaxAdded.GetData() : nullptr;

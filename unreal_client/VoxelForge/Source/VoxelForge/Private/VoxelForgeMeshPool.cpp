@@ -20,6 +20,7 @@ UProceduralMeshComponent* UVoxelForgeMeshPool::Acquire(AActor& Actor, const FVec
 		Component = Idle.Pop();
 	}
 	Component->bUseAsyncCooking = true;
+	Component->SetCastShadow(true);
 	Component->SetRelativeLocation(RelativeLocation);
 	return Component;
 }

@@ -1,5 +1,6 @@
 #include "VoxelForgeOptions.h"
 
+#include "HAL/FileManager.h"
 #include "Misc/FileHelper.h"
 #include "Misc/Paths.h"
 #include "VoxelForgeWorld.h"
@@ -14,16 +15,22 @@ FString FullPathFrom(const FString& Folder, const FString& Path)
 	           : FPaths::ConvertRelativePathToFull(FPaths::ConvertRelativePathToFull(Folder), Path);
 }
 
-/** The engine reads the file, since only it can see inside a pak. */
-bool LoadWorldText(const FString& WorldFile, FString& OutText, FString& OutError)
+/** The engine reads the world's files, since only it can see inside a pak. Any thread may call this. */
+int64_t ReadThroughEngine(void* /*Context*/, const char* Utf8Path, uint8_t* Buffer, uint64_t Capacity)
 {
-	const FString Path = FPaths::IsRelative(WorldFile) ? FPaths::ProjectContentDir() / *WorldFile : WorldFile;
-	if (FFileHelper::LoadFileToString(OutText, *Path) && !OutText.IsEmpty())
+	const FString Path = VoxelForge::FromUtf8(Utf8Path);
+	const int64 Size = IFileManager::Get().FileSize(*Path);
+	if (Size <= 0 || static_cast<uint64_t>(Size) > Capacity)
 	{
-		return true;
+		return Size;
 	}
-	OutError = FString::Printf(TEXT("The world file %s is missing or empty"), *Path);
-	return false;
+	TArray<uint8> Bytes;
+	if (!FFileHelper::LoadFileToArray(Bytes, *Path) || Bytes.Num() != Size)
+	{
+		return -1;
+	}
+	FMemory::Memcpy(Buffer, Bytes.GetData(), Bytes.Num());
+	return Size;
 }
 
 constexpr uint32 FlagIf(bool bCondition, uint32 Flag)
@@ -35,12 +42,15 @@ constexpr uint32 FlagIf(bool bCondition, uint32 Flag)
 VfClient* VoxelForge::CreateClient(const AVoxelForgeWorld& Settings, const FString& Token, bool bDraws,
                                    FString& OutError)
 {
-	FString WorldText;
-	if (Settings.bPlayOffline && !LoadWorldText(Settings.WorldFile, WorldText, OutError))
+	const FString WorldPath = FPaths::IsRelative(Settings.WorldFile)
+	                              ? FPaths::ProjectContentDir() / *Settings.WorldFile
+	                              : Settings.WorldFile;
+	if (Settings.bPlayOffline && IFileManager::Get().FileSize(*WorldPath) < 0)
 	{
+		OutError = FString::Printf(TEXT("The world file %s is missing"), *WorldPath);
 		return nullptr;
 	}
-	const FTCHARToUTF8 Utf8World(*WorldText);
+	const FTCHARToUTF8 Utf8World(*WorldPath);
 	const FTCHARToUTF8 Utf8Save(*FullPathFrom(FPaths::ProjectSavedDir(), Settings.SaveDirectory));
 	const FTCHARToUTF8 Utf8Address(*Settings.Address);
 	const FTCHARToUTF8 Utf8Token(*Token);
@@ -58,7 +68,8 @@ VfClient* VoxelForge::CreateClient(const AVoxelForgeWorld& Settings, const FStri
 	                FlagIf(Settings.bMaterialWeights && bDraws, VF_CLIENT_MATERIAL_WEIGHTS);
 	if (Settings.bPlayOffline)
 	{
-		Options.worldText = Utf8World.Get();
+		Options.worldFile = Utf8World.Get();
+		Options.readFile = ReadThroughEngine;
 		Options.saveDirectory = Utf8Save.Get();
 		Options.seed = Settings.bOverrideSeed ? Settings.Seed : 0;
 		Options.flags |= FlagIf(Settings.bOverrideSeed, VF_CLIENT_SEED);

@@ -18,6 +18,16 @@ FVoxelForgeMaterial ConvertMaterial(const VfMaterial& Material)
 	return Result;
 }
 
+FVoxelForgeSpawnPoint ConvertSpawnPoint(const VfSpawnPoint& Point, const FVoxelForgeSpace& Space)
+{
+	const double Yaw = FMath::DegreesToRadians(Point.yaw);
+	FVoxelForgeSpawnPoint Converted;
+	Converted.Name = VoxelForge::FromUtf8(Point.name);
+	Converted.Floor = Space.ToLocation(Point.floor);
+	Converted.Forward = Space.ToDirection({FMath::Cos(Yaw), FMath::Sin(Yaw), 0.0});
+	return Converted;
+}
+
 FVoxelForgeStratum ConvertStratum(const VfStratum& Stratum, const FVoxelForgeSpace& Space)
 {
 	FVoxelForgeStratum Result;
@@ -125,6 +135,10 @@ FVoxelForgeWorldInfo ConvertWorld(const VfWorld& World, const FVoxelForgeSpace& 
 		Info.Landmarks.Add(Space.ToLocation(World.strata[Index]->landmark));
 		Info.Strata.Add(ConvertStratum(*World.strata[Index], Space));
 	}
+	for (uint32 Index = 0; Index < World.spawnPointCount; ++Index)
+	{
+		Info.SpawnPoints.Add(ConvertSpawnPoint(*World.spawnPoints[Index], Space));
+	}
 	return Info;
 }
 
@@ -217,13 +231,13 @@ FVoxelForgePreviewResult ConvertPreview(const VfQueryFinished& Query, const FVox
 	return Result;
 }
 
-FVoxelForgeCopyResult ConvertCopy(const VfQueryFinished& Query, const FVector& Anchor)
+FVoxelForgeCopyResult ConvertCopy(const VfQueryFinished& Query, const FVoxelForgeSpace& Space)
 {
 	FVoxelForgeCopyResult Result;
 	Result.QueryId = static_cast<int64>(Query.queryNumber);
 	Result.Error = FromUtf8(Query.reason.message);
 	Result.Prefab.Stamp = TArray<uint8>(Query.stamp, static_cast<int32>(Query.stampSize));
-	Result.Anchor = Anchor;
+	Result.Anchor = Space.ToLocation(Query.anchor);
 	return Result;
 }
 

@@ -17,6 +17,6 @@ FVoxelForgeSpawnResult ConvertSpawns(const VfQueryFinished& Query, const FVoxelF
 FVoxelForgeSampleResult ConvertSamples(const VfQueryFinished& Query);
 TArray<FVoxelForgeRoute> ConvertRoutes(const VfRoutes& Routes, const FVoxelForgeSpace& Space);
 FVoxelForgePreviewResult ConvertPreview(const VfQueryFinished& Query, const FVoxelForgeSpace& Space);
-FVoxelForgeCopyResult ConvertCopy(const VfQueryFinished& Query, const FVector& Anchor);
+FVoxelForgeCopyResult ConvertCopy(const VfQueryFinished& Query, const FVoxelForgeSpace& Space);
 FVoxelForgeAccess ConvertAccess(const VfAccess& Access, const FVoxelForgeSpace& Space);
 } // namespace VoxelForge

@@ -78,7 +78,6 @@ struct FVoxelForgeSession
 	TArray<FVoxelForgeWait> Waits;
 	/** The pending ones, by id. */
 	TMap<int64, EVoxelForgeQuery> Queries;
-	TMap<int64, VfVec3> CopyAnchors;
 	/** The token's, if it has one. */
 	bool bHasArea = false;
 	VfBox Area = {};

@@ -164,3 +164,30 @@ void FVoxelForgeSpace::SetSection(UProceduralMeshComponent& Component, int32 Sec
 	Component.CreateMeshSection(Section, Positions, Triangles, Normals, Uvs, FirstIds, LastIds,
 	                            TArray<FVector2D>(), Colors, Tangents, bCollide);
 }
+
+void FVoxelForgeSpace::SetWaterSection(UProceduralMeshComponent& Component, int32 Section,
+                                       const VfWater& Water)
+{
+	const FColor LinearBlue(6, 42, 78);
+	TArray<FVector> Positions;
+	TArray<FVector> Normals;
+	TArray<FVector2D> Uvs;
+	TArray<FVector2D> Flows;
+	TArray<FColor> Colors;
+	TArray<FProcMeshTangent> Tangents;
+	for (uint32 Index = 0; Index < Water.vertexCount; ++Index)
+	{
+		const VfWaterVertex& Vertex = Water.vertices[Index];
+		const FVector Position = MirrorToUnreal(Vertex.position[0], Vertex.position[1], Vertex.position[2]);
+		Positions.Add(Position);
+		Normals.Add(FVector::UpVector);
+		Uvs.Add(FVector2D(Position.X / 100.0, Position.Y / 100.0));
+		Flows.Add(FVector2D(Vertex.flow[0], -Vertex.flow[1]));
+		Colors.Add(LinearBlue);
+		Tangents.Add(FProcMeshTangent(FVector(1.0, 0.0, 0.0), false));
+	}
+	const TArray<int32> Triangles(reinterpret_cast<const int32*>(Water.indices),
+	                              static_cast<int32>(Water.indexCount));
+	Component.CreateMeshSection(Section, Positions, Triangles, Normals, Uvs, Flows, TArray<FVector2D>(),
+	                            TArray<FVector2D>(), Colors, Tangents, false);
+}

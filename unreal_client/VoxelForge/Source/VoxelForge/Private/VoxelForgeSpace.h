@@ -43,6 +43,8 @@ public:
 	/** Of a level-0 tile. */
 	FBox TileBounds(const FIntVector& Tile) const;
 
+	/** For maps: x, y, z and the level. */
+	static FIntVector4 ToKey(const VfTileKey& Key) { return FIntVector4(Key.x, Key.y, Key.z, Key.lod); }
 	/** A location from the actor, for a component that is attached to it. */
 	static FVector ToRelative(const VfVec3& Voxels);
 	/**
@@ -51,6 +53,8 @@ public:
 	 */
 	static void SetSection(UProceduralMeshComponent& Component, int32 Section, const VfMesh& Mesh,
 	                       EVoxelForgeSectionUse Use, const VfMaterialWeights* Weights = nullptr);
+	/** The same for water, which has its flow in UV 1. */
+	static void SetWaterSection(UProceduralMeshComponent& Component, int32 Section, const VfWater& Water);
 
 private:
 	FTransform Placement;

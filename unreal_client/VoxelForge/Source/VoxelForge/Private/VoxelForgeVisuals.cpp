@@ -12,11 +12,6 @@ namespace
 constexpr int32 FirstSurfaceSection = 0;
 constexpr int32 FirstSeamSection = 2;
 
-FIntVector4 ShownKeyOf(const VfTileKey& Key)
-{
-	return FIntVector4(Key.x, Key.y, Key.z, Key.lod);
-}
-
 template <typename Meshes>
 int64 CountDrawnTriangles(const Meshes& Both)
 {
@@ -29,7 +24,9 @@ int64 FVoxelForgeVisuals::CountTriangles(const VfTileGroup& Group)
 	int64 Count = 0;
 	for (uint32 Index = 0; Index < Group.tileCount; ++Index)
 	{
-		Count += CountDrawnTriangles(*Group.tiles[Index]) + CountDrawnTriangles(*Group.tiles[Index]->seams);
+		const VfTile& Tile = *Group.tiles[Index];
+		Count += CountDrawnTriangles(Tile) + CountDrawnTriangles(*Tile.seams);
+		Count += Tile.water != nullptr ? Tile.water->indexCount / 3 : 0;
 	}
 	for (uint32 Index = 0; Index < Group.seamCount; ++Index)
 	{
@@ -43,15 +40,17 @@ void FVoxelForgeVisuals::Apply(const VfTileGroup& Group)
 	for (uint32 Index = 0; Index < Group.removedCount; ++Index)
 	{
 		Hide(Group.removed[Index]);
+		Water.Hide(Group.removed[Index]);
 	}
 	for (uint32 Index = 0; Index < Group.tileCount; ++Index)
 	{
 		Show(*Group.tiles[Index]);
+		Water.Show(*Group.tiles[Index]);
 	}
 	for (uint32 Index = 0; Index < Group.seamCount; ++Index)
 	{
 		const VfSeams& Seams = *Group.seams[Index];
-		if (UProceduralMeshComponent* Component = Shown.FindRef(ShownKeyOf(Seams.key)))
+		if (UProceduralMeshComponent* Component = Shown.FindRef(FVoxelForgeSpace::ToKey(Seams.key)))
 		{
 			SetSections(*Component, FirstSeamSection, Seams);
 		}
@@ -65,6 +64,7 @@ void FVoxelForgeVisuals::Clear()
 		Pool.Release(Pair.Value);
 	}
 	Shown.Empty();
+	Water.Clear();
 }
 
 void FVoxelForgeVisuals::Show(const VfTile& Tile)
@@ -81,13 +81,13 @@ void FVoxelForgeVisuals::Show(const VfTile& Tile)
 	SetSections(*Component, FirstSurfaceSection, Tile);
 	SetSections(*Component, FirstSeamSection, *Tile.seams);
 	Component->RegisterComponent();
-	Shown.Add(ShownKeyOf(Tile.key), Component);
+	Shown.Add(FVoxelForgeSpace::ToKey(Tile.key), Component);
 }
 
 void FVoxelForgeVisuals::Hide(const VfTileKey& Key)
 {
-	Pool.Release(Shown.FindRef(ShownKeyOf(Key)));
-	Shown.Remove(ShownKeyOf(Key));
+	Pool.Release(Shown.FindRef(FVoxelForgeSpace::ToKey(Key)));
+	Shown.Remove(FVoxelForgeSpace::ToKey(Key));
 }
 
 template <typename Meshes>

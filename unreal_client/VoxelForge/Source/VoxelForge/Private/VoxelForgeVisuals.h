@@ -2,6 +2,7 @@
 
 #include "CoreMinimal.h"
 #include "VoxelForgeModule.h"
+#include "VoxelForgeWater.h"
 
 class AVoxelForgeWorld;
 class UMaterialInterface;
@@ -17,7 +18,7 @@ class FVoxelForgeVisuals
 public:
 	/** All three outlive it. */
 	FVoxelForgeVisuals(AVoxelForgeWorld& InActor, UVoxelForgeMeshPool& InPool, UMaterialInterface* InFallback)
-	    : Actor(InActor), Pool(InPool), Fallback(InFallback)
+	    : Actor(InActor), Pool(InPool), Fallback(InFallback), Water(InActor, InPool, InFallback)
 	{
 	}
 
@@ -41,4 +42,5 @@ private:
 	UMaterialInterface* Fallback;
 	/** By x, y, z and level. Tiles with no surface are left out. */
 	TMap<FIntVector4, UProceduralMeshComponent*> Shown;
+	FVoxelForgeWater Water;
 };

@@ -102,12 +102,9 @@ void AVoxelForgeWorld::HandleQuery(const VfQueryFinished& Query)
 	case EVoxelForgeQuery::Preview:
 		OnEditPreviewed.Broadcast(VoxelForge::ConvertPreview(Query, Session->Space));
 		break;
-	case EVoxelForgeQuery::Copy: {
-		const FVector Anchor = Session->Space.ToLocation(Session->CopyAnchors.FindRef(QueryId));
-		Session->CopyAnchors.Remove(QueryId);
-		OnTerrainCopied.Broadcast(VoxelForge::ConvertCopy(Query, Anchor));
+	case EVoxelForgeQuery::Copy:
+		OnTerrainCopied.Broadcast(VoxelForge::ConvertCopy(Query, Session->Space));
 		break;
-	}
 	}
 }
 

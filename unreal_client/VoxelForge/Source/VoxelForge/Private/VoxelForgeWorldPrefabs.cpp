@@ -10,11 +10,6 @@ double SnapFace(double Voxels)
 {
 	return FMath::FloorToDouble(Voxels * 256.0 + 0.5) / 256.0;
 }
-
-double AnchorBetween(double Low, double High)
-{
-	return FMath::FloorToDouble((FMath::FloorToDouble(Low) + FMath::CeilToDouble(High)) / 2.0);
-}
 } // namespace
 
 int64 AVoxelForgeWorld::CopyTerrain(FVector Centre, FVector Extent)
@@ -31,10 +26,7 @@ int64 AVoxelForgeWorld::CopyTerrain(FVector Centre, FVector Extent)
 	uint64_t Number = 0;
 	if (Succeeded(vfCopyTerrain(Session->Client, &Box, &Number)))
 	{
-		const VfVec3 Anchor = {AnchorBetween(Box.low.x, Box.high.x), AnchorBetween(Box.low.y, Box.high.y),
-		                       AnchorBetween(Box.low.z, Box.high.z)};
 		Session->Queries.Add(static_cast<int64>(Number), EVoxelForgeQuery::Copy);
-		Session->CopyAnchors.Add(static_cast<int64>(Number), Anchor);
 	}
 	return static_cast<int64>(Number);
 }

@@ -90,7 +90,7 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Offline")
 	bool bPlayOffline = false;
 
-	/** From the project's Content folder. It may lie in a pak. */
+	/** From the project's Content folder. It may lie in a pak, as may the maps and stamps that it names. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Offline")
 	FString WorldFile;
 
@@ -114,7 +114,15 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Terrain")
 	TObjectPtr<UMaterialInterface> CeilingMaterial;
 
-	/** Give those materials four ids in UV 1 and 2, and their weights in place of the vertex colour. */
+	/** Draw the surfaces of seas, lakes and rivers. They never collide. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Terrain")
+	bool bDrawWater = true;
+
+	/** By default, an opaque blue. UV 1 is the flow along the actor's X and Y, in metres a second. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Terrain")
+	TObjectPtr<UMaterialInterface> WaterMaterial;
+
+	/** Give the rock's materials four ids in UV 1 and 2, and their weights in place of the vertex colour. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Terrain")
 	bool bMaterialWeights = false;
 
