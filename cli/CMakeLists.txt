@@ -5,6 +5,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
+pkg_check_modules(tinyobjloader REQUIRED IMPORTED_TARGET tinyobjloader)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
 voxelforge_sources(sources .)
@@ -27,5 +28,6 @@ target_link_libraries(
           nlohmann_json::nlohmann_json
           PkgConfig::stb
           PkgConfig::tinygltf
+          PkgConfig::tinyobjloader
           PkgConfig::toml
           Threads::Threads)

@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
       planCommand(),      //
       auditCommand(),     //
       editCommand(),      //
+      importCommand(),    //
       copyCommand(),      //
       pasteCommand(),     //
       logCommand(),       //

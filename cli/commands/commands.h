@@ -10,6 +10,7 @@ Command checkCommand();
 Command schemaCommand();
 Command densityCommand();
 Command editCommand();
+Command importCommand();
 Command copyCommand();
 Command pasteCommand();
 Command logCommand();

@@ -1,0 +1,38 @@
+// A 3D model as triangles, and the readers of its files. They throw Failure with the cause.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <glm/vec3.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace voxelforge::cli {
+
+inline constexpr std::size_t kMaxModelBytes = std::size_t{512} << 20;
+inline constexpr std::size_t kMaxModelTriangles = 2'000'000;
+
+struct ModelTriangle {
+  /// Counter-clockwise from outside, if the file is well made.
+  std::array<glm::dvec3, 3> corners;
+  /// An index into the model's `materials`.
+  std::size_t material;
+};
+
+struct Model {
+  /// Refuses one triangle too many, and a corner that is not a number.
+  void add(const std::array<glm::dvec3, 3>& corners, std::string_view material);
+
+  /// In the file's own units and axes.
+  std::vector<ModelTriangle> triangles;
+  /// Their names. Triangles with no material have the empty one.
+  std::vector<std::string> materials;
+};
+
+/// The default scene of a `.gltf` or `.glb` file, with its nodes' transforms applied.
+Model readGltf(const std::string& path);
+/// It needs no `.mtl` file, since only the materials' names matter.
+Model readObj(const std::string& path);
+
+}  // namespace voxelforge::cli
