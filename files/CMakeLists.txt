@@ -6,4 +6,4 @@ target_include_directories(voxelforge_files PUBLIC $<BUILD_INTERFACE:${PROJECT_S
 target_link_libraries(
   voxelforge_files
   PUBLIC VoxelForge::core absl::status absl::statusor
-  PRIVATE absl::strings PkgConfig::voxelforge_png PkgConfig::voxelforge_tiff)
+  PRIVATE absl::strings PkgConfig::voxelforge_png PkgConfig::voxelforge_tiff ZLIB::ZLIB)

@@ -72,7 +72,7 @@ conda_environment() {
   echo "$directory"
 }
 
-# Usage: debian_sources PACKAGE...
+# Usage: debian_sources PACKAGE[/SUITE]...
 # Prints a directory, outside the checkout, with each package's newest source under the package's name.
 # apt gets lists of its own, from the system's Debian mirrors.
 debian_sources() (
@@ -94,7 +94,7 @@ debian_sources() (
     mkdir "$unpacked.partial"
     cd "$unpacked.partial" || exit
     "${apt[@]}" source --download-only "$@" >&2
-    for package in "$@"; do
+    for package in "${@%%/*}"; do
       dpkg-source -q --no-check -x "$package"_*.dsc "$package" >&2
     done
     mv "$unpacked.partial" "$unpacked"

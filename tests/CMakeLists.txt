@@ -28,6 +28,7 @@ add_subdirectory(engine_header)
 add_subdirectory(fuzz)
 add_subdirectory(scripts)
 if(NOT VOXELFORGE_CORE_ONLY)
+  add_subdirectory(files)
   add_subdirectory(bench)
   add_compile_options(-O0)  # For the helpers of the rest too.
   foreach(part proto server client_sdk c_api unreal_client cli system compatibility deploy)

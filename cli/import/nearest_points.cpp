@@ -27,7 +27,11 @@ class NearestSearch {
     }
     if (low == high) {
       NearestPoint& known = nearest_[grid_.indexOf(low)];
-      if (distance < known.distance) {
+      // Where two parts touch, their faces are equally near, and the sample belongs to the one that
+      // it is behind.
+      constexpr double kTie = 1e-4;
+      const bool isBehind = glm::dot(offset, normal_) > 0;
+      if (distance < std::min<double>(known.distance + (isBehind ? kTie : -kTie), kBandVoxels)) {
         known = {offset, static_cast<float>(distance), triangle_.material};
       }
       return;

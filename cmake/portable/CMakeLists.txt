@@ -12,18 +12,23 @@ set(BUILD_TESTING OFF)
 add_compile_options(-w -ffunction-sections -fdata-sections)
 add_compile_definitions(NDEBUG)
 
+# install_library(TARGET PACKAGE VERSION HEADER...): installs an archive that pkg-config will know.
+function(install_library target package version)
+  set(description ${PROJECT_BINARY_DIR}/${package}.pc)
+  file(WRITE ${description} "Name: ${target}\nDescription: ${target}\nVersion: ${version}\n"
+             "Cflags: -I\${pcfiledir}/../../include\nLibs: -L\${pcfiledir}/.. -l${target}\n")
+  install(TARGETS ${target})
+  install(FILES ${ARGN} TYPE INCLUDE)
+  install(FILES ${description} DESTINATION lib/pkgconfig)
+endfunction()
+
 # plain_library(NAME HEADERS ... SOURCES ...): an archive that pkg-config knows as libNAME.
 function(plain_library name)
   cmake_parse_arguments(PARSE_ARGV 1 library "" "" "HEADERS;SOURCES")
   file(GLOB sources ${library_SOURCES})
   add_library(${name} ${sources})
   target_compile_options(${name} PRIVATE -O2)
-  set(description ${PROJECT_BINARY_DIR}/lib${name}.pc)
-  file(WRITE ${description} "Name: ${name}\nDescription: ${name}\nVersion: 0\n"
-             "Cflags: -I\${pcfiledir}/../../include\nLibs: -L\${pcfiledir}/.. -l${name}\n")
-  install(TARGETS ${name})
-  install(FILES ${library_HEADERS} TYPE INCLUDE)
-  install(FILES ${description} DESTINATION lib/pkgconfig)
+  install_library(${name} lib${name} 0 ${library_HEADERS})
 endfunction()
 
 # unite(TARGET COUNT ALONE)
@@ -53,6 +58,27 @@ plain_library(sqlite3 HEADERS ${SOURCES}/sqlite3/sqlite3.h SOURCES ${SOURCES}/sq
 target_compile_definitions(
   sqlite3 PRIVATE SQLITE_OMIT_LOAD_EXTENSION
                   $<$<PLATFORM_ID:Linux>:HAVE_FDATASYNC HAVE_USLEEP HAVE_LOCALTIME_R>)
+
+find_package(ZLIB REQUIRED)
+set(png ${SOURCES}/libpng1.6)
+configure_file(${png}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
+plain_library(png HEADERS ${png}/png.h ${png}/pngconf.h ${PROJECT_BINARY_DIR}/png/pnglibconf.h
+              SOURCES ${png}/png.c ${png}/png[egmprw]*.c ${png}/pngset.c ${png}/pngtrans.c)
+target_include_directories(png PRIVATE ${PROJECT_BINARY_DIR}/png)
+target_link_libraries(png PRIVATE ZLIB::ZLIB)
+
+# Only the compressions that files/tiff_image.cpp accepts.
+foreach(feature ccitt cxx jbig jpeg lerc libdeflate logluv lzma mdi next old-jpeg pixarlog thunder
+                tiff-contrib tiff-docs tiff-install tiff-tests tiff-tools webp zstd)
+  set(${feature} OFF CACHE BOOL "")
+endforeach()
+add_subdirectory(${SOURCES}/tiff tiff EXCLUDE_FROM_ALL)
+set_target_properties(tiff PROPERTIES EXCLUDE_FROM_ALL OFF PUBLIC_HEADER "")
+target_compile_options(tiff PRIVATE -O2)
+file(STRINGS ${SOURCES}/tiff/VERSION tiff_version)
+install_library(tiff libtiff-4 ${tiff_version} ${SOURCES}/tiff/libtiff/tiff.h
+                ${SOURCES}/tiff/libtiff/tiffio.h ${PROJECT_BINARY_DIR}/tiff/libtiff/tiffconf.h
+                ${SOURCES}/tiff/libtiff/tiffvers.h)
 
 # nlohmann/json has only headers, so the host's serve.
 install(DIRECTORY /usr/include/nlohmann TYPE INCLUDE)

@@ -5,7 +5,8 @@ find_package(nlohmann_json REQUIRED)
 voxelforge_sources(sources core server)
 add_executable(bench main.cpp bench.cpp yardstick.cpp ${sources})
 target_link_libraries(bench PRIVATE VoxelForge::core VoxelForge::proto nlohmann_json::nlohmann_json VoxelForge::test_support CLI11::CLI11 fmt::fmt)
-target_link_libraries(bench PRIVATE VoxelForge::hosting VoxelForge::client test_postgres)
+target_link_libraries(bench PRIVATE VoxelForge::hosting VoxelForge::client VoxelForge::files test_images
+                                    test_postgres)
 add_dependencies(bench voxelforge)
 
 # The peers are optional. OpenVDB's own find module needs packages that its mesher does not.

@@ -9,6 +9,8 @@ namespace voxelforge::bench {
 void measureTileCost(const Settings& settings, Table& table);
 void measureTileThreads(const Settings& settings, Table& table);
 void measureTileLevels(const Settings& settings, Table& table);
+void measureAuthoredTiles(const Settings& settings, Table& table);
+void measureImports(const Settings& settings, Table& table);
 
 // Meshes.
 void measureMeshing(const Settings& settings, Table& table);

@@ -21,6 +21,8 @@ constexpr Benchmark kBenchmarks[] = {
     {"tile-cost", measureTileCost},
     {"tile-threads", measureTileThreads},
     {"tile-levels", measureTileLevels},
+    {"authored-tiles", measureAuthoredTiles},
+    {"imports", measureImports},
 
     // Meshes.
     {"meshing", measureMeshing},

@@ -6,6 +6,6 @@ pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
 
 voxelforge_sources(sources .)
 voxelforge_test(cli_tests SOURCES ${sources}
-                LIBRARIES VoxelForge::core VoxelForge::test_support glm::glm nlohmann_json::nlohmann_json
+                LIBRARIES VoxelForge::files VoxelForge::test_support glm::glm nlohmann_json::nlohmann_json
                           PkgConfig::stb PkgConfig::tinygltf)
 add_dependencies(cli_tests voxelforge)

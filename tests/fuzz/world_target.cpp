@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "ops/registry.h"
+#include "tests/core/support/example_files.h"
 #include "tests/core/support/op_hosts.h"
 #include "tests/fuzz/target.h"
 
@@ -35,7 +36,9 @@ void checkBox(const World& world, const Vec3i& origin, int step) {
 
 bool checkWorld(std::string_view file) {
   std::string error;
-  const auto snapshot = explained(ResolvedWorldSnapshot::FromJson(file, error), error);
+  ExampleFiles files;
+  const auto snapshot = explained(
+      ResolvedWorldSnapshot::FromJson(file, std::nullopt, {.files = &files}, error), error);
   if (!snapshot) {
     return false;
   }

@@ -1,0 +1,202 @@
+// A model gives the solid that was meant, or a message.
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <regex>
+
+#include "files/world_files.h"
+#include "tests/cli/cli_fixture.h"
+#include "tests/support/models.h"
+
+namespace voxelforge::test {
+namespace {
+
+using VoxelForgeCore::Vec3d;
+using VoxelForgeCore::World;
+
+class Import : public CliTest {
+ protected:
+  /// A box between two corners. Each letter of `faces` keeps (+), flips (-) or drops (.) one side.
+  static std::string boxObj(const Vec3d& low, const Vec3d& high,
+                            const std::string& faces = "++++++") {
+    std::string text;
+    for (int corner = 0; corner < 8; ++corner) {
+      text += "v";
+      for (int axis = 0; axis < 3; ++axis) {
+        text += " " + std::to_string((corner >> axis & 1) != 0 ? high[axis] : low[axis]);
+      }
+      text += "\n";
+    }
+    const std::vector<std::vector<int>> sides{{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                              {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      text += faces[side] == '.' ? "# dropped" : "f";
+      for (std::size_t corner = 0; corner < 4; ++corner) {
+        text += " " + std::to_string(sides[side][faces[side] == '-' ? 3 - corner : corner] - 8);
+      }
+      text += "\n";
+    }
+    return text;
+  }
+
+  Outcome importFile(const std::string& path, const Words& options = {}) const {
+    return runVoxelforge(Words{"import", path, "--out", directory.file("a.stamp")} + options);
+  }
+  Outcome importObj(const std::string& text, const Words& options = {}) const {
+    return importFile(directory.write("a.obj", text), options);
+  }
+  static std::string assetOf(const Outcome& outcome) {
+    return outcome.exitCode == 0 ? nlohmann::json::parse(outcome.out).at("asset").get<std::string>()
+                                 : outcome.err;
+  }
+
+  /// The last stamp in open air, with its anchor at (100, 0, -200).
+  World stamped() const {
+    return World(
+        files::loadWorld(
+            R"({"schema_version": 1, "seed": 1, "strata": [{"ops": [{"op": "constant_void"},
+        {"op": "stamp", "file": "a.stamp", "at": [100, 0, -200]}]}]})",
+            std::nullopt, files::filesUnder(directory.path()))
+            .value());
+  }
+  static Vec3d at(double x, double y, double z) { return {100 + x, y, -200 + z}; }
+
+  /// One letter for each sample around the anchor: its material, if it is rock.
+  std::string solidOfStamp() const {
+    const World world = stamped();
+    std::string letters;
+    for (int sample = 0; sample < 27 * 27 * 27; ++sample) {
+      const std::div_t row = std::div(sample, 27);
+      const std::div_t layer = std::div(row.quot, 27);
+      const Vec3d position = at(row.rem - 13, layer.rem - 13, layer.quot - 2);
+      letters +=
+          world.isSolidAt(position) ? static_cast<char>('a' + world.materialAt(position)) : ' ';
+    }
+    return letters;
+  }
+};
+
+TEST_F(Import, ABallIsWithinATwentiethOfAVoxelOfItsSurface) {
+  outputOf(importObj(ballObj(3.1, 60)));
+  const World world = stamped();
+  std::string error;
+  const VoxelForgeCore::TileMesh mesh = world.generateTile({{3, 0, -6}, 0}, {}, error).value();
+  ASSERT_GT(mesh.vertices.size(), 200U);
+  for (const auto& [position, normal, uv, color] : mesh.vertices) {
+    ASSERT_NEAR(std::hypot(position.x / 25 - 4, position.y / 25, position.z / 25 + 8 - 12.4), 12.4,
+                0.05);
+  }
+}
+
+TEST_F(Import, OpenInsideOutAndRescaledModelsGiveTheSameSolid) {
+  const Vec3d low{-1.1, 0, -2.1};
+  const Vec3d high{1.1, 5.1, 2.1};
+  const std::string clean = assetOf(importObj(boxObj(low, high)));
+  const std::string solid = solidOfStamp();
+  const World upright = stamped();
+  EXPECT_TRUE(upright.isSolidAt(at(4.3, 0, 10)) && upright.isSolidAt(at(0, 8.3, 10)) &&
+              upright.isSolidAt(at(0, 0, 20.3)));
+  EXPECT_FALSE(upright.isSolidAt(at(4.5, 0, 10)) || upright.isSolidAt(at(0, 0, 20.5)));
+
+  EXPECT_EQ(assetOf(importObj(boxObj(low, high, "------"))), clean);
+  EXPECT_EQ(assetOf(importObj(boxObj(low, high, "+-++-+"))), clean);
+  EXPECT_EQ(assetOf(importObj(boxObj({-110, 0, -210}, {110, 510, 210}), {"--scale", "0.01"})),
+            clean);
+  EXPECT_EQ(assetOf(importObj(boxObj({-1.1, -2.1, 0}, {1.1, 2.1, 5.1}), {"--up", "z"})), clean);
+  EXPECT_EQ(assetOf(importObj("\xEF\xBB\xBF" +
+                              std::regex_replace(boxObj(low, high), std::regex("\n"), "\r\n"))),
+            clean);
+  EXPECT_THAT(importObj(boxObj(low, high, "++.+++")), ExitsWith(0, "open along 4 edges"));
+  EXPECT_EQ(solidOfStamp(), solid);
+
+  EXPECT_THAT(importObj(boxObj({-110, 0, -210}, {110, 510, 210})), ExitsWith(1, "--scale 0.01"));
+  EXPECT_THAT(importObj(boxObj(low, high), {"--scale", "0.01"}), ExitsWith(1, "too small"));
+  for (const char* faces : {"..+...", "+.+.+."}) {
+    EXPECT_THAT(importObj(boxObj(low, high, faces)), ExitsWith(1, "a.obj: it is too open"))
+        << faces;
+  }
+}
+
+TEST_F(Import, PartsThatTouchOrOverlapAreOneSolidWithNoGroove) {
+  for (const double overlap : {0.0, 0.3}) {
+    outputOf(importObj(boxObj({-1.15, 0, -2}, {1.15, 2 + overlap, 2}) +
+                       boxObj({-1.15, 2, -2}, {1.15, 4, 2})));
+    const World world = stamped();
+    for (double z = 3; z < 13; z += 0.5) {
+      EXPECT_NEAR(world.firstSolidAlongSegment(at(9, 0, z), at(0, 0, z), 0.01).value().x, 104.6,
+                  0.03)
+          << z;
+      EXPECT_TRUE(world.isSolidAt(at(0, 0, z))) << z;
+    }
+  }
+}
+
+TEST_F(Import, MaterialsAreMatchedByNameOrByChoice) {
+  const std::string model = "usemtl Slate.001\n" + boxObj({-3, 0, -1}, {-1, 2, 1}) +
+                            "usemtl Roof\n" + boxObj({-0.5, 0, -1}, {0.5, 2, 1}) +
+                            "usemtl Other\n" + boxObj({1, 0, -1}, {3, 2, 1});
+  const auto materialsWith = [&](const Words& options) {
+    outputOf(importObj(model, options));
+    const World world = stamped();
+    return std::vector<int>{world.materialAt(at(-8, 0, 4)), world.materialAt(at(0, 0, 7.5)),
+                            world.materialAt(at(8, 0, 4))};
+  };
+  EXPECT_THAT(materialsWith({}), testing::ElementsAre(9, 0, 0));
+  EXPECT_THAT(materialsWith({"--material", "Roof=clay", "--material", "4"}),
+              testing::ElementsAre(9, 11, 4));
+  EXPECT_THAT(importObj(model, {"--material", "Rof=clay"}),
+              ExitsWith(1, R"(it has "Slate.001", "Roof", "Other")"));
+  EXPECT_THAT(importObj(model, {"--material", "thatch"}), ExitsWith(1, R"(no "thatch")"));
+}
+
+TEST_F(Import, BlendersExportsAllGiveOneSolidInBlendersAxes) {
+  outputOf(importFile("tests/cli/models/arch.obj"));
+  const std::string solid = solidOfStamp();
+  for (const std::string name : {"arch.glb", "arch.gltf"}) {
+    outputOf(importFile("tests/cli/models/" + name));
+    EXPECT_EQ(solidOfStamp(), solid) << name;
+  }
+  const World world = stamped();
+  EXPECT_TRUE(world.isSolidAt(at(-8, 0, 4)) && world.isSolidAt(at(8, 0, 4)));
+  EXPECT_FALSE(world.isSolidAt(at(0, 0, 4)));
+  // Only the lintel's +y side has a knob.
+  EXPECT_TRUE(world.isSolidAt(at(0, 4, 15)));
+  EXPECT_FALSE(world.isSolidAt(at(-8, 4, 15)));
+  EXPECT_EQ(world.materialAt(at(8, -2, 15)), 9);
+  EXPECT_EQ(world.materialAt(at(8, 0, 4)), 7);
+}
+
+TEST_F(Import, ADamagedMissingOrHugeModelIsRefusedByNameAndWritesNothing) {
+  std::filesystem::copy_file("tests/cli/models/arch.bin", directory.file("arch.bin"));
+  for (const std::string name : {"arch.glb", "arch.gltf"}) {
+    const std::string bytes = readFile("tests/cli/models/" + name);
+    for (std::size_t size = 0; size < bytes.size() - 4; size += bytes.size() / 7) {
+      EXPECT_THAT(importFile(directory.write(name, bytes.substr(0, size))),
+                  ExitsWith(1, name + ": it is damaged"));
+    }
+  }
+  const auto changed = [&](const std::string& pointer, const nlohmann::json& value) {
+    nlohmann::json gltf = nlohmann::json::parse(readFile("tests/cli/models/arch.gltf"));
+    gltf[nlohmann::json::json_pointer(pointer)] = value;
+    return importFile(directory.write("arch.gltf", gltf.dump()));
+  };
+  EXPECT_THAT(changed("/accessors/0/count", 100'000), ExitsWith(1, "past its buffer"));
+  EXPECT_THAT(changed("/accessors/0/count", 3), ExitsWith(1, "a part that it lacks"));
+  EXPECT_THAT(changed("/nodes/0/children", {0}), ExitsWith(1, "do not form a tree"));
+  EXPECT_THAT(changed("/extensionsUsed", {"KHR_draco_mesh_compression"}),
+              ExitsWith(1, "export it without"));
+  EXPECT_THAT(changed("/buffers/0/uri", "lost.bin"), ExitsWith(1, "lost.bin"));
+  EXPECT_THAT(
+      changed("/buffers/0/uri", std::filesystem::absolute("tests/cli/models/arch.bin").string()),
+      ExitsWith(1, "leads out of"));
+
+  EXPECT_THAT(importObj("v 0 0 0\nv 1 0 0\nf 1 2 3\n"), ExitsWith(1, "a vertex that it lacks"));
+  EXPECT_THAT(importObj("v 0 0 0\n"), ExitsWith(1, "no faces"));
+  EXPECT_THAT(importFile(directory.file("none.obj")), ExitsWith(1, "none.obj: No such file"));
+  EXPECT_THAT(importFile(directory.write("a.fbx", "Kaydara")), ExitsWith(1, ".gltf, .glb or .obj"));
+  std::filesystem::resize_file(directory.file("a.obj"), 1'000'000'000);
+  EXPECT_THAT(importFile(directory.file("a.obj")), ExitsWith(1, "over the limit"));
+  EXPECT_FALSE(std::filesystem::exists(directory.file("a.stamp")));
+}
+
+}  // namespace
+}  // namespace voxelforge::test
