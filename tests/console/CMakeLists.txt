@@ -1,6 +1,6 @@
 # Each file runs a real server. The browser draws in software, which keeps every core busy.
 # scripts/release-check runs deployments.test.ts.
-set(in_browser access browser building desk prefabs sculpting tokens window)
+set(in_browser access authored browser building desk prefabs sculpting tokens window)
 foreach(name ghost tiles ${in_browser})
   add_test(NAME Console.${name}
            COMMAND ${NODE_PROGRAM} --import tsx tests/console/${name}.test.ts

@@ -158,7 +158,7 @@ test("the charts follow the server, and an idle view draws nothing", async () =>
   assert.deepEqual(await clears.jsonValue(), { count: 0 });
   await page.keyboard.press("l");
   await settled(page);
-  assert.deepEqual(await clears.jsonValue(), { count: 1 });
+  assert.deepEqual(await clears.jsonValue(), { count: 2 }, "one frame, of terrain and water");
 });
 
 test("a page on another site can neither edit nor frame the console", async () => {

@@ -11,12 +11,19 @@ export interface Pose extends Heading {
   position: Vector3;
 }
 
-const maxLodCount = 7;
+/** The levels that are offered, unless the world has more, and the most that there can be. */
+const offeredLodCount = 7;
+const maxLodCount = 9;
 const worldLimitVoxels = 3_990_000;
 
 /** How far a view is sure to reach in every direction. */
 export function reachVoxels(lodCount: number, radiusTiles: number): number {
   return radiusTiles * 32 * 2 ** (lodCount - 1);
+}
+
+/** It counts the rock under a stratum as its own, and the sky as the first's. */
+export function stratumAt(strata: Stratum[], z: number): Stratum | undefined {
+  return strata.findLast((stratum) => z < stratum.topZ) ?? strata.at(0);
 }
 
 export class Place {
@@ -28,7 +35,7 @@ export class Place {
   /** A token with an area may not look further than the world's own setting. */
   readonly mostLodCount = computed(() => {
     const { area, lodCount = 1 } = this.session.world.value ?? {};
-    return area ? lodCount : Math.max(maxLodCount, lodCount);
+    return area ? lodCount : Math.max(offeredLodCount, lodCount);
   });
   readonly lodCount = computed(() =>
     Math.min(
@@ -50,12 +57,9 @@ export class Place {
     );
   });
 
-  /** The camera's, counting the rock under a stratum as its own, and the sky as the first's. */
-  readonly stratum = computed((): Stratum | undefined => {
-    const strata = this.session.world.value?.strata ?? [];
-    const z = this.pose.value?.position.z ?? 0;
-    return strata.findLast((stratum) => z < stratum.topZ) ?? strata.at(0);
-  });
+  readonly stratum = computed(() =>
+    stratumAt(this.session.world.value?.strata ?? [], this.pose.value?.position.z ?? 0),
+  );
 
   constructor(private readonly session: Session) {
     this.readAddress();

@@ -7,6 +7,7 @@ import {
   type GetWorldInfoResponse,
   GetWorldInfoResponseSchema,
   type Material,
+  type SpawnPoint,
   type Stratum,
 } from "#v1/world";
 import { toBox } from "../space";
@@ -31,6 +32,7 @@ export interface World {
   id: bigint;
   name: string;
   strata: Stratum[];
+  spawns: SpawnPoint[];
   palette: Material[];
   lodCount: number;
   radiusTiles: number;
@@ -63,6 +65,7 @@ function toWorld({ identity, configuration, access }: GetWorldInfoResponse): Wor
     id: identity?.worldId ?? 0n,
     name: configuration?.name ?? "",
     strata: configuration?.strata ?? [],
+    spawns: configuration?.spawns ?? [],
     palette: configuration?.palette ?? [],
     lodCount: configuration?.streaming?.lodCount ?? 1,
     radiusTiles: configuration?.streaming?.radius ?? 2,

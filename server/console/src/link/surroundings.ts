@@ -6,7 +6,7 @@ import { coalesced } from "../timing";
 import { api } from "./api";
 import type { Session } from "./session";
 
-export type Medium = "air" | "rock";
+export type Medium = "air" | "water" | "rock";
 
 const pauseMilliseconds = 150;
 
@@ -31,10 +31,15 @@ export class Surroundings {
       this.medium.value = "air";
       return;
     }
-    const request = { positions: [toPoint(position)], read: this.session.shown };
+    const request = {
+      positions: [toPoint(position)],
+      includeUnderwater: true,
+      read: this.session.shown,
+    };
     const answer = await api.queries.queryDensity(request).catch(() => undefined);
     if (answer) {
-      this.medium.value = answer.densities[0] < 0 ? "rock" : "air";
+      const fluid = answer.underwater[0] ? "water" : "air";
+      this.medium.value = answer.densities[0] < 0 ? "rock" : fluid;
     }
   }
 }

@@ -1,5 +1,5 @@
 // Draws one frame, in four passes:
-//   1. The terrain's depth, normal and material id.
+//   1. The terrain's depth, normal and material id, and the water's depth, normal and speed.
 //   2. At half size, how open each pixel is to ambient light, and what glows.
 //   3. Detail, light, water, fog and sky, once a pixel however many triangles overlap. Then marks.
 //   4. Antialiasing.
@@ -7,6 +7,8 @@ import {
   AlwaysDepth,
   ColorManagement,
   DepthTexture,
+  DoubleSide,
+  FloatType,
   LinearMipmapLinearFilter,
   LinearSRGBColorSpace,
   MathUtils,
@@ -35,7 +37,9 @@ import shade from "./shaders/shade.frag.glsl";
 import sky from "./shaders/sky.glsl";
 import terrainFragment from "./shaders/terrain.frag.glsl";
 import terrainVertex from "./shaders/terrain.vert.glsl";
+import waterFragment from "./shaders/water.frag.glsl";
 import water from "./shaders/water.glsl";
+import waterVertex from "./shaders/water.vert.glsl";
 import { SunShadow, towardSun } from "./sun_shadow";
 import type { Terrain } from "./terrain";
 import { detailTexture, paletteTexture } from "./textures";
@@ -56,14 +60,19 @@ ColorManagement.enabled = false;
 const detailPeriodVoxels = 8192;
 const maxPixels = 2560 * 1440;
 
-export class Painter {
-  private readonly renderer: WebGLRenderer;
-  private readonly shadow: SunShadow;
-  private readonly surfaces = new WebGLRenderTarget(1, 1, {
-    depthTexture: new DepthTexture(1, 1),
+function targetWithDepths(): WebGLRenderTarget {
+  return new WebGLRenderTarget(1, 1, {
+    depthTexture: new DepthTexture(1, 1, FloatType),
     minFilter: NearestFilter,
     magFilter: NearestFilter,
   });
+}
+
+export class Painter {
+  private readonly renderer: WebGLRenderer;
+  private readonly shadow: SunShadow;
+  private readonly surfaces = targetWithDepths();
+  private readonly waters = targetWithDepths();
   private readonly ambience = new WebGLRenderTarget(1, 1, {
     depthBuffer: false,
     generateMipmaps: true,
@@ -75,6 +84,8 @@ export class Painter {
   private readonly uniforms = {
     surfaces: { value: this.surfaces.texture },
     depths: { value: this.surfaces.depthTexture },
+    waters: { value: this.waters.texture },
+    waterDepths: { value: this.waters.depthTexture },
     ambience: { value: this.ambience.texture },
     detail: { value: detailTexture() },
     palette: { value: paletteTexture([]) },
@@ -92,10 +103,11 @@ export class Painter {
     hasSky: { value: false },
     hasLamp: { value: false },
     bottomHeight: { value: 0 },
-    waterHeight: { value: 0 },
+    isSubmerged: { value: false },
   };
 
   private readonly terrainMaterial = this.material(terrainVertex, terrainFragment);
+  private readonly waterMaterial = this.material(waterVertex, waterFragment);
   private readonly ambientPass = new FullScreenQuad(this.material(screenVertex, ambient));
   private readonly shadePass = new FullScreenQuad(
     this.material(screenVertex, sky, light, water, shade),
@@ -123,6 +135,8 @@ export class Painter {
     this.shadow = new SunShadow(this.renderer);
     this.uniforms.sunDepths.value = this.shadow.depths;
     this.uniforms.sunFromEye.value = this.shadow.fromEye;
+    this.waterMaterial.side = DoubleSide;
+    terrain.waters.scene.overrideMaterial = this.waterMaterial;
     this.shadePass.material.depthFunc = AlwaysDepth;
     canvas.addEventListener("webglcontextrestored", () => {
       this.shadow.forget();
@@ -148,6 +162,11 @@ export class Painter {
     renderer.setRenderTarget(this.surfaces);
     renderer.clear();
     renderer.render(terrain.scene, camera);
+    renderer.setRenderTarget(this.waters);
+    renderer.clear();
+    if (frame.medium !== "rock") {
+      renderer.render(terrain.waters.scene, camera);
+    }
     renderer.setRenderTarget(this.ambience);
     this.ambientPass.render(renderer);
     renderer.setRenderTarget(this.picture);
@@ -169,6 +188,7 @@ export class Painter {
     if (width !== this.surfaces.width || height !== this.surfaces.height) {
       this.renderer.setSize(width, height, false);
       this.surfaces.setSize(width, height);
+      this.waters.setSize(width, height);
       this.ambience.setSize(Math.ceil(width / 2), Math.ceil(height / 2));
       this.picture.setSize(width, height);
       this.uniforms.pixel.value.set(1 / width, 1 / height);
@@ -190,7 +210,6 @@ export class Painter {
     uniforms.hasSky.value = stratum.openSky && medium !== "rock";
     uniforms.hasLamp.value = hasLamp;
     uniforms.bottomHeight.value = stratum.bottomZ - position.z;
-    uniforms.waterHeight.value =
-      ((medium === "rock" ? undefined : stratum.waterZ) ?? -1e9) - position.z;
+    uniforms.isSubmerged.value = medium === "water";
   }
 }

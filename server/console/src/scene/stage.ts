@@ -8,6 +8,8 @@ import { BoxMarks } from "./box_marks";
 import { Painter } from "./painter";
 import type { Terrain } from "./terrain";
 
+/** Beyond the widest view, which reaches 8 tiles of level 8. */
+const farVoxels = 100_000;
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The canvas. It draws a frame only when something that it shows has changed. */
@@ -18,7 +20,7 @@ export class Stage {
   /** Whether the canvas shows every change that asked for a frame. */
   readonly isDrawn = signal(true);
 
-  private readonly camera = new PerspectiveCamera(62, 1, 0.3, 10_000);
+  private readonly camera = new PerspectiveCamera(62, 1, 0.3, farVoxels);
   private readonly painter: Painter;
 
   /** Throws if the browser has no WebGL 2. */

@@ -4,7 +4,8 @@ import { Box3, Mesh, type Ray, Raycaster, Scene, Vector3 } from "three";
 import { type Tile, type TileGroup, TileGroupSchema } from "#v1/tiles";
 import type { TileKey } from "#v1/types";
 import type { Stratum } from "#v1/world";
-import { TileGeometry } from "./tile_geometry";
+import { placeInTile, TileGeometry } from "./tile_geometry";
+import { Waters } from "./waters";
 
 interface Surface {
   mesh: Mesh<TileGeometry>;
@@ -17,7 +18,6 @@ export interface Hit {
   normal: Vector3;
 }
 
-const voxelsPerCentimetre = 1 / 25;
 /** Another stratum is seen only through a hole, so its tiles are drawn only this near. */
 const otherStrataVoxels = 96;
 
@@ -25,19 +25,16 @@ function nameOf({ lod, x, y, z }: TileKey): string {
   return `${lod} ${x} ${y} ${z}`;
 }
 
-function surfaceOf(tile: Tile, { lod, x, y, z }: TileKey, seamMask: number): Surface {
-  const mesh = new Mesh(new TileGeometry(tile.payload));
+function surfaceOf(tile: Tile, key: TileKey, seamMask: number): Surface {
+  const mesh = placeInTile(new Mesh(new TileGeometry(tile.payload)), key);
   mesh.geometry.showSeams(seamMask);
-  mesh.position.set(x, y, z).multiplyScalar(32 << lod);
-  mesh.scale.setScalar(voxelsPerCentimetre);
-  mesh.updateMatrixWorld();
-  mesh.matrixAutoUpdate = false;
   return { mesh, bounds: new Box3().setFromObject(mesh) };
 }
 
 /** The displayed tiles. Their meshes have no look of their own: a pass overrides the material. */
 export class Terrain {
   readonly scene = new Scene();
+  readonly waters = new Waters();
   /** Rises with every change to the server's tiles. */
   readonly version = signal(0);
   /** Rises when a preview is shown or taken away. */
@@ -68,6 +65,7 @@ export class Terrain {
     }
     for (const key of parts.flatMap((part) => part.removed)) {
       this.remove(nameOf(key));
+      this.waters.remove(nameOf(key));
     }
     for (const tile of parts.flatMap((part) => part.tiles)) {
       this.put(tile);
@@ -142,7 +140,7 @@ export class Terrain {
   }
 
   private put(tile: Tile): void {
-    const { key, hash, seamMask } = tile;
+    const { key, hash, displayHash, seamMask, water } = tile;
     if (!key) {
       return;
     }
@@ -153,7 +151,8 @@ export class Terrain {
       this.surfaces.set(name, surface);
       this.scene.add(surface.mesh);
     }
-    this.hashes.set(name, { key, hash, seamMask });
+    this.waters.put(name, key, water);
+    this.hashes.set(name, { key, hash: displayHash, seamMask });
   }
 
   private remove(name: string): void {

@@ -1,8 +1,19 @@
 // A tile's arrays, as server/http/console_tiles.h lays them out.
-import { BufferAttribute, BufferGeometry } from "three";
+import { BufferAttribute, BufferGeometry, type Mesh } from "three";
+import type { TileKey } from "#v1/types";
 
 const headerWords = 5;
 const vertexBytes = 24;
+const voxelsPerCentimetre = 1 / 25;
+
+/** For a mesh whose vertices are in centimetres from the tile's origin. */
+export function placeInTile<T extends Mesh>(mesh: T, { lod, x, y, z }: TileKey): T {
+  mesh.position.set(x, y, z).multiplyScalar(32 << lod);
+  mesh.scale.setScalar(voxelsPerCentimetre);
+  mesh.updateMatrixWorld();
+  mesh.matrixAutoUpdate = false;
+  return mesh;
+}
 
 export class TileGeometry extends BufferGeometry {
   private readonly surfaceLength: number;

@@ -1,14 +1,18 @@
-// The list of strata, and the view distance.
+// The strata with their named spawn points, and the view distance.
 import { computed, effect, untracked } from "@preact/signals-core";
-import type { Stratum } from "#v1/world";
+import { Vector3 } from "three";
+import type { SpawnPoint, Stratum } from "#v1/world";
 import type { Session } from "../link/session";
 import { partIn, vantageIn } from "../link/vantage";
-import { type Place, reachVoxels } from "../place";
+import { type Place, reachVoxels, stratumAt } from "../place";
+import { eyeVoxels, toVector } from "../space";
 import { bindShown, button, element, find, onClick, part, setObstacle } from "./dom";
 import { formatMetres } from "./format";
 
+const outsideArea = "It lies outside this token's area.";
+
 export function showStrata(session: Session, place: Place): void {
-  let destination: Stratum | undefined;
+  let destination: Stratum | SpawnPoint | undefined;
   async function jumpTo(stratum: Stratum): Promise<void> {
     destination = stratum;
     const pose = await vantageIn(stratum, session.world.peek()?.area);
@@ -17,31 +21,51 @@ export function showStrata(session: Session, place: Place): void {
     }
   }
 
-  const rows = computed(() =>
-    (session.world.value?.strata ?? []).map((stratum, index) => {
-      const name = stratum.name || stratum.archetype.replaceAll("_", " ") || `Stratum ${index}`;
-      const depth = element("span", "quiet", formatMetres(Math.abs(stratum.topZ)));
-      const row = button(
-        "stratum",
-        () => void jumpTo(stratum),
-        element("span", "name", name),
-        depth,
-      );
-      const area = session.world.value?.area;
-      const isBarred = area && partIn(stratum, area).isEmpty();
-      setObstacle(row, isBarred ? "It lies outside this token's area." : "");
-      return { stratum, row };
-    }),
-  );
-  /** To the highest stratum that the token may be in. */
+  function stratumRow(stratum: Stratum, index: number): HTMLButtonElement {
+    const name = stratum.name || stratum.archetype.replaceAll("_", " ") || `Stratum ${index}`;
+    const depth = element("span", "quiet", formatMetres(Math.abs(stratum.topZ)));
+    const row = button("stratum", () => void jumpTo(stratum), element("span", "name", name), depth);
+    const area = session.world.value?.area;
+    setObstacle(row, area && partIn(stratum, area).isEmpty() ? outsideArea : "");
+    return row;
+  }
+
+  function spawnRow(spawn: SpawnPoint): HTMLButtonElement {
+    const position = toVector(spawn.floor).add(new Vector3(0, 0, eyeVoxels));
+    const stand = (): void => {
+      destination = spawn;
+      place.jump({ position, yaw: spawn.yaw, pitch: 0 });
+    };
+    const row = button("spawn name", stand, spawn.name);
+    const isBarred = session.world.value?.area?.containsPoint(position) === false;
+    setObstacle(row, isBarred ? outsideArea : "");
+    return row;
+  }
+
+  const groups = computed(() => {
+    const { strata = [], spawns = [] } = session.world.value ?? {};
+    return strata.map((stratum, index) => ({
+      stratum,
+      row: stratumRow(stratum, index),
+      spawnRows: spawns
+        .filter(({ floor }) => stratumAt(strata, floor?.z ?? 0) === stratum)
+        .map(spawnRow),
+    }));
+  });
+  /** To the first spawn point that the token may be at, or else the highest such stratum. */
   function goHome(): void {
-    const home = rows.value.find(({ row }) => !row.disabled) ?? rows.value.at(0);
+    const spawnRows = groups.value.flatMap((group) => group.spawnRows);
+    const rows = [...spawnRows, ...groups.value.map(({ row }) => row)];
+    const home = rows.find((row) => !row.disabled);
     if (home) {
-      void jumpTo(home.stratum);
+      home.click();
+    } else if (groups.value.length > 0) {
+      void jumpTo(groups.value[0].stratum);
     }
   }
   effect(() => {
-    part("strata").replaceChildren(...rows.value.map(({ row }) => row));
+    const rows = groups.value.flatMap(({ row, spawnRows }) => [row, ...spawnRows]);
+    part("places").replaceChildren(...rows);
     untracked(() => {
       if (!place.pose.value || place.isOutsideArea.value) {
         goHome();
@@ -51,7 +75,7 @@ export function showStrata(session: Session, place: Place): void {
   bindShown("area-banner", () => place.isOutsideArea.value);
   onClick("back-to-area", goHome);
   effect(() => {
-    for (const { stratum, row } of rows.value) {
+    for (const { stratum, row } of groups.value) {
       row.setAttribute("aria-current", String(stratum === place.stratum.value));
     }
   });

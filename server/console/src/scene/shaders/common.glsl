@@ -1,7 +1,7 @@
 // Lengths are in voxels. An offset runs from the eye, along the world's axes, with Z up.
 
 uniform sampler2D surfaces;  // The normal, and the material's id.
-uniform sampler2D depths;
+uniform sampler2D depths;    // As a share of the far plane, which keeps them exact kilometres away.
 uniform sampler2D detail;
 uniform sampler2D palette;
 
@@ -10,6 +10,7 @@ uniform vec4 lens;    // The slopes of the picture's right and top edges; the ne
 uniform vec2 pixel;   // As a share of the picture.
 uniform vec3 eye;     // Less whole periods of the detail.
 uniform float sight;  // Beyond this there is only haze.
+uniform bool isSubmerged;
 
 struct Material {
   vec3 color;
@@ -26,10 +27,15 @@ Material materialOf(vec4 surface) {
   return Material(color, traits.x, traits.y, traits.z, traits.w);
 }
 
-// To what the picture shows at a point. For the sky, that is on the far plane.
-vec3 offsetAt(vec2 point) {
-  float depth = lens.z * lens.w / mix(lens.w, lens.z, textureLod(depths, point, 0.0).r);
+// To what a texture of depths holds at a point of the picture. For nothing, that is on the far plane.
+vec3 offsetIn(sampler2D source, vec2 point) {
+  float depth = lens.w * textureLod(source, point, 0.0).r;
   return eyeToWorld * vec3((2.0 * point - 1.0) * lens.xy, -1.0) * depth;
+}
+
+// To the terrain.
+vec3 offsetAt(vec2 point) {
+  return offsetIn(depths, point);
 }
 
 // How wide a pixel is at a distance.

@@ -4,14 +4,13 @@ vec3 sceneColor(vec3 offset) {
   vec3 ray = normalize(offset);
   float range = min(length(offset), sight);
   vec3 color = range < sight ? rockColor(screen, offset) : skyToward(ray);
-  bool isSubmerged = waterHeight > 0.0;
-  float toWater = waterHeight / ray.z;
-  bool crossesWater = toWater > 0.0 && toWater < range;
+  float toWater = length(offsetIn(waterDepths, screen));
+  bool crossesWater = toWater < range;
   if (isSubmerged != crossesWater) {
     color *= 0.85 + 0.8 * causticsAt(offset);
   }
   if (crossesWater) {
-    color = waterSurface(color, ray, toWater, range - toWater);
+    color = waterSurface(color, ray, toWater, range - toWater, textureLod(waters, screen, 0.0));
     range = toWater;
   }
   if (isSubmerged) {
@@ -32,5 +31,7 @@ void main() {
   vec3 color = sceneColor(offset) + 0.16 * glowAt(screen, 0.012) + 0.22 * glowAt(screen, 0.045);
   color = toDisplay(color * (1.0 - 0.5 * dot(screen - 0.5, screen - 0.5)));
   gl_FragColor = vec4(color + (scatter(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
-  gl_FragDepth = textureLod(depths, screen, 0.0).r;
+  // The marks are tested against depths of the usual kind.
+  float depth = lens.w * textureLod(depths, screen, 0.0).r;
+  gl_FragDepth = (1.0 - lens.z / depth) * lens.w / (lens.w - lens.z);
 }

@@ -1,3 +1,4 @@
+varying float depth;
 varying vec3 offset;
 varying vec3 outward;
 flat varying vec4 candidates;
@@ -23,4 +24,5 @@ void main() {
     }
   }
   gl_FragColor = vec4(0.5 + 0.5 * normalize(outward), id / 255.0);
+  gl_FragDepth = depth / lens.w;
 }

@@ -1,6 +1,7 @@
-// A stratum's water is all its air below one height, so it is drawn here and has no mesh.
+// The look of water, from above and from within.
 
-uniform float waterHeight;  // Above the eye.
+uniform sampler2D waters;  // The normal of the nearest surface, and how fast it runs.
+uniform sampler2D waterDepths;
 
 const vec3 kAbsorption = vec3(0.085, 0.026, 0.02);
 
@@ -44,21 +45,25 @@ vec3 mirrored(vec3 start, vec3 ray) {
 }
 
 // Lays the water's surface, `range` away, over the colour of what lies `depth` beyond it.
-vec3 waterSurface(vec3 beyond, vec3 ray, float range, float depth) {
+// Running water is rougher, and streaked with foam.
+vec3 waterSurface(vec3 beyond, vec3 ray, float range, float depth, vec4 surface) {
+  vec3 calmNormal = (255.0 * surface.xyz - 128.0) / 127.0;
+  float speed = surface.a;
   vec3 offset = ray * range;
   vec2 point = eye.xy + offset.xy;
   float footprint = 1.5 * footprintAt(range);
   vec4 ripples = detailAt(point, 32.0, footprint + 0.3) + detailAt(point.yx, 128.0, footprint + 1.0);
-  vec3 normal = normalize(vec3(0.06 * (1.0 - ripples.rg), -sign(ray.z)));
+  vec3 normal = normalize(calmNormal + vec3((0.06 + 0.4 * speed) * (1.0 - ripples.rg), 0.0));
   float fresnel = 0.04 + 0.96 * pow(1.0 - abs(dot(normal, ray)), 4.0);
-  if (ray.z > 0.0) {
+  if (isSubmerged) {
     return mix(beyond, throughWater(vec3(0.0), 1e3, 1.0), min(3.0 * fresnel, 1.0));
   }
   vec3 bounce = reflect(ray, normal);
   bounce.z = abs(bounce.z);
-  float shallows = depth * -ray.z;
+  float shallows = depth * abs(dot(ray, calmNormal));
   vec3 color = throughWater(beyond, depth + 2.0 * shallows, 0.8);
   color = mix(color, min(mirrored(offset, bounce), 4.0), 0.85 * fresnel * smoothstep(0.0, 0.6, shallows));
   float foam = 1.0 - smoothstep(0.0, 0.3, abs(shallows - 0.2 + 0.9 * (ripples.a - 1.0)));
+  foam = max(foam, min(3.0 * speed, 1.0) * smoothstep(1.0, 1.25, ripples.a));
   return mix(color, 1.6 * fromAbove.ggg, 0.3 * foam);
 }
