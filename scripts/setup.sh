@@ -25,7 +25,7 @@ test_packages=(
   curl prometheus systemd git glslang-tools "${deb_packages[@]}"
 )
 # shellcheck disable=SC2034
-lint_packages=(clang-format-19 clang-tidy-22 clang-tools-22 shellcheck flake8 mypy git)
+lint_packages=(clang-format-19 clang-tidy-22 clang-tools-22 shellcheck flake8 mypy python3-numpy git)
 # LLVM has the program that puts names in a sanitizer's stack traces.
 # shellcheck disable=SC2034
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)

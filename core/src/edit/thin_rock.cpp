@@ -70,6 +70,15 @@ void ThinRock::add(std::uint64_t sequence, const EditBrush& brush, int sign) {
   }
 }
 
+void ThinRock::addPrefab(const BoxQ& box) {
+  add(0,
+      {.shape = EditBrush::Shape::roundedBox,
+       .operation = EditBrush::Operation::paste,
+       .a = toVoxels(box.centre()),
+       .b = toVoxels(box.size()) * 0.5},
+      1);
+}
+
 std::vector<ThinTile> ThinRock::find(const VoxelBox& box, int lodCount,
                                      std::uint64_t sequence) const {
   const std::lock_guard lock(mutex_);

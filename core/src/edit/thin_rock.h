@@ -29,6 +29,8 @@ class ThinRock {
   /// Counts a brush from a sequence on, or with a `sign` of -1 stops counting it. Sequences must
   /// not fall.
   void add(std::uint64_t sequence, const EditBrush& brush, int sign);
+  /// Counts a prefab that fills a box, from the start.
+  void addPrefab(const BoxQ& box);
 
   /// Those below a level that meet a closed box at a sequence, sorted.
   std::vector<ThinTile> find(const VoxelBox& box, int lodCount, std::uint64_t sequence) const;

@@ -91,6 +91,8 @@ struct OpContext {
   std::vector<FloatingIslandManifestV1> islandClusters;
   /// The areas of the placed height ops, by their folded ids.
   std::multimap<std::string, std::shared_ptr<const Outline>> places;
+  /// The boxes of the stamps that add rock, which views refine as they do what players build.
+  std::vector<BoxQ> prefabs;
   /// Those of the last height map.
   std::optional<VoxelBox> mapCorners;
   /// Set while the stratum as a whole rests on a heightfield.

@@ -65,6 +65,9 @@ detail::Terrain::Terrain(const WorldSpec& world)
       route.id = std::to_string(index) + "/" + route.id;
       routes.push_back(std::move(route));
     }
+    for (const BoxQ& prefab : placed.prefabs) {
+      thinRock.addPrefab(prefab);
+    }
     islandClusters.insert(islandClusters.end(), placed.islandClusters.begin(),
                           placed.islandClusters.end());
   }

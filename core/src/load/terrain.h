@@ -4,6 +4,7 @@
 #include <string>
 
 #include "VoxelForgeCore/snapshot.h"
+#include "edit/thin_rock.h"
 #include "field/field.h"
 #include "load/world_spec.h"
 #include "water/water.h"
@@ -17,6 +18,7 @@ struct Terrain {
   WorldConfiguration configuration;
   Field field;
   Water water;
+  ThinRock thinRock;
   std::vector<Asset> assets;
   std::string json;
   std::uint64_t fingerprint;

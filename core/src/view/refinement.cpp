@@ -15,13 +15,13 @@ constexpr std::size_t kTilesPerSplit = 7;
 
 /// The thin tiles that are worth splitting, from the one whose rock looks largest down.
 std::vector<TileKey> candidatesFor(std::span<const Vec3d> viewpoints,
-                                   const StreamingSettings& settings, const ThinRock& thinRock,
-                                   std::uint64_t sequence) {
+                                   const StreamingSettings& settings,
+                                   const FindThinTiles& findThinTiles) {
   std::vector<std::pair<double, TileKey>> ranked;
   for (const Vec3d& viewpoint : viewpoints) {
     const Vec3i centre = tileAt(viewpoint, 0).coordinate;
-    for (const auto& [key, area] : thinRock.find(
-             sightOf(viewpoint, settings), lesser(settings.lodCount, kMaxLod + 1), sequence)) {
+    for (const auto& [key, area] :
+         findThinTiles(sightOf(viewpoint, settings), lesser(settings.lodCount, kMaxLod + 1))) {
       const auto squaredTiles = static_cast<double>(std::get<2>(rankTile(key, {&centre, 1})));
       const double squaredWidths =
           squaredTiles * kTileCells * kTileCells / static_cast<double>(area);
@@ -59,11 +59,10 @@ VoxelBox sightOf(const Vec3d& viewpointVoxels, const StreamingSettings& settings
 }
 
 std::vector<TileKey> refinedTiles(std::span<const Vec3d> viewpointsVoxels,
-                                  const StreamingSettings& settings, const ThinRock& thinRock,
-                                  std::uint64_t sequence) {
+                                  const StreamingSettings& settings,
+                                  const FindThinTiles& findThinTiles) {
   std::vector<TileKey> tiles = desiredTiles(viewpointsVoxels, settings);
-  const std::vector<TileKey> candidates =
-      candidatesFor(viewpointsVoxels, settings, thinRock, sequence);
+  const std::vector<TileKey> candidates = candidatesFor(viewpointsVoxels, settings, findThinTiles);
   if (candidates.empty()) {
     return tiles;
   }

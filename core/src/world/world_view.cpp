@@ -183,7 +183,12 @@ std::vector<TileKey> WorldView::desiredTiles(const Vec3d& cameraVoxels) const {
 
 std::vector<TileKey> WorldView::desiredTiles(std::span<const Vec3d> viewpointsVoxels,
                                              const StreamingSettings& settings) const {
-  return refinedTiles(viewpointsVoxels, settings, edits_->thinRock(), sequence_);
+  return refinedTiles(viewpointsVoxels, settings, [this](const VoxelBox& box, int lodCount) {
+    std::vector<ThinTile> tiles = edits_->thinRock().find(box, lodCount, sequence_);
+    std::ranges::copy(snapshot_.terrain_->thinRock.find(box, lodCount, 0),
+                      std::back_inserter(tiles));
+    return tiles;
+  });
 }
 
 bool WorldView::changesRefinementAfter(std::uint64_t sequence, const VoxelBox& box) const {

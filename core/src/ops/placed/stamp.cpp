@@ -29,6 +29,9 @@ class StampOp final : public Op {
       }
       paints_.emplace_back(material, Paint(material, context));
     }
+    if (join_ != StampJoin::carve) {
+      context.prefabs.push_back(turnedBox());
+    }
   }
 
   Channels writes() const override {
