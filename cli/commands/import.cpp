@@ -121,6 +121,9 @@ int importModel(const Arguments& arguments) {
     }
     moveToVoxels(model, metresPerUnit, isYUp);
     openEdgeCount = orientConsistently(model.triangles);
+    if (openEdgeCount > 0 && model.endsInMidLine) {
+      throw Failure("it seems cut short, as it has holes and no line end after its last line");
+    }
     stamp = voxelize(std::move(model.triangles), materialIds);
   } catch (const Failure& failure) {
     throw Failure(path + ": " + failure.what());

@@ -28,6 +28,8 @@ struct Model {
   std::vector<ModelTriangle> triangles;
   /// Their names. Triangles with no material have the empty one.
   std::vector<std::string> materials;
+  /// An OBJ file has no other sign that it was cut short.
+  bool endsInMidLine = false;
 };
 
 /// The default scene of a `.gltf` or `.glb` file, with its nodes' transforms applied.

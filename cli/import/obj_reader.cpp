@@ -1,9 +1,11 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <tiny_obj_loader.h>
 
+#include <cmath>
 #include <set>
 
 #include "cli/arguments/command.h"
@@ -12,6 +14,24 @@
 
 namespace voxelforge::cli {
 namespace {
+
+/// The library would read a coordinate that is missing or misspelt as 0.
+void checkVertices(const std::string& text) {
+  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+    if (!absl::ConsumePrefix(&line, "v ")) {
+      continue;
+    }
+    std::vector<absl::string_view> words =
+        absl::StrSplit(line, absl::ByAnyChar(" \t#"), absl::SkipEmpty());
+    words.resize(3);
+    for (const absl::string_view word : words) {
+      if (double number = 0; !absl::SimpleAtod(word, &number) || !std::isfinite(number)) {
+        throw Failure("it is damaged or cut short: the vertex \"" +
+                      std::string(line.substr(0, 60)) + "\" is not three numbers");
+      }
+    }
+  }
+}
 
 /// The library names only the materials that a material file defines, so this makes one up.
 std::string materialFileFor(const std::string& text) {
@@ -30,6 +50,7 @@ std::string materialFileFor(const std::string& text) {
 Model readObj(const std::string& path) {
   std::string text = InputFile(path).readAll(kMaxModelBytes);
   text.replace(0, text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0, "mtllib names\n");
+  checkVertices(text);
   tinyobj::ObjReader reader;
   if (!reader.ParseFromString(text, materialFileFor(text))) {
     throw Failure("it is damaged: " + std::string(absl::StripAsciiWhitespace(reader.Error())));
@@ -40,7 +61,7 @@ Model readObj(const std::string& path) {
     throw Failure("it is damaged or cut short: a face names a vertex that it lacks");
   }
   const std::vector<tinyobj::real_t>& numbers = reader.GetAttrib().vertices;
-  Model model;
+  Model model{.endsInMidLine = !absl::ascii_isspace(text.back())};
   for (const tinyobj::shape_t& shape : reader.GetShapes()) {
     for (std::size_t face = 0; face < shape.mesh.material_ids.size(); ++face) {
       std::array<glm::dvec3, 3> corners{};

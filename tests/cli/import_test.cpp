@@ -190,6 +190,11 @@ TEST_F(Import, ADamagedMissingOrHugeModelIsRefusedByNameAndWritesNothing) {
       ExitsWith(1, "leads out of"));
 
   EXPECT_THAT(importObj("v 0 0 0\nv 1 0 0\nf 1 2 3\n"), ExitsWith(1, "a vertex that it lacks"));
+  const std::string ball = ballObj(2, 8);
+  EXPECT_THAT(importObj(ball.substr(0, ball.size() - 6)), ExitsWith(1, "cut short"));
+  for (const std::string vertex : {"v 1 nan 0\n", "v 1,5 0 0\n", "v 1 0"}) {
+    EXPECT_THAT(importObj(ball + vertex), ExitsWith(1, "is not three numbers")) << vertex;
+  }
   EXPECT_THAT(importObj("v 0 0 0\n"), ExitsWith(1, "no faces"));
   EXPECT_THAT(importFile(directory.file("none.obj")), ExitsWith(1, "none.obj: No such file"));
   EXPECT_THAT(importFile(directory.write("a.fbx", "Kaydara")), ExitsWith(1, ".gltf, .glb or .obj"));

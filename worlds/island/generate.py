@@ -30,7 +30,7 @@ X, Y = np.meshgrid(
 
 def smooth_step(values: Grid, low: float, high: float) -> Grid:
     share = np.clip((values - low) / (high - low), 0, 1)
-    return share * share * (3 - 2 * share)
+    return np.asarray(share * share * (3 - 2 * share))
 
 
 def noise(wavelength: float, falloff: float = 2.2) -> Grid:
@@ -39,7 +39,7 @@ def noise(wavelength: float, falloff: float = 2.2) -> Grid:
     gain = (1 + (frequency * wavelength) ** 2) ** (-falloff / 2)
     gain[0, 0] = 0
     values = np.fft.irfft2(np.fft.rfft2(random.normal(size=(1024, 1024))) * gain)
-    return np.pad(values / values.std(), (0, 1), mode="wrap")
+    return np.asarray(np.pad(values / values.std(), (0, 1), mode="wrap"))
 
 
 def bump(x: float, y: float, radius: float) -> Grid:
@@ -120,7 +120,8 @@ def paint(ground: Grid) -> NDArray[np.uint8]:
     picture = np.zeros((PIXELS, PIXELS, 3)) + (106, 168, 72)
     for colour, lead in layers:
         edge = np.hypot(*np.gradient(lead)) + 1e-6
-        picture += (colour - picture) * (np.round(np.clip(lead / edge + 0.5, 0, 1) * 4) / 4)[..., None]
+        coverage = np.round(np.clip(lead / edge + 0.5, 0, 1) * 4) / 4
+        picture += (colour - picture) * coverage[..., None]
     return np.asarray(np.round(picture), np.uint8)
 
 
@@ -156,8 +157,8 @@ class Model:
         """A box. With a taper, its top is that much narrower on both sides in y."""
 
         def outline(z: float, inset: float) -> list[Point]:
-            south, north = low[1] + inset, high[1] - inset
-            return [(low[0], south, z), (high[0], south, z), (high[0], north, z), (low[0], north, z)]
+            west, east, south, north = low[0], high[0], low[1] + inset, high[1] - inset
+            return [(west, south, z), (east, south, z), (east, north, z), (west, north, z)]
 
         self.loft(material, outline(low[2], 0), outline(high[2], taper))
 

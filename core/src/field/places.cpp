@@ -9,14 +9,16 @@ constexpr double kThinnestPathVoxels = 0.5;
 constexpr double kThickestPathVoxels = 512;
 
 /// The positions of a parameter's points, which must not lie too far apart.
-std::vector<Vec3d> positionsOf(const OpSpec& spec, std::span<const Row> points) {
+std::vector<Vec3d> positionsOf(const OpSpec& spec, std::span<const Row> points,
+                               bool isOnGround = true) {
   std::vector<Vec3d> positions;
   BoxQ box = BoxQ::at(toQ(positionOf(points.front())));
   for (const Row& point : points) {
     positions.push_back(positionOf(point));
     box = box.joined(BoxQ::at(toQ(positions.back())));
   }
-  if (toVoxels(greater(box.size().x, box.size().y)) > kWidestPlaceVoxels) {
+  if (toVoxels(greater(greater(box.size().x, box.size().y), isOnGround ? 0 : box.size().z)) >
+      kWidestPlaceVoxels) {
     spec.fail("spans more than the limit of " + formatNumber(kWidestPlaceVoxels) + " voxels");
   }
   return positions;
@@ -66,7 +68,7 @@ Outline areaOf(const OpSpec& spec) {
 std::vector<PathPoint> pathOf(const OpSpec& spec, double radius, double scale, bool isOnGround) {
   const std::vector<Row>& points = spec.value("points").rows;
   std::vector<PathPoint> path;
-  for (const Vec3d& position : positionsOf(spec, points)) {
+  for (const Vec3d& position : positionsOf(spec, points, isOnGround)) {
     const Row& point = points[path.size()];
     const std::string name = "points[" + std::to_string(path.size()) + "]";
     if (point.size() > 3 &&

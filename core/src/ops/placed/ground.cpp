@@ -1,5 +1,8 @@
 #include "ops/placed/ground.h"
 
+#include <algorithm>
+#include <array>
+
 namespace VoxelForgeCore::detail {
 
 Earthwork::Earthwork(Outline outline, float fade, const OpSpec& spec, OpContext& context)
@@ -9,21 +12,33 @@ Earthwork::Earthwork(Outline outline, float fade, const OpSpec& spec, OpContext&
   context.places.emplace(foldName(spec.id), outline_);
 }
 
-double groundAt(const Vec3d& position, const OpContext& context) {
+std::vector<double> groundAt(std::span<const Vec3d> positions, const OpContext& context) {
   Workspace workspace(true);
-  Columns column(Points::single(toQ(position), workspace.arena), false, workspace);
+  Axes coordinates;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto along = workspace.arena.array<std::int32_t>(positions.size());
+    std::ranges::transform(positions, along.begin(),
+                           [axis](const Vec3d& position) { return toQ(position[axis]); });
+    coordinates[axis] = along;
+  }
+  Columns columns(Points::scattered(coordinates), false, workspace);
   for (const HeightOp* producer : context.heightProducers) {
-    if (producer->reach().meets(column.points.box)) {
-      producer->evaluate(column);
+    if (producer->reach().meets(columns.points.box)) {
+      const Arena::Scope scope(workspace.arena);
+      producer->evaluate(columns);
     }
   }
-  return clampTo(context.extent.bottom + column.height[0], context.extent.bottom,
-                 context.extent.top);
+  std::vector<double> heights;
+  for (const float height : columns.height) {
+    heights.push_back(
+        clampTo(context.extent.bottom + height, context.extent.bottom, context.extent.top));
+  }
+  return heights;
 }
 
 double heightOf(const Row& point, const OpSpec& spec, const OpContext& context) {
   if (point.size() < 3) {
-    return groundAt(positionOf(point), context);
+    return groundAt(std::array{positionOf(point)}, context).front();
   }
   context.requireInStratum(spec, "a point at", point[2]);
   return point[2];

@@ -29,8 +29,8 @@ class Earthwork : public HeightOp {
   std::int32_t baseQ_;
 };
 
-/// The world height of the ground that the height ops so far have made.
-double groundAt(const Vec3d& position, const OpContext& context);
+/// The world heights of the ground that the height ops so far have made, in one or more columns.
+std::vector<double> groundAt(std::span<const Vec3d> positions, const OpContext& context);
 
 /// A point's own z, which must lie in the stratum, or else that of the ground.
 double heightOf(const Row& point, const OpSpec& spec, const OpContext& context);

@@ -1,5 +1,6 @@
 // Roads and rivers: strips of ground that take their height from a spline.
 #include <algorithm>
+#include <array>
 
 #include "ops/placed/ground.h"
 
@@ -65,10 +66,10 @@ std::vector<PathPoint> descendRiver(const OpSpec& spec, OpContext& context) {
   double level = course.front().position.z;
   for (auto& [position, radius] : course) {
     const double bank = radius + River::kBankVoxels;
-    for (const Vec3d& side : {Vec3d{}, {bank, 0, 0}, {-bank, 0, 0}, {0, bank, 0}, {0, -bank, 0}}) {
-      level = lesser(level, groundAt(position + side, context) - kFreeboardVoxels);
-    }
-    level = lesser(level, position.z);
+    const std::array around{position, position + Vec3d{bank, 0, 0}, position - Vec3d{bank, 0, 0},
+                            position + Vec3d{0, bank, 0}, position - Vec3d{0, bank, 0}};
+    level = std::min(
+        {level, position.z, std::ranges::min(groundAt(around, context)) - kFreeboardVoxels});
     position.z = greater(level, context.waterZ.value_or(context.extent.bottom));
   }
   return course;
