@@ -39,9 +39,7 @@ Proposal::Proposal(const core::EditRequest& request, const Caller& caller,
   const double margin = isAutomatic_ ? core::kHarmMarginVoxels : 0;
   for (const core::EditBrush& brush : brushes_) {
     reaches_.push_back(core::brushReach(brush));
-    const auto [low, high] = core::brushReadBox(brush);
-    readBoxes_.push_back({{low.x - margin, low.y - margin, low.z - margin},
-                          {high.x + margin, high.y + margin, high.z + margin}});
+    readBoxes_.push_back(grown(core::brushReadBox(brush), margin));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "server/authority/edit_checks.h"
 #include "server/authority/measurement.h"
 #include "server/authority/rules.h"
+#include "server/base/boxes.h"
 
 namespace voxelforge::server {
 namespace {
@@ -18,10 +19,8 @@ std::optional<std::vector<core::TileSurface>> changedTiles(
   std::set<core::TileKey> keys;
   std::string error;
   for (const core::EditBrush& brush : brushes) {
-    const auto [low, high] = core::brushReach(brush);
     const auto reached =
-        core::tilesInBox({{low.x - 1, low.y - 1, low.z - 1}, {high.x + 1, high.y + 1, high.z + 1}},
-                         0, kMaxPreviewTiles, error);
+        core::tilesInBox(grown(core::brushReach(brush), 1), 0, kMaxPreviewTiles, error);
     if (reached) {
       keys.insert(reached->begin(), reached->end());
     }

@@ -21,6 +21,14 @@ inline bool holds(const VoxelForgeCore::VoxelBox& box, const VoxelForgeCore::Vox
   return meets(box, {inner.low, inner.low}) && meets(box, {inner.high, inner.high});
 }
 
+inline VoxelForgeCore::VoxelBox grown(VoxelForgeCore::VoxelBox box, double margin) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.low[axis] -= margin;
+    box.high[axis] += margin;
+  }
+  return box;
+}
+
 /// The smallest box around both.
 inline VoxelForgeCore::VoxelBox joined(VoxelForgeCore::VoxelBox box,
                                        const VoxelForgeCore::VoxelBox& other) {

@@ -43,7 +43,7 @@ def noise(wavelength: float, falloff: float = 2.2) -> Grid:
 
 
 def bump(x: float, y: float, radius: float) -> Grid:
-    return np.exp(-((X - x) ** 2 + (Y - y) ** 2) / radius**2)
+    return np.asarray(np.exp(-((X - x) ** 2 + (Y - y) ** 2) / radius**2))
 
 
 def raise_island() -> Grid:
