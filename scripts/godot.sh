@@ -17,6 +17,19 @@ build_addon() {
     build/lib/libvoxelforge_godot.so build/lib/libvoxelforge_client.so.1
 }
 
+# Copies the example game's world into the project at the path, since Godot packs only what is in it.
+add_island() {
+  local worlds=$1/game/worlds image
+  rm -rf "$worlds"
+  mkdir -p "$worlds/island"
+  cp worlds/island.json "$worlds"
+  cp worlds/island/*.{png,stamp} "$worlds/island"
+  # Godot would otherwise export a map as a texture, and leave out the file.
+  for image in "$worlds"/island/*.png; do
+    printf '[remap]\n\nimporter="keep"\n' >"$image.import"
+  done
+}
+
 # Has the editor scan a project, which a game needs before it can run from its sources.
 import_project() {
   # Godot 4.6 aborts as it exits if it first meets an extension during the scan.
@@ -31,6 +44,7 @@ copy_project() {
   mkdir -p "$1"
   cp -R godot_client/{addons,game,project.godot} "$1"
   cp -R tests/godot_client/scripts "$1/tests"
+  add_island "$1"
 }
 
 # Builds the addon and the server, and sets `project` to such a copy that is ready to run.

@@ -9,7 +9,7 @@ const Hands := preload("hands.gd")
 const Player := preload("player.gd")
 const Screen := preload("screen.gd")
 
-var _stratum := 0
+var _place := 0
 
 @onready var terrain: VoxelForgeTerrain = $Terrain
 @onready var player: Player = $Player
@@ -46,7 +46,7 @@ func _ready() -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"travel") and player.is_playing:
-		travel((_stratum + 1) % terrain.world.strata.size())
+		travel(_place + 1)
 
 
 func play_alone() -> void:
@@ -65,16 +65,29 @@ func join(address: String, token: String, use_tls: bool, crew_address: String) -
 	crew.meet_at(crew_address)
 
 
-## Takes the player to a floor of the stratum.
-func travel(stratum: int) -> void:
-	var spawns := terrain.find_spawns_in_stratum(stratum)
+## Takes the player to one of the world's places, counting round: its spawn points, and then its
+## strata. The top stratum counts only in a world with no spawn point.
+func travel(place: int) -> void:
+	var points: Array[VoxelForgeWorld.SpawnPoint] = []
+	points.assign(terrain.world.spawn_points.values())
+	var first_stratum := 0 if points.is_empty() else 1
+	_place = place % (points.size() + terrain.world.strata.size() - first_stratum)
+	if _place < points.size():
+		var start := terrain.get_spawn_transform(points[_place])
+		player.camera.global_basis = start.basis
+		_arrive(terrain.find_spawns(start.origin), points[_place].name.capitalize())
+	else:
+		var stratum := _place - points.size() + first_stratum
+		_arrive(terrain.find_spawns_in_stratum(stratum), terrain.world.strata[stratum].name)
+
+
+func _arrive(spawns: VoxelForgeSpawns, place_name: String) -> void:
 	await spawns.finished
 	if spawns.centres.is_empty():
 		screen.say("There is nowhere to stand there. " + spawns.error)
-		return
-	_stratum = stratum
-	player.teleport(spawns.centres[0])
-	screen.say(terrain.world.strata[stratum].name)
+	else:
+		player.teleport(spawns.centres[0])
+		screen.say(place_name)
 
 
 func _on_joined() -> void:

@@ -74,7 +74,8 @@ Edit::Edit(const Variant& given)
            .maxDug = pointTo(maxDug_, given["max_dug"]),
            .maxAdded = pointTo(maxAdded_, given["max_added"]),
            .maxDugCount = countOf(maxDug_),
-           .maxAddedCount = countOf(maxAdded_)};
+           .maxAddedCount = countOf(maxAdded_),
+           .hasPower = !given["power"].isNil()};
 }
 
 VfBrush Edit::toBrush(const Variant& given) {
@@ -100,7 +101,8 @@ VfBrush Edit::toBrush(const Variant& given) {
           .substitute = substitute.data(),
           .spareCount = countOf(spare),
           .substituteCount = countOf(substitute),
-          .direction = toUnsigned(given["direction"])};
+          .direction = toUnsigned(given["direction"]),
+          .hasEndRadius = !given["end_radius"].isNil()};
 }
 
 }  // namespace voxelforge::godot

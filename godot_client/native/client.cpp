@@ -1,5 +1,6 @@
 #include "client.h"
 
+#include <algorithm>
 #include <array>
 #include <thread>
 
@@ -42,17 +43,29 @@ void runAtLowPriority(auto job) {
 #endif
 }
 
+/// The Callable takes a path and a capacity. It gives the file's `size`, and its `bytes` if they
+/// fit.
+std::int64_t readThroughGodot(void* callable, const char* path, std::uint8_t* buffer,
+                              std::uint64_t capacity) {
+  const Variant file = (*static_cast<const Variant*>(callable))(path, capacity);
+  const std::vector<std::uint8_t> bytes = file["bytes"].toBytes();
+  std::copy_n(bytes.begin(), std::min<std::uint64_t>(bytes.size(), capacity), buffer);
+  return file["size"].isNil() ? -1 : file["size"].toInteger();
+}
+
 /// Gives what is wrong, or an empty string.
 Variant open(Client& client, Arguments arguments) {
   const Variant& given = arguments[0];
   const std::string address = given["address"].toText();
   const std::string token = given["token"].toText();
   const std::string caFile = given["ca_file"].toText();
-  const std::string worldText = given["world_text"].toText();
+  const std::string worldFile = given["world_file"].toText();
   const std::string saveDirectory = given["save_directory"].toText();
   const auto flag = [&](const char* name, std::uint32_t bit) {
     return given[name].toInteger() != 0 ? bit : 0;
   };
+  client.close();
+  client.readFile.emplace(given["read_file"]);
   const VfClientOptions options = {
       .structSize = sizeof options,
       .flags = flag("use_tls", VF_CLIENT_TLS) |
@@ -64,10 +77,11 @@ Variant open(Client& client, Arguments arguments) {
       .caFile = orNull(caFile),
       .mode = toUnsigned(given["mode"]),
       .meshThreads = toUnsigned(given["mesh_threads"]),
-      .worldText = orNull(worldText),
+      .worldFile = orNull(worldFile),
       .saveDirectory = orNull(saveDirectory),
-      .seed = given["seed"].toInteger()};
-  client.close();
+      .seed = given["seed"].toInteger(),
+      .readFile = worldFile.empty() ? nullptr : readThroughGodot,
+      .readFileContext = &*client.readFile};
   std::string problem;
   runAtLowPriority([&] {
     if (vfCreateClient(VF_API_VERSION, &options, &client.handle) != VF_OK) {

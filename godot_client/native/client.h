@@ -3,6 +3,7 @@
 // fails gives null, and `last_error` says why. Only the addon's own scripts use it.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "variant.h"
@@ -23,6 +24,8 @@ struct Client {
   VfClient* handle = nullptr;
   /// The last one polled. It is kept so that a group's meshes can be read over several frames.
   VfEvent event = {};
+  /// Offline, the Callable through which the library's thread reads the world's files.
+  std::optional<Variant> readFile;
 };
 
 using Arguments = std::span<const Variant>;

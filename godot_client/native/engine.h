@@ -47,6 +47,8 @@ struct Engine {
       Find{"packed_float32_array_operator_index"};
   GDExtensionInterfacePackedFloat64ArrayOperatorIndex float64At =
       Find{"packed_float64_array_operator_index"};
+  GDExtensionInterfacePackedVector2ArrayOperatorIndex vector2At =
+      Find{"packed_vector2_array_operator_index"};
   GDExtensionInterfacePackedVector3ArrayOperatorIndex vector3At =
       Find{"packed_vector3_array_operator_index"};
   GDExtensionInterfacePackedColorArrayOperatorIndex colorAt =

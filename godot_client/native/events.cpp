@@ -31,6 +31,11 @@ Variant describeStratum(const VfStratum* stratum) {
                               {"has_open_sky", stratum->hasOpenSky != 0}});
 }
 
+Variant describeSpawnPoint(const VfSpawnPoint* spawn) {
+  return Variant::dictionary(
+      {{"name", spawn->name}, {"floor", describePoint(spawn->floor)}, {"yaw", spawn->yaw}});
+}
+
 /// The low corner and then the high one, or neither.
 Variant describeArea(const VfBox* area) {
   if (area == nullptr) {
@@ -56,7 +61,9 @@ Variant describeWorld(const VfWorld& world) {
        {"sequence", world.sequence},
        {"access", describeAccess(*world.access)},
        {"materials", Variant::array(world.materials, world.materialCount, describeMaterial)},
-       {"strata", Variant::array(world.strata, world.stratumCount, describeStratum)}});
+       {"strata", Variant::array(world.strata, world.stratumCount, describeStratum)},
+       {"spawn_points",
+        Variant::array(world.spawnPoints, world.spawnPointCount, describeSpawnPoint)}});
 }
 
 Variant describeGroup(const VfTileGroup& group) {
@@ -122,6 +129,7 @@ Variant describeQuery(const VfQueryFinished& query) {
        {"yields", Variant::array(query.yields, query.yieldCount, describeYield)},
        {"tiles", Variant::array(query.tiles, query.tileCount, describePreviewTile)},
        {"stamp", Variant::packed(std::span(query.stamp, query.stampSize))},
+       {"anchor", describePoint(query.anchor)},
        {"densities", Variant::packed(densities)},
        {"materials", Variant::packed(materials)},
        {"underwater", Variant::packed(underwater)}});

@@ -12,6 +12,8 @@ struct TileMesh {
   VfTileKey key;
   const VfMesh* mesh;
   const VfMaterialWeights* weights;
+  /// In place of `mesh`.
+  const VfWater* water;
 };
 
 std::vector<TileMesh> findMeshes(const VfTileGroup& group, std::string_view product) {
@@ -29,6 +31,9 @@ std::vector<TileMesh> findMeshes(const VfTileGroup& group, std::string_view prod
     offer("ground", {tile->key, &tile->ground, tile->groundWeights});
     offer("ceiling", {tile->key, &tile->ceiling, tile->ceilingWeights});
     offerSeams(*tile->seams);
+    if (product == "water" && tile->water != nullptr) {
+      found.push_back({.key = tile->key, .water = tile->water});
+    }
     if (tile->key.lod == 0) {
       offer("collision", {tile->key, &tile->collision, nullptr});
     }
@@ -43,6 +48,14 @@ float toShare(std::uint8_t byte) { return static_cast<float>(byte) / 255; }
 
 Vector3 toYUp(const float (&vector)[3], float scale) {
   return {vector[0] * scale, vector[2] * scale, -vector[1] * scale};
+}
+
+Variant toClockwise(std::span<const std::uint32_t> given) {
+  std::vector<std::int32_t> indices(given.begin(), given.end());
+  for (std::size_t first = 0; first < indices.size(); first += 3) {
+    std::swap(indices[first + 1], indices[first + 2]);
+  }
+  return Variant::packed(indices);
 }
 
 /// The argument of `ArrayMesh.add_surface_from_arrays`, with ids in CUSTOM0 and weights in CUSTOM1.
@@ -65,16 +78,27 @@ Variant surfaceArrays(const TileMesh& source) {
       std::ranges::transform(source.weights[index].weights, &weights[4 * index], toShare);
     }
   }
-  std::vector<std::int32_t> indices(mesh.indices, mesh.indices + mesh.indexCount);
-  for (std::size_t first = 0; first < indices.size(); first += 3) {
-    std::swap(indices[first + 1], indices[first + 2]);
-  }
   const Variant none;
   // In the order of Mesh.ArrayType.
   return Variant::array(std::array{Variant::packed(positions), Variant::packed(normals), none,
                                    Variant::packed(colors), none, none, Variant::packed(materials),
                                    Variant::packed(weights), none, none, none, none,
-                                   Variant::packed(indices)});
+                                   toClockwise({mesh.indices, mesh.indexCount})});
+}
+
+/// The same for water, with the flow along x and z in UV.
+Variant waterArrays(const VfWater& water) {
+  std::vector<Vector3> positions;
+  std::vector<Vector2> flows;
+  for (const VfWaterVertex& vertex : std::span(water.vertices, water.vertexCount)) {
+    positions.push_back(toYUp(vertex.position, kMetresPerCentimetre));
+    flows.push_back({vertex.flow[0], -vertex.flow[1]});
+  }
+  const std::vector<Vector3> normals(water.vertexCount, {0, 1, 0});
+  const Variant none;
+  return Variant::array(std::array{Variant::packed(positions), Variant::packed(normals), none, none,
+                                   Variant::packed(flows), none, none, none, none, none, none, none,
+                                   toClockwise({water.indices, water.indexCount})});
 }
 
 /// The faces of each octant of a level-0 tile. Godot builds a shape on the main thread, where a
@@ -112,6 +136,9 @@ Variant readProduct(const VfTileGroup& group, std::string_view product, std::siz
   const std::vector<TileMesh> meshes = findMeshes(group, product);
   if (index >= meshes.size()) {
     return {};
+  }
+  if (product == "water") {
+    return waterArrays(*meshes[index].water);
   }
   return product == "collision" ? collisionFaces(*meshes[index].mesh)
                                 : surfaceArrays(meshes[index]);

@@ -1,7 +1,7 @@
 // What a group's tiles hold, as the arrays that Godot builds meshes and shapes from: in metres from
 // the tile's corner, with Y up and clockwise front faces.
 //
-// The products are "ground", "ceiling", "ground_seams", "ceiling_seams" and "collision".
+// The products are "ground", "ceiling", "ground_seams", "ceiling_seams", "water" and "collision".
 #pragma once
 
 #include <string_view>

@@ -79,6 +79,10 @@ Variant Variant::packed(std::span<const double> items) {
   return pack(GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT64_ARRAY, items, engine().float64At);
 }
 
+Variant Variant::packed(std::span<const Vector2> items) {
+  return pack(GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR2_ARRAY, items, engine().vector2At);
+}
+
 Variant Variant::packed(std::span<const Vector3> items) {
   return pack(GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY, items, engine().vector3At);
 }
@@ -92,6 +96,14 @@ Variant Variant::operator[](const Variant& key) const {
   GDExtensionBool isValid = 0;
   engine().get(get(), key.get(), value.get(), &isValid);
   return isValid ? value : Variant();
+}
+
+Variant Variant::operator()(const Variant& first, const Variant& second) const {
+  const GDExtensionConstVariantPtr arguments[] = {first.get(), second.get()};
+  Variant result(Uninitialized{});
+  GDExtensionCallError error;
+  engine().call(get(), StringName("call").get(), arguments, 2, result.get(), &error);
+  return result;
 }
 
 std::size_t Variant::size() const {

@@ -15,6 +15,10 @@
 namespace voxelforge::godot {
 
 // As laid out in an engine of single precision, the only kind that voxelforge.gdextension admits.
+struct Vector2 {
+  float x;
+  float y;
+};
 struct Vector3 {
   float x;
   float y;
@@ -58,6 +62,7 @@ class Variant {
   static Variant packed(std::span<const std::int32_t> items);
   static Variant packed(std::span<const float> items);
   static Variant packed(std::span<const double> items);
+  static Variant packed(std::span<const Vector2> items);
   static Variant packed(std::span<const Vector3> items);
   static Variant packed(std::span<const Color> items);
 
@@ -83,6 +88,9 @@ class Variant {
   std::vector<double> toReals() const;
   /// The content of a PackedByteArray.
   std::vector<std::uint8_t> toBytes() const;
+
+  /// Calls a Callable, on any thread.
+  Variant operator()(const Variant& first, const Variant& second) const;
 
   /// Replaces a variant that the engine owns.
   void copyTo(GDExtensionVariantPtr target) const;

@@ -2,7 +2,7 @@
 import math
 import socket
 
-from stage import Game, Server, Stage, free_address
+from stage import PROJECT, Game, Server, Stage, free_address
 
 SURFACE = -62.0
 HALF_HEIGHT = 3.52
@@ -160,3 +160,18 @@ class Alone(Stage):
         game.quit()
         server = Server(self, data=self.folder / "save")
         self.assertGreater(server.densities([[800, -800, SURFACE - 6]])[0], 0)
+
+    def test_the_island_starts_at_its_harbour_and_is_dark_in_its_cavern(self) -> None:
+        game = Game(self, "--alone", "--save=", world=PROJECT / "game/worlds/island.json")
+        game.stand()
+        status = game.call("status")
+        self.assertEqual((status["message"], status["is_underwater"]), ("Harbour", False))
+        game.until(lambda status: status["darkness"] == 0)
+        for name in "Temple", "Tunnel", "Cavern":
+            game.call("hold_down", "travel", 1)
+            game.until(lambda status: status["message"] == name)
+        status = game.until(lambda status: status["darkness"] == 1 and status["is_standing"])
+        self.assertFalse(status["is_underwater"])
+        game.stand([-4000, -4000, -1440])
+        game.until(lambda status: status["is_underwater"] and status["darkness"] == 0)
+        game.quit()

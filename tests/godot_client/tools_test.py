@@ -16,7 +16,7 @@ name="Linux"
 platform="Linux"
 runnable=true
 export_filter="all_resources"
-include_filter=""
+include_filter="*.stamp"
 exclude_filter=""
 [preset.0.options]
 binary_format/architecture="x86_64"
@@ -61,12 +61,18 @@ class Tools(Stage):
         self.assertEqual(bare, [])
         self.assertIn("VoxelForgeTerrain.carve", described)
 
-    def test_the_shader_draws_generated_and_replaced_textures(self) -> None:
+    def draw(self, case: str) -> None:
         log = self.run_godot(
             "--rendering-method", "gl_compatibility", "--audio-driver", "Dummy",
             "--display-driver", "x11", "--resolution", "128x96", "--script", "tests/tool_cases.gd",
-            "--", "draws_generated_and_replaced_textures", launcher=("xvfb-run", "-a", GODOT))
+            "--", case, launcher=("xvfb-run", "-a", GODOT))
         self.assertIn("\npassed\n", log)
+
+    def test_the_shader_draws_generated_and_replaced_textures(self) -> None:
+        self.draw("draws_generated_and_replaced_textures")
+
+    def test_the_water_shader_draws_clear_shallows_and_dark_depths(self) -> None:
+        self.draw("draws_clear_shallows_and_dark_depths")
 
     def test_an_exported_pack_plays_offline(self) -> None:
         project = self.copy_project()
@@ -75,9 +81,9 @@ class Tools(Stage):
         libraries = "addons/voxelforge/bin"
         shutil.copytree(project / libraries, shipped / libraries)
         self.run_godot("--export-pack", "Linux", shipped / "game.pck", project=project)
+        case = "test_the_island_has_its_spawn_points_and_a_sea_that_does_not_collide"
         log = self.run_godot("--main-pack", shipped / "game.pck",
-                             "--script", "res://tests/request_cases.gd",
-                             "--", "test_spawns_stand_on_the_ground", project=shipped)
+                             "--script", "res://tests/island_cases.gd", "--", case, project=shipped)
         self.assertIn("\npassed\n", log)
 
     def test_an_exported_cave_has_usable_uvs_and_tangents(self) -> None:

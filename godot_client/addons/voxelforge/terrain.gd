@@ -88,7 +88,9 @@ const Viewers := preload("internal/viewers.gd")
 @export var preview := Preview.WORLD_FILE
 
 @export_group("Offline")
-## The world file, as [code]voxelforge new[/code] writes one.
+## The world file, as [code]voxelforge new[/code] writes one. To export a game whose world
+## names maps or stamps, import each PNG as Keep File, and add the other files to the export's
+## filter for files that are not resources.
 @export_file("*.json") var world_file := ""
 ## The folder that keeps the edits, which [code]voxelforge serve --data[/code] can also host. If it
 ## is empty, nothing is kept.
@@ -131,6 +133,11 @@ const Viewers := preload("internal/viewers.gd")
 @export var material_override: Material
 ## Draws the rock that caps a stratum with no open sky. Without it, the scene's sky shows there.
 @export var draw_sky_caps := true
+## Draws the surfaces of seas, lakes and rivers. They never collide.
+@export var draw_water := true
+## Draws the water, in place of the addon's shader. UV holds the flow along this node's X and Z, in
+## metres a second.
+@export var water_material: Material
 
 @export_group("Collision")
 ## Draws nothing, predicts nothing, and fetches only the finest tiles. It is always so in a
@@ -313,6 +320,13 @@ func find_spawns(around: Vector3, count := 1, radius := 80.0) -> VoxelForgeSpawn
 ## Finds up to [param count] places to stand in one of [member VoxelForgeWorld.strata].
 func find_spawns_in_stratum(stratum: int, count := 1, radius := 80.0) -> VoxelForgeSpawns:
 	return _requests.find_spawns({"stratum": stratum}, count, radius)
+
+
+## Where one of [member VoxelForgeWorld.spawn_points] is, with its origin on the floor and its -Z
+## ahead. Players may have dug or built there, which [method find_spawns] around it allows for.
+func get_spawn_transform(spawn_point: VoxelForgeWorld.SpawnPoint) -> Transform3D:
+	var turn := Basis(Vector3.UP, deg_to_rad(spawn_point.yaw_degrees - 90.0))
+	return Transform3D(global_basis * turn, from_voxels(spawn_point.floor_voxels))
 
 
 ## Tells rock from air at each point. Asking for materials needs the scope snapshot.

@@ -13,6 +13,8 @@ var sequence: int
 var materials: Dictionary[StringName, MaterialInfo] = {}
 ## From the top down.
 var strata: Array[Stratum] = []
+## The places that the world file names for players to start from, by name and in its order.
+var spawn_points: Dictionary[StringName, SpawnPoint] = {}
 ## Who the token says that this client is. It is empty where no token is needed.
 var author: String
 ## What this client may do, such as [code]edit[/code] and [code]undo[/code].
@@ -37,6 +39,9 @@ func _init(event: Dictionary) -> void:
 		_names[material.id] = material.name
 	for fields: Dictionary in event["strata"]:
 		strata.append(Stratum.new(fields))
+	for fields: Dictionary in event["spawn_points"]:
+		var spawn_point := SpawnPoint.new(fields)
+		spawn_points[spawn_point.name] = spawn_point
 	_read_access(event)
 
 
@@ -103,3 +108,18 @@ class Stratum:
 		top_voxels = fields["top"]
 		bottom_voxels = fields["bottom"]
 		has_open_sky = fields["has_open_sky"]
+
+
+## A named place to start from. See [method VoxelForgeTerrain.get_spawn_transform].
+class SpawnPoint:
+	## The world file's name for it.
+	var name: StringName
+	## On a floor of the terrain before any edit, for [method VoxelForgeTerrain.from_voxels].
+	var floor_voxels: PackedFloat64Array
+	## Which way to face, from the world's +x toward its +y.
+	var yaw_degrees: float
+
+	func _init(fields: Dictionary) -> void:
+		name = fields["name"]
+		floor_voxels = fields["floor"]
+		yaw_degrees = fields["yaw"]

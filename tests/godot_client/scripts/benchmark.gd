@@ -21,7 +21,7 @@ func _initialize():
 	Engine.max_fps = FRAMES_PER_SECOND
 	# Meshes are still handed to the renderer, if there is one, but no picture is drawn.
 	RenderingServer.render_loop_enabled = false
-	terrain.world_file = "res://game/world.json"
+	terrain.world_file = "res://tests/downs.json"
 	terrain.save_directory = ""
 	terrain.origin_shift_distance = 100.0
 	terrain.texture_size = 256

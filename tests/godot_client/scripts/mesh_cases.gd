@@ -9,7 +9,8 @@ var _open_edges_by_mesh = {}
 
 
 func test_no_frame_has_a_crack_while_the_viewer_moves_and_digs():
-	terrain.world_file = "res://game/world.json"
+	terrain.world_file = "res://tests/downs.json"
+	terrain.draw_water = false
 	terrain.lod_count = 3
 	terrain.view_radius = 2
 	var viewer = await open_at(Vector3(100, -45, 100))

@@ -75,6 +75,8 @@ func status():
 		"tool": game.hands.Tool.find_key(game.hands.toolbox.tool),
 		"is_busy": game.hands.ledger.is_busy,
 		"edits": _edits,
+		"darkness": game.get_node("Daylight").darkness,
+		"is_underwater": game.get_node("Daylight").is_underwater,
 		"author": terrain.world.author if terrain.world else null,
 	}
 

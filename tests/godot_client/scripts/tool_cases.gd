@@ -39,6 +39,30 @@ func draws_generated_and_replaced_textures():
 	expect(metrics.mean < 1.0, "the textures to stay in place after a shift: %s" % metrics)
 
 
+func draws_clear_shallows_and_dark_depths():
+	# A metre of water over the plain, and a pit in it to the camera's right.
+	var text = FileAccess.get_file_as_string(PLAIN)
+	var file = FileAccess.open("user://flooded.json", FileAccess.WRITE)
+	file.store_string(text.replace('"open_sky": true,', '"open_sky": true, "water_level": -58,'))
+	file.close()
+	terrain.world_file = "user://flooded.json"
+	terrain.texture_size = 128
+	terrain.lod_count = 1
+	terrain.upload_budget = 1000.0
+	var camera = Camera3D.new()
+	camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2.0), GROUND + 5.0 * Vector3.UP)
+	camera.add_child(DirectionalLight3D.new())
+	scene.add_child(camera)
+	await open_at(GROUND)
+	var pit = VoxelForgeBrush.box(GROUND + Vector3(4, 0, 0), Vector3(8, 20, 12))
+	await applied(terrain.submit([pit] as Array[VoxelForgeBrush]), GROUND)
+	var picture = await screenshot()
+	var shallow = picture.get_pixel(20, 48)
+	var deep = picture.get_pixel(90, 48)
+	expect(shallow.g > shallow.b + 0.05, "grass through the shallows, but got %s" % shallow)
+	expect(deep.b > deep.g + 0.05, "blue over the pit, but got %s" % deep)
+
+
 func screenshot():
 	for frame in 3:
 		await RenderingServer.frame_post_draw

@@ -38,17 +38,26 @@ static func make_paste(stamp: PackedByteArray) -> Dictionary:
 	return {"error": native.call(&"last_error")} if paste == null else paste
 
 
+## The library cannot see into an exported game's pack, so one of its threads calls this.
+static func _read_file(path: String, capacity: int) -> Dictionary:
+	var file := FileAccess.open(path, FileAccess.READ)
+	if file == null:
+		return {}
+	if file.get_length() > capacity:
+		return {"size": file.get_length()}
+	var bytes := file.get_buffer(file.get_length())
+	return {"size": bytes.size(), "bytes": bytes}
+
+
 func is_open() -> bool:
 	return _native != null
 
 
 ## Returns what is wrong, or an empty string.
 func open_offline(options: Dictionary, world_file: String, save: String, world_seed: int) -> String:
-	# The library cannot read a file inside an exported game's pack.
-	var text := FileAccess.get_file_as_string(world_file)
-	if text.is_empty():
-		return "The world file \"%s\" is missing or empty" % world_file
-	var offline := {"world_text": text, "seed": world_seed}
+	if world_file.is_empty():
+		return "No world file is chosen"
+	var offline := {"world_file": world_file, "read_file": _read_file, "seed": world_seed}
 	offline["save_directory"] = ProjectSettings.globalize_path(save)
 	return _open(options.merged(offline))
 

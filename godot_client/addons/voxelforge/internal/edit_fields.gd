@@ -7,8 +7,6 @@ const Space := preload("space.gd")
 const OPTIONS: Array[String] = [
 	"author", "metadata", "request_id", "automatic", "power", "max_added", "max_dug",
 ]
-## The C API takes 0 for a field's default, so this stands for a power or a radius of nothing.
-const NEXT_TO_ZERO := 1e-30
 const YIELD_UNITS_PER_CUBIC_METRE := 8.0 / Space.METRES_PER_VOXEL ** 3
 ## More than any edit moves.
 const MAX_CUBIC_METRES := 1e12
@@ -38,8 +36,7 @@ func _take_option(key: String, value: Variant) -> void:
 		"automatic":
 			fields["kind"] = 1 if value else 0
 		"power":
-			var power := _amount(key, value)
-			fields[key] = power if power > 0.0 else NEXT_TO_ZERO
+			fields[key] = _amount(key, value)
 		"max_added", "max_dug":
 			fields[key] = _describe_caps(key, value)
 		_:
@@ -87,7 +84,7 @@ func _describe_brush(brush: VoxelForgeBrush) -> Dictionary:
 	if brush.shape in [VoxelForgeBrush.Shape.BOX, VoxelForgeBrush.Shape.WEDGE]:
 		described["b"] = Space.size_to_voxels(brush.size / 2.0)
 	if not brush.end_radius < 0.0:
-		described["end_radius"] = brush.end_radius / Space.METRES_PER_VOXEL + NEXT_TO_ZERO
+		described["end_radius"] = brush.end_radius / Space.METRES_PER_VOXEL
 	if brush.operation == VoxelForgeBrush.Operation.PASTE:
 		if brush.prefab == null or not brush.prefab.get_error().is_empty():
 			problem = brush.prefab.get_error() if brush.prefab else "A paste has no prefab"

@@ -1,9 +1,11 @@
 @tool
 extends Timer
-## In the editor, opens its terrain anew whenever a setting or the world file has changed.
+## In the editor, opens its terrain anew whenever a setting, the world file or one of its maps
+## and stamps has changed.
 
 var _terrain: VoxelForgeTerrain
 var _shown_settings := 0
+var _named_file := RegEx.create_from_string(r'"file"\s*:\s*"([^"]+)"')
 
 
 func _init(terrain: VoxelForgeTerrain) -> void:
@@ -20,7 +22,11 @@ func _enter_tree() -> void:
 func _refresh() -> void:
 	var file := _terrain.world_file
 	var text := FileAccess.get_file_as_string(file)
-	var settings := [text, _settings_of(_terrain), _terrain.surfaces.map(_settings_of)].hash()
+	var inputs := [text, _settings_of(_terrain), _terrain.surfaces.map(_settings_of)]
+	for found in _named_file.search_all(text):
+		var path := file.get_base_dir().path_join(found.get_string(1))
+		inputs.append(FileAccess.get_modified_time(path) if FileAccess.file_exists(path) else 0)
+	var settings := inputs.hash()
 	if settings == _shown_settings:
 		return
 	_shown_settings = settings

@@ -9,6 +9,8 @@ const MeshLayer := preload("mesh_layer.gd")
 const Space := preload("space.gd")
 const TerrainMaterial := preload("../surfaces/terrain_material.gd")
 const TileLayer := preload("tile_layer.gd")
+const WaterLayer := preload("water_layer.gd")
+const WaterMaterial := preload("../surfaces/water_material.gd")
 
 var draws: bool
 var collision: CollisionLayer
@@ -17,6 +19,7 @@ var _terrain: VoxelForgeTerrain
 var _space: Space
 var _layers: Array[TileLayer] = []
 var _material: TerrainMaterial
+var _water_material: WaterMaterial
 var _group := {}
 
 
@@ -38,6 +41,13 @@ func _init(terrain: VoxelForgeTerrain, client: Client, space: Space, is_drawn: b
 			var layer := MeshLayer.new(product, client, space)
 			layer.material = material
 			_layers.append(layer)
+	if draws and terrain.draw_water:
+		var water := WaterLayer.new("water", client, space)
+		water.material = terrain.water_material
+		if water.material == null:
+			_water_material = WaterMaterial.new()
+			water.material = _water_material
+		_layers.append(water)
 	# It comes last, because its commit emits a signal.
 	collision = CollisionLayer.new("collision", client, space)
 	collision.layers = terrain.collision_layer
@@ -102,3 +112,5 @@ func place_all() -> void:
 func _anchor_textures() -> void:
 	if _material != null:
 		_material.anchor(_space)
+	if _water_material != null:
+		_water_material.anchor(_space)

@@ -25,7 +25,5 @@ func _read(event: Dictionary, space: Space, _world: VoxelForgeWorld) -> void:
 		return
 	prefab = VoxelForgePrefab.new()
 	prefab.stamp = event["stamp"]
-	var middle := PackedFloat64Array()
-	for axis in 3:
-		middle.append(floorf((floorf(_low_voxels[axis]) + ceilf(_high_voxels[axis])) / 2.0))
-	anchor = space.from_voxels(middle)
+	var voxels: PackedFloat64Array = event["anchor"]
+	anchor = space.from_voxels(voxels)
