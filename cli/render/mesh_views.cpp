@@ -47,7 +47,7 @@ Atmosphere atmosphereAt(const RenderJob& job, const Viewpoint& viewpoint) {
   // The haze thins for a world whose view reaches far.
   const StreamingSettings& view = job.source.configuration().streaming;
   atmosphere.fogVoxels =
-      std::max(atmosphere.fogVoxels, 1.0 * view.radius * tileSpan({.lod = view.lodCount - 1}));
+      std::max(atmosphere.fogVoxels, 2.0 * view.radius * tileSpan({.lod = view.lodCount - 1}));
   atmosphere.shadowRegion = {toPosition(centre - kShadowReachVoxels),
                              toPosition(centre + kShadowReachVoxels)};
   return atmosphere;
