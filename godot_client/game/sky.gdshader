@@ -5,7 +5,7 @@ shader_type sky;
 const vec3 ZENITH = vec3(0.06, 0.19, 0.58);
 const vec3 HORIZON = vec3(0.5, 0.64, 0.84);
 // The sea beyond the last tiles.
-const vec3 FAR_SEA = vec3(0.2, 0.3, 0.48);
+const vec3 FAR_SEA = vec3(0.27, 0.38, 0.54);
 const vec3 SUNLIT_CLOUD = vec3(1.25, 1.2, 1.15);
 const vec3 SHADED_CLOUD = vec3(0.62, 0.68, 0.8);
 
