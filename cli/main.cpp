@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
       logCommand(),       //
       authorsCommand(),   //
       rollbackCommand(),  //
+      reviseCommand(),    //
       claimCommand(),     //
       banCommand(),       //
       forgetCommand(),    //

@@ -8,13 +8,16 @@
 #include <mutex>
 
 #include "server/access/tokens.h"
+#include "server/authority/uploads.h"
 #include "server/backend/backend.h"
 #include "server/base/checks.h"
 #include "server/base/stopwatch.h"
 #include "server/http/http_server.h"
 #include "server/log/data_directory.h"
+#include "server/log/first_world.h"
 #include "server/log/memory_store.h"
 #include "server/log/postgres_store.h"
+#include "server/log/store_location.h"
 #include "server/log/stored_world.h"
 #include "server/rpc/rpc_server.h"
 
@@ -43,15 +46,17 @@ absl::StatusOr<Address> listenAddress(const std::string& text, const ServerOptio
   return address;
 }
 
-absl::Status checkAccess(const core::ResolvedWorldSnapshot& snapshot,
-                         const ServerOptions& options) {
+using WorldFile = std::optional<core::ResolvedWorldSnapshot>;
+
+absl::Status checkAccess(const WorldFile& file, const ServerOptions& options) {
   absl::Status status = checkSecrets(options.secrets);
   for (const LimitSetting& setting : limitSettings()) {
     status.Update(
         checkRange(setting.name, options.limits.*setting.value, setting.lowest, setting.highest));
   }
-  status.Update(checkLimit("the world's streaming.radius, under max-view-radius",
-                           snapshot.configuration().streaming.radius, options.limits.viewRadius));
+  if (file) {
+    status.Update(checkDefaultView(*file, options.limits.viewRadius));
+  }
   return status;
 }
 
@@ -95,6 +100,15 @@ void noteReload(const absl::Status& status, prometheus::Gauge& isFailing) {
   isFailing.Set(status.ok() ? 0 : 1);
 }
 
+void warnIfNotServed(const WorldFile& file, const core::WorldView& served) {
+  if (file && file->toJson() != served.snapshot().toJson()) {
+    spdlog::warn(
+        "the world file differs from the store's world, which is served as it was revised at "
+        "sequence {}; to put the file in force, run `voxelforge revise`",
+        served.revisedAt());
+  }
+}
+
 int coreCount(const ServerOptions& options) {
   const auto cores = static_cast<int>(std::thread::hardware_concurrency());
   return options.workerThreads > 0 ? options.workerThreads : std::max(1, cores);
@@ -105,7 +119,11 @@ int coreCount(const ServerOptions& options) {
 /// In the order in which they start.
 struct Server::Parts {
   absl::Status startHttp(const ServerOptions& options);
-  absl::Status openStore(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
+  /// Each gives the snapshot that the log starts from.
+  absl::StatusOr<core::ResolvedWorldSnapshot> openMemoryStore(const WorldFile& file,
+                                                              const ServerOptions& options);
+  absl::StatusOr<core::ResolvedWorldSnapshot> openStore(const WorldFile& file,
+                                                        const ServerOptions& options);
   absl::Status loadLog(const core::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
   absl::Status startServing(const Address& address, const ServerOptions& options);
   absl::Status authenticate(const std::string& authorization) const;
@@ -157,11 +175,24 @@ absl::Status Server::Parts::startHttp(const ServerOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status Server::Parts::openStore(const core::ResolvedWorldSnapshot& snapshot,
-                                      const ServerOptions& options) {
+absl::StatusOr<core::ResolvedWorldSnapshot> Server::Parts::openMemoryStore(
+    const WorldFile& file, const ServerOptions& options) {
+  if (!file) {
+    return absl::InvalidArgumentError("a server with no store needs a world file");
+  }
+  store = makeMemoryStore({randomWorldId(), file->fingerprint()});
+  const std::unique_ptr<LogBatch> batch = store->beginBatch().value();
+  absl::Status status = options.fillLog ? options.fillLog(*batch) : absl::OkStatus();
+  if (status.ok()) {
+    status = batch->commit();
+  }
+  return status.ok() ? absl::StatusOr<core::ResolvedWorldSnapshot>(*file) : status;
+}
+
+absl::StatusOr<core::ResolvedWorldSnapshot> Server::Parts::openStore(const WorldFile& file,
+                                                                     const ServerOptions& options) {
   if (!options.dataDirectory && !options.database) {
-    store = makeMemoryStore({randomWorldId(), snapshot.fingerprint()});
-    return absl::OkStatus();
+    return openMemoryStore(file, options);
   }
   if (!options.database) {
     absl::StatusOr<std::unique_ptr<DataDirectory>> locked =
@@ -171,14 +202,21 @@ absl::Status Server::Parts::openStore(const core::ResolvedWorldSnapshot& snapsho
     }
     directory = *std::move(locked);
   }
+  const StoreLocation location =
+      directory ? StoreLocation(*options.dataDirectory) : StoreLocation(*options.database);
+  absl::StatusOr<core::ResolvedWorldSnapshot> first =
+      firstWorldOf(readStore(location), describeStore(location), file);
+  if (!first.ok()) {
+    return first;
+  }
   absl::StatusOr<std::unique_ptr<LogStore>> opened =
-      directory ? directory->openStore(snapshot)
-                : openPostgresStore(*options.database, snapshot, randomWorldId());
+      directory ? directory->openStore(*first)
+                : openPostgresStore(*options.database, *first, randomWorldId());
   if (!opened.ok()) {
     return opened.status();
   }
   store = *std::move(opened);
-  return absl::OkStatus();
+  return first;
 }
 
 absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot,
@@ -202,7 +240,7 @@ absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot,
   spdlog::info("loaded world {} with {} edits in {:.2f} s",
                core::formatHash(store->identity().worldId), backend->timeline->head().sequence,
                stopwatch.seconds());
-  return absl::OkStatus();
+  return checkDefaultView(backend->timeline->newest().view.snapshot(), options.limits.viewRadius);
 }
 
 absl::Status Server::Parts::startServing(const Address& address, const ServerOptions& options) {
@@ -265,12 +303,12 @@ std::string Server::Parts::scrape(bool sharesStore) {
   return metrics.text();
 }
 
-absl::StatusOr<std::unique_ptr<Server>> Server::start(const core::ResolvedWorldSnapshot& snapshot,
+absl::StatusOr<std::unique_ptr<Server>> Server::start(const WorldFile& file,
                                                       const ServerOptions& options) {
   auto parts = std::make_unique<Parts>();
   const absl::StatusOr<Address> address = listenAddress(options.grpcAddress, options);
   absl::Status status = address.status();
-  status.Update(checkAccess(snapshot, options));
+  status.Update(checkAccess(file, options));
   if (options.tls) {
     parts->tls = std::make_unique<TlsIdentity>(*options.tls);
     status.Update(parts->tls->reload());
@@ -280,12 +318,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::start(const core::ResolvedWorldS
     status = parts->startHttp(options);
   }
   if (status.ok()) {
-    status = parts->openStore(snapshot, options);
+    const absl::StatusOr<core::ResolvedWorldSnapshot> first = parts->openStore(file, options);
+    status = first.ok() ? parts->loadLog(*first, options) : first.status();
   }
   if (status.ok()) {
-    status = parts->loadLog(snapshot, options);
-  }
-  if (status.ok()) {
+    warnIfNotServed(file, parts->backend->timeline->newest().view);
     status = parts->startServing(*address, options);
   }
   if (!status.ok()) {
@@ -307,6 +344,14 @@ std::string Server::consoleUrl() const { return parts_->http ? parts_->http->url
 core::WorldIdentity Server::identity() const { return parts_->store->identity(); }
 
 core::LogCursor Server::head() const { return parts_->backend->timeline->head(); }
+
+core::ResolvedWorldSnapshot Server::snapshot() const {
+  return parts_->backend->timeline->newest().view.snapshot();
+}
+
+absl::Status Server::revise(const core::ResolvedWorldSnapshot& next, std::string reason) {
+  return parts_->backend->revise(next, std::move(reason));
+}
 
 void Server::showWorldError(std::string text) {
   if (parts_->http) {

@@ -21,11 +21,15 @@
 
 namespace voxelforge::server {
 
+class LogBatch;
+
 struct ServerOptions {
   /// Where the log is kept; made if it is missing. Without one, the log ends with the server.
   std::optional<std::filesystem::path> dataDirectory;
   /// In place of a directory: a PostgreSQL schema, which other servers may share.
   std::optional<Database> database;
+  /// Without either: appends the entries that the log starts with.
+  std::function<absl::Status(LogBatch&)> fillLog;
   /// As host:port. Port 0 takes a free one.
   std::string grpcAddress = "127.0.0.1:0";
   /// For /healthz, /readyz, /metrics and the console. Without one, there is no HTTP.
@@ -56,8 +60,10 @@ class Server {
  public:
   /// Returns once the log is loaded and the addresses are served. Fails if an option is unsafe or
   /// out of range, an address is taken, or the store is in use, damaged or of other terrain.
+  /// A store that holds a world needs no `file`, and is served at its newest revision.
   static absl::StatusOr<std::unique_ptr<Server>> start(
-      const VoxelForgeCore::ResolvedWorldSnapshot& snapshot, const ServerOptions& options);
+      const std::optional<VoxelForgeCore::ResolvedWorldSnapshot>& file,
+      const ServerOptions& options);
 
   /// Stops the server, and releases its data directory.
   ~Server();
@@ -72,6 +78,12 @@ class Server {
   VoxelForgeCore::WorldIdentity identity() const;
   /// The end of the log.
   VoxelForgeCore::LogCursor head() const;
+  /// The world file that is in force there.
+  VoxelForgeCore::ResolvedWorldSnapshot snapshot() const;
+
+  /// Puts another world file under the edits, and returns once it is published. It appends nothing
+  /// if that file is in force already.
+  absl::Status revise(const VoxelForgeCore::ResolvedWorldSnapshot& next, std::string reason);
 
   /// Shows in the console why a newer world file is not being served. Empty text takes it away.
   void showWorldError(std::string text);

@@ -16,6 +16,7 @@ Command pasteCommand();
 Command logCommand();
 Command authorsCommand();
 Command rollbackCommand();
+Command reviseCommand();
 Command claimCommand();
 Command banCommand();
 Command forgetCommand();

@@ -39,7 +39,8 @@ int rebuildStore(const Arguments& arguments) {
                                     : chooseWorldId(line, file, snapshot.fingerprint());
   std::uint64_t sequence = 0;
   const auto fill = [&](server::LogBatch& batch) {
-    LogImport import(file, batch, snapshot, line ? line->identity : std::nullopt);
+    LogImport import(file, batch, snapshot, line ? line->identity : std::nullopt,
+                     arguments.has("--rebase") ? Revisions::drop : Revisions::keep);
     for (Progress progress("entries", 0); line; line = file.next()) {
       import.add(*line);
       progress.advance();
@@ -68,9 +69,10 @@ Command replayCommand() {
       .summary = "Rebuild a store from a log, or play a log into a server",
       .options =
           Options{{.name = "LOG", .help = "A log or an edit file (- for stdin)", .required = true},
-                  {"--world", "FILE", "The world file, for --data or --database"},
+                  {"--world", "FILE", "The log's first world file, for --data or --database"},
                   seedOption(),
-                  {"--rebase", "", "Allow other terrain; a store is then a new world"},
+                  {"--rebase", "",
+                   "Allow other terrain, and drop revisions; a store is then a new world"},
                   {"--speed", "X", "Keep the log's timing, X times as fast (default: no pauses)"},
                   {"--data", "DIR", "Verify the log, and make a store from it in this directory"}} +
           databaseOptions("The same, in this PostgreSQL database") + submitOptions(false),

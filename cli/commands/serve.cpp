@@ -74,6 +74,11 @@ server::ServerOptions serverOptions(const Arguments& arguments) {
   if (arguments.exactlyOne({"--data", "--database", "--dev"}) == "--data") {
     options.dataDirectory = *arguments.text("--data");
   }
+  if (arguments.has("--dev") && !arguments.has("--world")) {
+    throw UsageError("--world is required with --dev");
+  }
+  arguments.onlyWith("--dev", {"--edits"});
+  arguments.onlyWith("--world", {"--seed"});
   options.database = databaseOf(arguments);
   arguments.onlyWith("--database", {"--allow-loss-at-failover"});
   if (options.database) {
@@ -162,7 +167,7 @@ Command serveCommand() {
       .summary = "Serve a world and keep its edit log",
       .options =
           Options{configOption(),
-                  {.name = "--world", .value = "FILE", .help = "The world file", .required = true},
+                  {"--world", "FILE", "The world file; a store that holds a world needs none"},
                   {.name = "--data",
                    .value = "DIR",
                    .help = "Keep the log in this directory, which is made if missing",
@@ -171,8 +176,9 @@ Command serveCommand() {
           Options{
               {"--allow-loss-at-failover", "", "Take several hosts with no synchronous standby"},
               {.name = "--dev",
-               .help = "Keep the log in memory, and reload the world when it is saved",
+               .help = "Keep the log in memory, and revise the world when it is saved",
                .group = "store"},
+              {"--edits", "FILE", "With --dev: start with this edit file or exported log"},
               seedOption(),
               {"--listen", "HOST:PORT", "For gRPC (default: 127.0.0.1:50051)"},
               {"--http", "HOST:PORT", "For the console and probes (default: 127.0.0.1:8080)"},

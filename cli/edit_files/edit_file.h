@@ -22,6 +22,9 @@ class EditFile {
   /// reading may go on after that.
   std::optional<VoxelForgeCore::LogLine> next();
 
+  /// For the entries after a revision.
+  void usePalette(VoxelForgeCore::Palette palette) { palette_ = std::move(palette); }
+
   /// `file:line`, where the entry last read starts.
   std::string place() const { return entries_.place(); }
   /// The entry last read, as it was written.

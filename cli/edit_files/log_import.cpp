@@ -16,15 +16,15 @@ std::optional<std::string> terrainMismatch(const LogLine& line, std::uint64_t fi
   }
   return fmt::format(
       "this log was dug in other terrain: its fingerprint is {} and the world's is {}; use the "
-      "world file and seed that it came from, or carry it over with `replay --rebase`",
+      "world file and seed that it started from, or carry it over with `replay --rebase`",
       formatHash(line.identity->fingerprint), formatHash(fingerprint));
 }
 
-LogImport::LogImport(const EditFile& file, server::LogBatch& batch,
-                     const ResolvedWorldSnapshot& snapshot,
-                     const std::optional<WorldIdentity>& source)
+LogImport::LogImport(EditFile& file, server::LogBatch& batch, const ResolvedWorldSnapshot& snapshot,
+                     const std::optional<WorldIdentity>& source, Revisions revisions)
     : file_(file),
       batch_(batch),
+      revisions_(revisions),
       head_(batch.head()),
       world_(snapshot),
       routes_(snapshot),
@@ -47,7 +47,8 @@ void LogImport::add(const LogLine& line) {
   if (lastNamed >= source_.sequence) {
     file_.fail(fmt::format("rollback: entry {} does not come before it", lastNamed));
   }
-  if (rollback && rollback->entries.empty()) {
+  if ((rollback && rollback->entries.empty()) ||
+      (revisions_ == Revisions::drop && belongsToRevision(request))) {
     return;
   }
 
@@ -62,7 +63,7 @@ void LogImport::add(const LogLine& line) {
   if (!applyEntry(world_, entry->sequence, entry->request, error)) {
     file_.fail(error);
   }
-  applyAction(line, file_, routes_);
+  applyAction(line, world_, file_, routes_);
   history_.add(*entry);
   renumbering_.add(source_.sequence, entry->sequence);
   head_ = server::cursorAfter(*entry);

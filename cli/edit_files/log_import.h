@@ -18,6 +18,9 @@ namespace voxelforge::cli {
 std::optional<std::string> terrainMismatch(const VoxelForgeCore::LogLine& line,
                                            std::uint64_t fingerprint);
 
+/// Edits that are carried over to another world file must not bring their own with them.
+enum class Revisions { keep, drop };
+
 /// Appends a file's lines to a batch on an empty store, and checks every hash that they carry. A
 /// store with the log's own identity gets the very same entries. Any other gets the same edits and
 /// times, under sequences, yields and a chain of its own. For one thread.
@@ -25,9 +28,9 @@ class LogImport {
  public:
   /// `source` is the identity on the first line. Without it, chains cannot be checked and sequences
   /// only have to rise. The file and the batch must outlive the import.
-  LogImport(const EditFile& file, server::LogBatch& batch,
+  LogImport(EditFile& file, server::LogBatch& batch,
             const VoxelForgeCore::ResolvedWorldSnapshot& snapshot,
-            const std::optional<VoxelForgeCore::WorldIdentity>& source);
+            const std::optional<VoxelForgeCore::WorldIdentity>& source, Revisions revisions);
 
   /// Takes the line that the file read last, or throws Failure. Skips a hand-written resend, as a
   /// server would, and a rollback of entries none of which are in the file.
@@ -40,8 +43,9 @@ class LogImport {
   void checkHashes(const VoxelForgeCore::LogLine& line);
   VoxelForgeCore::Yields measureYields(const VoxelForgeCore::EditRequest& request) const;
 
-  const EditFile& file_;
+  EditFile& file_;
   server::LogBatch& batch_;
+  const Revisions revisions_;
   VoxelForgeCore::LogCursor head_;
   std::int64_t timeMicroseconds_ = 0;
   VoxelForgeCore::World world_;

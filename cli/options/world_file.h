@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <string>
 
 #include "VoxelForgeCore/snapshot.h"
@@ -11,7 +13,9 @@ namespace voxelforge::cli {
 Option seedOption();
 
 /// Loads the world file that the option `name` gives, with `--seed` in place of its own seed.
-VoxelForgeCore::ResolvedWorldSnapshot loadWorld(const Arguments& arguments,
-                                                const std::string& name = "--world");
+/// `beforeReading` is told of that file, and of each that it names.
+VoxelForgeCore::ResolvedWorldSnapshot loadWorld(
+    const Arguments& arguments, const std::string& name = "--world",
+    const std::function<void(const std::filesystem::path&)>& beforeReading = [](const auto&) {});
 
 }  // namespace voxelforge::cli

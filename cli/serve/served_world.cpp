@@ -4,38 +4,68 @@
 
 #include <utility>
 
+#include "cli/edit_files/log_import.h"
 #include "cli/io/streams.h"
 #include "cli/options/secrets.h"
+#include "cli/options/store_options.h"
 #include "cli/options/world_file.h"
 
 namespace voxelforge::cli {
 
+using VoxelForgeCore::ResolvedWorldSnapshot;
+
+namespace {
+
+/// Carries an edit file or a log over to a world, as `replay --rebase` does.
+void importEdits(const std::string& path, const ResolvedWorldSnapshot& world,
+                 server::LogBatch& batch) {
+  EditFile file(path, world.configuration().palette);
+  std::optional<VoxelForgeCore::LogLine> line = file.next();
+  LogImport import(file, batch, world, line ? line->identity : std::nullopt, Revisions::drop);
+  for (; line; line = file.next()) {
+    import.add(*line);
+  }
+}
+
+}  // namespace
+
 ServedWorld::ServedWorld(const Arguments& arguments, server::ServerOptions options)
-    : arguments_(arguments), options_(std::move(options)), snapshot_(loadWorld(arguments)) {
-  start();
+    : arguments_(arguments), options_(std::move(options)) {
+  const std::optional<ResolvedWorldSnapshot> file =
+      arguments.has("--world") ? std::optional(load()) : std::nullopt;
+  if (const std::optional<std::string> edits = arguments.text("--edits")) {
+    options_.fillLog = [&, edits](server::LogBatch& batch) {
+      importEdits(*edits, file.value(), batch);
+      return absl::OkStatus();
+    };
+  }
+  absl::StatusOr<std::unique_ptr<server::Server>> started = server::Server::start(file, options_);
+  options_.fillLog = nullptr;
+  check(started.status());
+  server_ = *std::move(started);
 }
 
 void ServedWorld::reloadIfSaved() {
-  const FileStamp stamp = readStamp();
-  if (std::exchange(lastStamp_, stamp) != stamp || std::exchange(loadedStamp_, stamp) == stamp) {
+  FileStamps stamps;
+  for (const auto& [path, stamp] : loadedStamps_) {
+    stamps[path] = readStamp(path);
+  }
+  if (std::exchange(lastStamps_, stamps) != stamps || stamps == loadedStamps_) {
     return;
   }
-  const std::string served = snapshot_.toJson();
   try {
-    snapshot_ = loadWorld(arguments_);
+    const ResolvedWorldSnapshot saved = load();
+    if (saved.toJson() == server_->snapshot().toJson()) {
+      spdlog::info("the file was saved, and the world is the same");
+    } else {
+      check(server_->revise(saved, "the file was saved"));
+      spdlog::info("reloaded the world from its file, and kept its edits");
+    }
+    server_->showWorldError("");
   } catch (const Failure& failure) {
     spdlog::error("keeping the last good world: {}", printable(failure.what()));
     server_->showWorldError(failure.what());
-    return;
   }
-  if (snapshot_.toJson() == served) {
-    spdlog::info("the file was saved, and the world is the same");
-    server_->showWorldError("");
-    return;
-  }
-  server_.reset();
-  start();
-  spdlog::info("reloaded the world from its file");
 }
 
 void ServedWorld::reloadCredentials() {
@@ -54,8 +84,7 @@ void ServedWorld::reloadCredentials() {
   }
 }
 
-ServedWorld::FileStamp ServedWorld::readStamp() const {
-  const std::filesystem::path path = arguments_.text("--world").value();
+ServedWorld::FileStamp ServedWorld::readStamp(const std::filesystem::path& path) {
   std::error_code error;
   // A pipe cannot be read twice. It has no stamp, like a file that is missing.
   if (!std::filesystem::is_regular_file(path, error)) {
@@ -64,15 +93,11 @@ ServedWorld::FileStamp ServedWorld::readStamp() const {
   return {std::filesystem::last_write_time(path, error), std::filesystem::file_size(path, error)};
 }
 
-void ServedWorld::start() {
-  absl::StatusOr<std::unique_ptr<server::Server>> started =
-      server::Server::start(snapshot_, options_);
-  if (!started.ok()) {
-    throw Failure(std::string(started.status().message()));
-  }
-  server_ = *std::move(started);
-  options_.grpcAddress = server_->grpcAddress();
-  options_.httpAddress = server_->httpAddress();
+ResolvedWorldSnapshot ServedWorld::load() {
+  loadedStamps_.clear();
+  return loadWorld(arguments_, "--world", [this](const std::filesystem::path& path) {
+    loadedStamps_.emplace(path, readStamp(path));
+  });
 }
 
 }  // namespace voxelforge::cli

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -10,7 +11,7 @@
 
 namespace voxelforge::cli {
 
-/// Serves the world that a command line names, and can follow its file as it is saved. For one
+/// Serves the world that a command line names, and can follow its files as they are saved. For one
 /// thread.
 class ServedWorld {
  public:
@@ -19,9 +20,9 @@ class ServedWorld {
 
   server::Server& server() { return *server_; }
 
-  /// Call it a few times a second. Once the file has changed and then rested for one call, a server
-  /// of the new world takes the old one's addresses. An invalid file is reported in the log and the
-  /// console, and leaves the server as it is.
+  /// Call it a few times a second. Once the world file or one that it names has changed, and then
+  /// rested for one call, the served world is revised. An invalid file is reported in the log and
+  /// the console, and leaves the world as it is.
   void reloadIfSaved();
   /// Has the server take up its secrets and certificate as their files now stand.
   void reloadCredentials();
@@ -35,17 +36,19 @@ class ServedWorld {
     std::uintmax_t size{};
   };
 
-  FileStamp readStamp() const;
-  void start();
+  using FileStamps = std::map<std::filesystem::path, FileStamp>;
+
+  static FileStamp readStamp(const std::filesystem::path& path);
+  /// Records the files that it reads or tries to. Throws Failure.
+  VoxelForgeCore::ResolvedWorldSnapshot load();
 
   const Arguments& arguments_;
   server::ServerOptions options_;
   /// A pipe cannot be read twice.
   const bool rereadsSecrets_ =
       std::filesystem::is_regular_file(arguments_.text("--secret-file").value_or(""));
-  FileStamp loadedStamp_ = readStamp();
-  FileStamp lastStamp_ = loadedStamp_;
-  VoxelForgeCore::ResolvedWorldSnapshot snapshot_;
+  FileStamps loadedStamps_;
+  FileStamps lastStamps_;
   std::unique_ptr<server::Server> server_;
 };
 

@@ -134,11 +134,12 @@ RouteSet applyEdits(const std::string& path, World& world, std::optional<std::ui
   RouteSet routes(world.snapshot());
   RouteSet wanted = routes;
   EditFile file(path, world.snapshot().configuration().palette);
+  const std::uint64_t firstFingerprint = world.snapshot().fingerprint();
   SeenRequests seen;
   Progress progress("edits", 0);
   while (std::optional<LogLine> line = file.next()) {
     progress.advance();
-    if (const auto mismatch = terrainMismatch(*line, world.snapshot().fingerprint())) {
+    if (const auto mismatch = terrainMismatch(*line, firstFingerprint)) {
       file.fail(*mismatch);
     }
     if (!line->sequence && seen.isResend(line->request, file)) {
@@ -153,7 +154,7 @@ RouteSet applyEdits(const std::string& path, World& world, std::optional<std::ui
       file.fail(fmt::format("digest: the content gives {}; if you changed it, remove the digest",
                             formatHash(digest)));
     }
-    applyAction(*line, file, routes);
+    applyAction(*line, world, file, routes);
     if (line->request.action && sequence <= at.value_or(sequence)) {
       wanted = routes;
     }

@@ -49,11 +49,16 @@ class ServerSource final : public Source {
     if (server_.world().access.allows("past")) {
       read_.atSequence = sequence_;
     }
+    configuration_ = server_.world().revisedAt > sequence_ && hasSnapshot()
+                         ? snapshot().configuration()
+                         : server_.world().configuration;
   }
 
-  const WorldConfiguration& configuration() override { return server_.world().configuration; }
+  const WorldConfiguration& configuration() override { return configuration_; }
 
-  ResolvedWorldSnapshot snapshot() override { return server_.valueOf(server_.calls().snapshot()); }
+  ResolvedWorldSnapshot snapshot() override {
+    return server_.valueOf(server_.calls().snapshotAt(sequence_));
+  }
 
   bool hasSnapshot() override { return server_.world().access.allows("snapshot"); }
 
@@ -181,6 +186,7 @@ class ServerSource final : public Source {
   client::ReadOptions read_;
   ServerConnection server_;
   std::uint64_t sequence_{};
+  WorldConfiguration configuration_;
   std::optional<WorldView> view_;
   /// Of the last view, until they are asked for.
   std::map<TileKey, SourceTile> watched_;

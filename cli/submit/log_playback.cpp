@@ -1,9 +1,11 @@
 #include "cli/submit/log_playback.h"
 
+#include <algorithm>
 #include <chrono>
 #include <limits>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "cli/edit_files/log_import.h"
 #include "cli/remote/server_connection.h"
@@ -37,6 +39,29 @@ class LineCounter {
   std::set<server::RequestKey> seen_;
 };
 
+/// Recognises a log's revisions, their packed data, and the rollbacks that name nothing else.
+class RevisionFinder {
+ public:
+  /// Takes each line in turn, once it is numbered.
+  bool isRevision(const LogLine& line) {
+    const auto isFound = [this](const SequenceRange& range) {
+      const auto count =
+          std::distance(found_.lower_bound(range.first), found_.upper_bound(range.last));
+      return std::cmp_greater(count, range.last - range.first);
+    };
+    const auto* rollback = actionAs<Rollback>(line.request);
+    const bool isOne = rollback != nullptr ? std::ranges::all_of(rollback->entries, isFound)
+                                           : belongsToRevision(line.request);
+    if (isOne) {
+      found_.insert(line.sequence.value());
+    }
+    return isOne;
+  }
+
+ private:
+  std::set<std::uint64_t> found_;
+};
+
 /// Holds each entry back until its recorded time, counted from the first entry's.
 class Pacer {
  public:
@@ -65,7 +90,8 @@ int playIntoServer(const Arguments& arguments) {
   if (const std::optional<double> speed = arguments.number("--speed", 0.001, 1e9)) {
     pacer.emplace(*speed);
   }
-  auto beforeEach = [pacer, counter = LineCounter(), rebase = arguments.has("--rebase"),
+  auto beforeEach = [pacer, counter = LineCounter(), revisions = RevisionFinder(),
+                     rebase = arguments.has("--rebase"),
                      fingerprint = ServerConnection(arguments).world().identity.fingerprint,
                      mismatch = std::optional<std::string>()](LogLine& line) mutable {
     if (!rebase && !mismatch) {
@@ -75,9 +101,13 @@ int playIntoServer(const Arguments& arguments) {
       throw Failure(*mismatch);
     }
     counter.number(line);
+    if (rebase && revisions.isRevision(line)) {
+      return false;
+    }
     if (pacer && line.timeMicroseconds) {
       pacer->waitFor(*line.timeMicroseconds);
     }
+    return true;
   };
   return submitFile(arguments, *arguments.text("LOG"), std::move(beforeEach));
 }

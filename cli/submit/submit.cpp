@@ -144,14 +144,14 @@ int submit(ServerConnection& server, Clock::duration patience,
 
 /// Empty at the end of the file.
 std::optional<QueuedEdit> readEdit(EditFile& file, EditQueue& queue,
-                                   const std::function<void(LogLine&)>& beforeEach) {
+                                   const std::function<bool(LogLine&)>& beforeEach) {
   try {
     std::optional<LogLine> line = file.next();
+    while (line && beforeEach && !beforeEach(*line)) {
+      line = file.next();
+    }
     if (!line) {
       return std::nullopt;
-    }
-    if (beforeEach) {
-      beforeEach(*line);
     }
     if (line->sequence && actionAs<Rollback>(line->request) != nullptr) {
       SequenceSet& entries = std::get<Rollback>(*line->request.action).entries;
@@ -182,7 +182,7 @@ Options actionOptions() {
 }
 
 int submitFile(const Arguments& arguments, const std::string& path,
-               std::function<void(LogLine&)> beforeEach) {
+               std::function<bool(LogLine&)> beforeEach) {
   const Clock::duration patience = readPatience(arguments);
   ServerConnection server(arguments);
   const auto file = std::make_shared<EditFile>(path, server.world().configuration.palette,

@@ -22,10 +22,11 @@ Options actionOptions();
 /// that is malformed or refused. A rollback that has a sequence comes from another log, and is
 /// renumbered to name what the file's earlier entries became.
 ///
-/// `beforeEach` may change or delay an entry, or refuse it by throwing Failure. It runs on another
-/// thread, which outlives the call if the server goes away, so it must own what it captures.
+/// `beforeEach` may change or delay an entry, leave it out by returning false, or refuse it by
+/// throwing Failure. It runs on another thread, which outlives the call if the server goes away, so
+/// it must own what it captures.
 int submitFile(const Arguments& arguments, const std::string& path,
-               std::function<void(VoxelForgeCore::LogLine&)> beforeEach = {});
+               std::function<bool(VoxelForgeCore::LogLine&)> beforeEach = {});
 
 /// A new request for an action, by `--actor`. Throws Failure if it is malformed.
 VoxelForgeCore::EditRequest makeRequest(const Arguments& arguments, VoxelForgeCore::Action action);

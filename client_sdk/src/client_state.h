@@ -5,6 +5,7 @@
 
 #include "display.h"
 #include "event_queue.h"
+#include "known_world.h"
 #include "latest.h"
 #include "outbox.h"
 #include "pending_queries.h"
@@ -43,6 +44,7 @@ struct ClientState {
   Predictions predictions{options.predictEdits && !options.atSequence,
                           options.mode == Mode::local ? kMaxPredictedBrushes : 0,
                           options.editTimeout};
+  KnownWorld world{events, predictions, !options.atSequence};
   Outbox outbox{events, predictions, options.maxPendingEdits, options.editTimeout};
   PendingQueries queries{events, options.connection.callTimeout};
   TokenKeeper token{events, options.connection.token, options.tokenNotice};

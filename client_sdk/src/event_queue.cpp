@@ -39,8 +39,9 @@ bool isAnyOf(const Event& event) {
 void EventQueue::push(Event event) {
   std::unique_lock lock(mutex_);
   if (std::holds_alternative<Reset>(event)) {
-    std::erase_if(events_,
-                  isAnyOf<Joined, TileGroup, ViewComplete, TilesReady, RoutesChanged, Reset>);
+    std::erase_if(
+        events_,
+        isAnyOf<Joined, Revised, TileGroup, ViewComplete, TilesReady, RoutesChanged, Reset>);
     tileBytes_ = 0;
     hasRoom_.notify_all();
   } else if (isAnyOf<ViewComplete, ViewRefused, ConnectionChanged, RoutesChanged, TokenAccepted,

@@ -14,8 +14,8 @@ using namespace VoxelForgeCore;
 
 constexpr std::size_t kQueriesInFlight = 8;
 
-QueryFinished ask(const PendingQueries::Query& query, Transport& connection, const Palette& palette,
-                  const ReadOptions& read, const std::stop_token& stop) {
+QueryFinished ask(const PendingQueries::Query& query, Transport& connection,
+                  const KnownWorld& world, const ReadOptions& read, const std::stop_token& stop) {
   if (const auto* ray = std::get_if<RayQuery>(&query.question)) {
     const absl::StatusOr<RayAnswer> answer = connection.castRay(*ray, read, stop);
     const auto [hit, sequence] = answer.value_or(RayAnswer{});
@@ -28,7 +28,7 @@ QueryFinished ask(const PendingQueries::Query& query, Transport& connection, con
   }
   if (const auto* preview = std::get_if<PreviewQuery>(&query.question)) {
     const absl::StatusOr<PreviewAnswer> answer =
-        connection.previewEdit(*preview, palette, read, stop);
+        connection.previewEdit(*preview, world.palette(), read, stop);
     auto [yields, tiles, sequence] = answer.value_or(PreviewAnswer{});
     return {.queryNumber = query.number,
             .status = answer.status(),
@@ -80,15 +80,14 @@ absl::Status exchangeEdits(ClientState& state, Transport& connection, std::uint6
   return endOfEndlessCall(stream->finish());
 }
 
-absl::Status answerQueries(ClientState& state, Transport& connection, const Palette& palette,
-                           const std::stop_token& stop) {
+absl::Status answerQueries(ClientState& state, Transport& connection, const std::stop_token& stop) {
   absl::Status failure;
   while (failure.ok() && !stop.stop_requested()) {
     std::vector<std::future<absl::Status>> calls;
     for (const PendingQueries::Query& query : state.queries.oldest(kQueriesInFlight, stop)) {
       calls.push_back(std::async(std::launch::async, [&, query] {
         const ReadOptions read{state.options.atSequence, state.newestSequence()};
-        QueryFinished result = ask(query, connection, palette, read, stop);
+        QueryFinished result = ask(query, connection, state.world, read, stop);
         if (isFaultOfConnection(result.status)) {
           return result.status;
         }

@@ -13,8 +13,7 @@ namespace voxelforge::client {
 absl::Status exchangeEdits(ClientState& state, Transport& connection, std::uint64_t worldId,
                            const std::stop_token& stop);
 
-absl::Status answerQueries(ClientState& state, Transport& connection,
-                           const VoxelForgeCore::Palette& palette, const std::stop_token& stop);
+absl::Status answerQueries(ClientState& state, Transport& connection, const std::stop_token& stop);
 
 /// `shownSequence` is that of the last report, on this connection or an earlier one.
 absl::Status followRoutes(ClientState& state, Transport& connection, std::uint64_t& shownSequence,

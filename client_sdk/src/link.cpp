@@ -130,11 +130,12 @@ class Link {
     state_.witness(info->head);
     connectedAt_ = Clock::now();
     report({ConnectionState::connected});
-    if (!identity_) {
+    if (identity_) {
+      state_.world.rejoin(*info);
+    } else {
       join(*info);
     }
     takeAccess(info->access);
-    state_.predictions.setAccess(*info);
     state_.brushLimits.update(
         [&](VoxelForgeCore::BrushLimits& limits) { limits = info->access.brushLimits(); });
     state_.token.accept(token, info->access);
@@ -144,9 +145,7 @@ class Link {
         [&](const std::stop_token& ended) {
           return exchangeEdits(state_, connection, info->identity.worldId, ended);
         },
-        [&](const std::stop_token& ended) {
-          return answerQueries(state_, connection, info->configuration.palette, ended);
-        },
+        [&](const std::stop_token& ended) { return answerQueries(state_, connection, ended); },
         [&](const std::stop_token& ended) { return state_.token.watch(ended); }};
     if (state_.options.watchRoutes && info->access.allows("view")) {
       tasks.emplace_back([&](const std::stop_token& ended) {
@@ -171,7 +170,7 @@ class Link {
 
   void join(const WorldInfo& info) {
     identity_ = info.identity;
-    state_.events.push(Joined{info});
+    state_.world.join(info);
     if (state_.options.mode == Mode::local) {
       local_.emplace(state_);
     }

@@ -48,18 +48,22 @@ void LocalMesher::followViews(const std::stop_token& stop) {
   while (const std::optional<NumberedView> wanted = state_.viewAfter(seenNumber, stop)) {
     seenNumber = wanted->number;
     const std::lock_guard lock(mutex_);
-    StreamingSettings settings = world_.snapshot().configuration().streaming;
-    settings.lodCount = wanted->view.lodCount.value_or(settings.lodCount);
-    settings.radius = wanted->view.radius.value_or(settings.radius);
-    if (absl::Status status = checkSize(wanted->view, settings, state_.options.maxLocalViewTiles);
-        !status.ok()) {
-      state_.events.push(ViewRefused{wanted->number, std::move(status)});
-      continue;
-    }
-    driver_.planner().setView(wanted->view.viewpointsVoxels, settings, &forecast_.confirmed);
-    viewNumber_ = wanted->number;
+    aimAt(*wanted);
     mayHaveWork_.notify_all();
   }
+}
+
+void LocalMesher::aimAt(const NumberedView& wanted) {
+  StreamingSettings settings = world_.snapshot().configuration().streaming;
+  settings.lodCount = wanted.view.lodCount.value_or(settings.lodCount);
+  settings.radius = wanted.view.radius.value_or(settings.radius);
+  if (absl::Status status = checkSize(wanted.view, settings, state_.options.maxLocalViewTiles);
+      !status.ok()) {
+    state_.events.push(ViewRefused{wanted.number, std::move(status)});
+    return;
+  }
+  driver_.planner().setView(wanted.view.viewpointsVoxels, settings, &forecast_.confirmed);
+  view_ = wanted;
 }
 
 void LocalMesher::followForecasts(const std::stop_token& stop) {
@@ -68,7 +72,11 @@ void LocalMesher::followForecasts(const std::stop_token& stop) {
     const std::lock_guard lock(mutex_);
     noteChanges(*next);
     forecast_ = *std::move(next);
+    const bool isRevised = world.revisedAt() != world_.revisedAt();
     world_ = std::move(world);
+    if (isRevised && view_.number != 0) {
+      aimAt(view_);  // The default view may be another.
+    }
     mayHaveWork_.notify_all();
   }
 }
@@ -137,6 +145,10 @@ std::optional<LocalMesher::Driver::Task> LocalMesher::takeTask() {
 
 void LocalMesher::showFinishedGroups() {
   while (std::optional<Driver::FinishedGroup> group = driver_.takeFinishedGroup()) {
+    if (const std::uint64_t revisedAt = group->view.revisedAt();
+        std::exchange(shownRevisedAt_, revisedAt) != revisedAt) {
+      state_.world.revise(revisedWorldOf(group->view));
+    }
     ViewUpdate& update = group->update;
     if (update.empty()) {
       continue;
@@ -152,7 +164,7 @@ void LocalMesher::showFinishedGroups() {
     state_.display.show(std::move(event));
     announced_.reset();
   }
-  if (const ViewComplete now{world_.sequence(), viewNumber_, forecast_.predicted.size()};
+  if (const ViewComplete now{world_.sequence(), view_.number, forecast_.predicted.size()};
       now != announced_ && driver_.planner().isComplete()) {
     announced_ = now;
     state_.display.show(now);

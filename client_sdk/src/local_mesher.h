@@ -37,6 +37,7 @@ class LocalMesher {
   void work(const std::stop_token& stop);
 
   // These need the lock.
+  void aimAt(const NumberedView& wanted);
   void noteChanges(const Forecast& next);
   std::optional<Driver::Task> takeTask();
   void showFinishedGroups();
@@ -51,7 +52,10 @@ class LocalMesher {
   VoxelForgeCore::WorldView world_;
   Driver driver_;
   std::uint64_t takenCount_{};
-  std::uint64_t viewNumber_{};
+  /// The last one that was not refused.
+  NumberedView view_;
+  /// Of the last group that was finished.
+  std::optional<std::uint64_t> shownRevisedAt_;
   /// The last completion, unless a group has been shown since.
   std::optional<ViewComplete> announced_;
 

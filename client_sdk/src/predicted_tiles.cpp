@@ -39,6 +39,10 @@ PredictedTiles::PredictedTiles(ClientState& state, Palette palette)
 
 void PredictedTiles::show(TileGroup group) {
   const std::lock_guard lock(mutex_);
+  if (const std::shared_ptr<const RevisedWorld> revised = std::exchange(group.revised, nullptr)) {
+    palette_ = revised->configuration.palette;
+    state_.world.revise(*revised);
+  }
   complete_.reset();
   sequence_ = group.sequence;
   const std::set<TileKey> renewed = remember(group);

@@ -52,9 +52,9 @@ class PredictedTiles {
   void deliver(TileGroup group, const std::set<TileKey>& renewed, bool mustPredict);
 
   ClientState& state_;
-  const VoxelForgeCore::Palette palette_;
 
   std::mutex mutex_;
+  VoxelForgeCore::Palette palette_;
   bool hasBegun_ = false;
   std::map<TileKey, Tile> tiles_;
   /// The hashes of the shown tiles that differ from the server's.

@@ -20,6 +20,7 @@ var _place := 0
 
 func _ready() -> void:
 	terrain.joined.connect(_on_joined)
+	terrain.revised.connect(func() -> void: hands.toolbox.start(terrain.world))
 	terrain.state_changed.connect(_on_state_changed)
 	terrain.error_occurred.connect(screen.say)
 	hands.said.connect(screen.say)

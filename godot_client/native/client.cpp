@@ -71,7 +71,8 @@ Variant open(Client& client, Arguments arguments) {
       .flags = flag("use_tls", VF_CLIENT_TLS) |
                flag("allow_cleartext_token", VF_CLIENT_ALLOW_CLEARTEXT_TOKEN) |
                flag("no_prediction", VF_CLIENT_NO_PREDICTION) |
-               flag("material_weights", VF_CLIENT_MATERIAL_WEIGHTS) | flag("seed", VF_CLIENT_SEED),
+               flag("material_weights", VF_CLIENT_MATERIAL_WEIGHTS) | flag("seed", VF_CLIENT_SEED) |
+               flag("revise_save", VF_CLIENT_REVISE_SAVE),
       .address = orNull(address),
       .token = orNull(token),
       .caFile = orNull(caFile),

@@ -53,9 +53,9 @@ Variant describeAccess(const VfAccess& access) {
        {"scopes", Variant::array(access.scopes, access.scopeCount, std::identity())}});
 }
 
-Variant describeWorld(const VfWorld& world) {
+Variant describeWorld(const char* kind, const VfWorld& world) {
   return Variant::dictionary(
-      {{"kind", "joined"},
+      {{"kind", kind},
        {"name", world.name},
        {"id", world.id},
        {"sequence", world.sequence},
@@ -141,7 +141,9 @@ Variant describe(const VfEvent& event) {
   const auto& as = event.as;
   switch (event.kind) {
     case VF_EVENT_JOINED:
-      return describeWorld(*as.joined);
+      return describeWorld("joined", *as.joined);
+    case VF_EVENT_REVISED:
+      return describeWorld("revised", *as.revised);
     case VF_EVENT_TILE_GROUP:
       return describeGroup(*as.tileGroup);
     case VF_EVENT_VIEW_COMPLETE:

@@ -49,15 +49,29 @@ absl::Status readContent(const v1::Rollback& rollback, core::EditRequest& reques
   return prefixed(refuseUnknownFields(rollback), "rollback.");
 }
 
+absl::Status readContent(const v1::Revision& revision, core::EditRequest& request) {
+  request.action = core::Revise{revision.world_file(), revision.fingerprint(), revision.reason()};
+  return prefixed(refuseUnknownFields(revision), "revision.");
+}
+
 absl::Status readAsset(const std::string& bytes, core::EditRequest& request) {
-  core::AddAsset addition;
-  absl::Status status = readStamp("asset", bytes, addition.stamp);
-  request.action = std::move(addition);
-  return status;
+  std::string error;
+  const std::optional<core::Asset> asset = core::Asset::fromBytes(bytes, error);
+  if (!asset) {
+    return absl::InvalidArgumentError("asset: " + error);
+  }
+  request.action = core::AddAsset{*asset};
+  return absl::OkStatus();
 }
 
 template <typename Message>
 absl::Status readAnyContent(const Message& message, core::EditRequest& request) {
+  if constexpr (std::is_same_v<Message, v1::LogEntry>) {
+    if (message.has_withheld_asset()) {
+      request.action = core::AddAsset{core::Asset::withheld(message.withheld_asset())};
+      return absl::OkStatus();
+    }
+  }
   switch (message.content_case()) {
     case Message::kRoute:
       return readContent(message.route(), request);
@@ -69,6 +83,8 @@ absl::Status readAnyContent(const Message& message, core::EditRequest& request) 
       return readChange<core::AddBan, core::RemoveBan>("ban", message.ban(), request);
     case Message::kAsset:
       return readAsset(message.asset(), request);
+    case Message::kRevision:
+      return readContent(message.revision(), request);
     default:
       return readTransaction(message.transaction(), kImpliedVersion<Message>, request);
   }
@@ -122,7 +138,20 @@ void writeAction(const core::RemoveBan& action, Message& message) {
 
 template <typename Message>
 void writeAction(const core::AddAsset& action, Message& message) {
-  message.set_asset(std::string(action.stamp.bytes()));
+  message.set_asset(std::string(action.asset.bytes()));
+  if constexpr (std::is_same_v<Message, v1::LogEntry>) {
+    if (action.asset.bytes().empty()) {
+      message.set_withheld_asset(action.asset.hash());
+    }
+  }
+}
+
+template <typename Message>
+void writeAction(const core::Revise& action, Message& message) {
+  v1::Revision& revision = *message.mutable_revision();
+  revision.set_world_file(action.worldFile);
+  revision.set_fingerprint(action.fingerprint);
+  revision.set_reason(action.reason);
 }
 
 template <typename Message>

@@ -37,6 +37,8 @@ enum class Scope {
   upload,
   /// Learning what an edit would dig, which shows where ore is.
   preview,
+  /// Revising the world, and rolling a revision back.
+  revise,
   /// Exempt from rates.
   unlimited,
 };

@@ -17,7 +17,8 @@ using enum Scope;
 constexpr std::array kScopeNames = {"view",          "past",   "snapshot",        "log",
                                     "edit",          "undo",   "edit_for_others", "automatic",
                                     "any_material",  "routes", "rollback",        "moderate",
-                                    "ignore_claims", "upload", "preview",         "unlimited"};
+                                    "ignore_claims", "upload", "preview",         "revise",
+                                    "unlimited"};
 static_assert(kScopeNames.size() == static_cast<std::size_t>(unlimited) + 1);
 
 constexpr std::array kRoleNames = {"viewer", "player", "automation", "admin"};

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "server/authority/rules.h"
 #include "server/authority/uploads.h"
@@ -76,9 +77,9 @@ Outcome Admission::admit(QueuedEdit& edit) {
 
 absl::StatusOr<SharedEntry> Admission::findUpload(const core::EditRequest& request) const {
   const auto* addition = core::actionAs<core::AddAsset>(request);
-  const std::optional<core::WorldView::Asset> known =
-      addition != nullptr ? start_.view.findAsset(addition->stamp.hash()) : std::nullopt;
-  if (!known || known->stamp != addition->stamp) {
+  const std::optional<core::WorldView::AddedAsset> known =
+      addition != nullptr ? start_.view.findAsset(addition->asset.hash()) : std::nullopt;
+  if (!known || known->asset != addition->asset) {
     return SharedEntry();
   }
   const absl::StatusOr<LogPage> page = timeline_.read(known->sequence - 1, known->sequence);
@@ -98,13 +99,21 @@ absl::StatusOr<Effect> Admission::effectOf(QueuedEdit& edit) {
   const core::EditRequest& request = *edit.submission.request;
   if (request.action) {
     absl::StatusOr<core::Yields> yields = core::Yields();
+    absl::Status status;
     if (const auto* rollback = core::actionAs<core::Rollback>(request)) {
       yields = timeline_.history().rollbackYields(start_.view, rollback->entries);
+      status = yields.status();
+    } else if (core::actionAs<core::AddAsset>(request) != nullptr) {
+      status = checkUpload(edit.submission, timeline_, start_.view);
+    } else if (core::actionAs<core::Revise>(request) != nullptr) {
+      status = checkRevision(edit.submission, start_.view);
     }
-    const absl::Status status = core::actionAs<core::AddAsset>(request) != nullptr
-                                    ? checkUpload(edit.submission, timeline_, start_.view)
-                                    : yields.status();
     return status.ok() ? absl::StatusOr<Effect>(Effect{.yields = *std::move(yields)}) : status;
+  }
+  if (edit.proposal && edit.revisedAt != start_.view.revisedAt()) {
+    // Its mining rules came from another palette.
+    std::exchange(edit.proposal, nullptr)->sequence = Proposal::kNotAppended;
+    edit.measurement.reset();
   }
   if (edit.measurement && edit.measurement->holdsIn(start_.view, routes_, appendedProposals_)) {
     return std::move(*edit.measurement).takeResult();

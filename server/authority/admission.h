@@ -15,8 +15,8 @@ namespace voxelforge::server {
 /// Whether the server could not decide on a request, as opposed to refusing it.
 bool isFailure(const absl::Status& status);
 
-/// Whether a request must have a batch to itself. Rollbacks, assets, claims and bans do, so that
-/// whatever is judged by them finds them in the timeline.
+/// Whether a request must have a batch to itself. Rollbacks, assets, revisions, claims and bans
+/// do, so that whatever is judged by them finds them in the timeline.
 bool needsOwnBatch(const core::EditRequest& request);
 
 /// Fills one batch. For the timeline's writer; its arguments must outlive it.
@@ -38,7 +38,7 @@ class Admission {
   absl::Status checkRoutes(const core::EditRequest& request) const;
   /// The entry that added the very asset of a request, or null.
   absl::StatusOr<SharedEntry> findUpload(const core::EditRequest& request) const;
-  /// Refuses what cannot be rolled back or uploaded, and what `Proposal::measure` does.
+  /// Refuses what cannot be rolled back, uploaded or loaded, and what `Proposal::measure` does.
   absl::StatusOr<Effect> effectOf(QueuedEdit& edit);
   /// The batch's head with those of its entries on top that could change what a proposal measures.
   core::WorldView viewUnder(const Proposal& proposal) const;

@@ -5,6 +5,7 @@
 
 #include "server/access/area.h"
 #include "server/access/scopes.h"
+#include "server/authority/rules.h"
 #include "server/base/checks.h"
 
 namespace voxelforge::server {
@@ -35,8 +36,13 @@ absl::Status checkScopes(const core::EditRequest& request, const Caller& caller)
     status.Update(checkInArea(caller, "brushes", request.brushes));
     return status;
   }
+  if (core::belongsToRevision(request)) {
+    return checkMayRevise(caller, "revising the world");
+  }
   if (actionAs<core::AddAsset>(request)) {
-    return require(caller, Scope::upload, "adding an asset");
+    // A revision may bring stamps with it.
+    return caller.scopes.has(Scope::revise) ? absl::OkStatus()
+                                            : require(caller, Scope::upload, "adding an asset");
   }
   if (actionAs<core::Rollback>(request)) {
     // Admission knows whose entries it names.
@@ -59,7 +65,7 @@ EditCost costOf(const core::EditRequest& request, const Caller& caller) {
     return {static_cast<double>(core::countSequences(rollback->entries))};
   }
   if (const auto* addition = core::actionAs<core::AddAsset>(request)) {
-    return {1, static_cast<double>(addition->stamp.sampleCount())};
+    return {1, static_cast<double>(addition->asset.stamp().sampleCount())};
   }
   EditCost cost{std::max(1.0, static_cast<double>(request.brushes.size()))};
   for (const core::EditBrush& brush : request.brushes) {
@@ -113,9 +119,10 @@ Submission checkEdit(absl::StatusOr<core::EditRequest> request, const Caller& ca
   Submission submission{
       .request = request.ok() ? attributed(*std::move(request), caller, limits) : request.status(),
       .caller = caller,
-      .assetQuota = {
-          caller.scopes.has(Scope::unlimited) ? INT64_MAX : limits.assetMebibytesPerAuthor << 20,
-          limits.assetMebibytes << 20}};
+      .assetQuota = {caller.scopes.has(Scope::unlimited) ? INT64_MAX
+                                                         : limits.assetMebibytesPerAuthor << 20,
+                     limits.assetMebibytes << 20},
+      .maxViewRadius = limits.viewRadius};
   if (submission.request.ok()) {
     absl::Status status = checkScopes(*submission.request, caller);
     status.Update(checkSize(*submission.request, caller, limits));

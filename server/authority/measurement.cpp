@@ -19,7 +19,8 @@ core::WorldView withProposals(const core::WorldView& view, std::span<const Share
 
 absl::Status checkAssets(std::span<const core::EditBrush> brushes, const core::WorldView& view) {
   for (std::size_t index = 0; index < brushes.size(); ++index) {
-    if (const std::uint64_t hash = brushes[index].asset; hash != 0 && !view.findAsset(hash)) {
+    if (const std::uint64_t hash = brushes[index].asset;
+        hash != 0 && !view.findAsset(hash).value_or(core::WorldView::AddedAsset()).asset.stamp()) {
       return absl::NotFoundError(absl::StrCat("brushes[", index, "].asset: the world has no asset ",
                                               core::formatHash(hash), "; upload its stamp first"));
     }
@@ -100,6 +101,9 @@ Measurement::Measurement(SharedProposal proposal, const core::WorldView& view,
 /// Once all that was assumed has happened, an equal overlap means that nothing else has.
 bool Measurement::holdsIn(const core::WorldView& view, const core::RouteSet& routes,
                           std::span<const SharedProposal> appended) const {
+  if (view.revisedAt() > sequence_) {
+    return false;
+  }
   // The asset that it lacked may have come since.
   if (absl::IsNotFound(result_.status()) && view.sequence() != sequence_) {
     return false;

@@ -53,15 +53,22 @@ void Measurer::run() {
 
 void Measurer::measure(QueuedEdit& edit) {
   const Submission& submission = edit.submission;
-  if (!submission.request.ok() || !submission.objection.ok() || submission.request->action) {
+  if (!submission.request.ok() || !submission.objection.ok()) {
     return;
   }
   const core::WorldView view = timeline_.newest().view;
-  if (!checkRules(*submission.request, submission.caller, timeline_, view).ok()) {
+  if (const auto* revision = core::actionAs<core::Revise>(*submission.request)) {
+    // The world keeps what this compiles, so the sequencer's check need not hold up other edits.
+    std::string ignored;
+    view.loadRevision(*revision, ignored);
+  }
+  if (submission.request->action ||
+      !checkRules(*submission.request, submission.caller, timeline_, view).ok()) {
     return;
   }
   edit.proposal = std::make_shared<Proposal>(*submission.request, submission.caller,
                                              view.snapshot().configuration().palette);
+  edit.revisedAt = view.revisedAt();
   edit.cost = estimatedCost(edit.proposal->brushes());
 
   // A sender's edits are decided in order, so those that the view settles are at the front.

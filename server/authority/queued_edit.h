@@ -21,6 +21,8 @@ struct QueuedEdit {
   /// Null if it has no brushes, or is likely to be refused.
   SharedProposal proposal;
   std::optional<Measurement> measurement;
+  /// Of the view whose palette the proposal was made with.
+  std::uint64_t revisedAt{};
   /// About how long measuring it takes.
   SteadyClock::duration cost = kLeastCost;
 };

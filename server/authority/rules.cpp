@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/access/area.h"
+#include "server/access/scopes.h"
 
 namespace voxelforge::server {
 namespace {
@@ -110,8 +111,23 @@ absl::Status checkRules(const core::EditRequest& request, const Caller& caller,
   if (rollback != nullptr && !caller.scopes.has(Scope::rollback)) {
     status.Update(checkUndo(request.author, rollback->entries, caller, timeline, view));
   }
+  const auto holdsRevision = [&](const core::SequenceRange& range) {
+    return view.countRevising(range) > 0;
+  };
+  if (rollback != nullptr && std::ranges::any_of(rollback->entries, holdsRevision)) {
+    status.Update(checkMayRevise(caller, "rolling back a revision"));
+  }
   if (rollback != nullptr && caller.area && status.ok()) {
     status = checkRollbackInArea(rollback->entries, caller, view);
+  }
+  return status;
+}
+
+absl::Status checkMayRevise(const Caller& caller, absl::string_view subject) {
+  absl::Status status = require(caller, Scope::revise, subject);
+  if (caller.area) {
+    status.Update(
+        absl::PermissionDeniedError(absl::StrCat(subject, " reaches past the token's area")));
   }
   return status;
 }

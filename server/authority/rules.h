@@ -17,4 +17,7 @@ inline constexpr std::uint64_t kMaxUndoEntries = 1024;
 absl::Status checkRules(const core::EditRequest& request, const Caller& caller,
                         const Timeline& timeline, const core::WorldView& view);
 
+/// PERMISSION_DENIED, naming the subject, unless the caller may change the whole world's terrain.
+absl::Status checkMayRevise(const Caller& caller, absl::string_view subject);
+
 }  // namespace voxelforge::server

@@ -47,6 +47,8 @@ struct Submission {
   /// Refuses the request unless it is a resend.
   absl::Status objection;
   AssetQuota assetQuota;
+  /// The most that a revision's default view may have.
+  std::int64_t maxViewRadius = INT64_MAX;
 };
 
 }  // namespace voxelforge::server

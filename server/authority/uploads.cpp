@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "server/base/checks.h"
+
 namespace voxelforge::server {
 namespace {
 
@@ -21,26 +23,48 @@ absl::Status checkQuota(const char* whose, std::int64_t bytes, std::int64_t quot
                                                   " bytes of memory, and the limit is ", quota));
 }
 
-}  // namespace
-
-absl::Status checkUpload(const Submission& submission, const Timeline& timeline,
-                         const core::WorldView& view) {
-  const core::EditRequest& request = *submission.request;
-  const core::Stamp& stamp = core::actionAs<core::AddAsset>(request)->stamp;
+/// Packed data counts toward neither, since no player can add it.
+absl::Status checkQuotas(const core::Stamp& stamp, const Submission& submission,
+                         const Timeline& timeline, const core::WorldView& view) {
+  const std::string& author = submission.request->author;
   std::int64_t worldBytes = memoryOf(stamp);
   std::int64_t authorBytes = worldBytes;
   for (const auto& [other, sequence] : view.assets()) {
-    worldBytes += memoryOf(other);
-    if (timeline.history().seekAuthor(request.author, sequence, Order::oldestFirst) == sequence) {
-      authorBytes += memoryOf(other);
+    const std::int64_t bytes = other.stamp() ? memoryOf(other.stamp()) : 0;
+    worldBytes += bytes;
+    if (timeline.history().seekAuthor(author, sequence, Order::oldestFirst) == sequence) {
+      authorBytes += bytes;
     }
   }
   absl::Status status = checkQuota("this author's", authorBytes, submission.assetQuota.authorBytes);
   status.Update(checkQuota("the world's", worldBytes, submission.assetQuota.worldBytes));
-  if (std::string error; status.ok() && !core::checkAsset(view, stamp, error)) {
+  return status;
+}
+
+}  // namespace
+
+absl::Status checkUpload(const Submission& submission, const Timeline& timeline,
+                         const core::WorldView& view) {
+  const core::Asset& asset = core::actionAs<core::AddAsset>(*submission.request)->asset;
+  const absl::Status status =
+      asset.stamp() ? checkQuotas(asset.stamp(), submission, timeline, view) : absl::OkStatus();
+  if (std::string error; status.ok() && !view.checkAsset(asset, error)) {
     return absl::InvalidArgumentError(error);
   }
   return status;
+}
+
+absl::Status checkRevision(const Submission& submission, const core::WorldView& view) {
+  std::string error;
+  const std::optional<core::ResolvedWorldSnapshot> snapshot =
+      view.loadRevision(*core::actionAs<core::Revise>(*submission.request), error);
+  return snapshot ? checkDefaultView(*snapshot, submission.maxViewRadius)
+                  : absl::InvalidArgumentError(error);
+}
+
+absl::Status checkDefaultView(const core::ResolvedWorldSnapshot& snapshot, std::int64_t maxRadius) {
+  return checkLimit("the world's streaming.radius, under max-view-radius",
+                    snapshot.configuration().streaming.radius, maxRadius);
 }
 
 }  // namespace voxelforge::server

@@ -11,4 +11,8 @@ namespace voxelforge::server {
 absl::Status checkUpload(const Submission& submission, const Timeline& timeline,
                          const core::WorldView& view);
 
+/// Refuses a revision that the view cannot load, or whose default view is past the server's limit.
+absl::Status checkRevision(const Submission& submission, const core::WorldView& view);
+absl::Status checkDefaultView(const core::ResolvedWorldSnapshot& snapshot, std::int64_t maxRadius);
+
 }  // namespace voxelforge::server

@@ -1,17 +1,33 @@
 #include "server/backend/backend.h"
 
+#include <future>
 #include <utility>
+
+#include "server/authority/edit_checks.h"
 
 namespace voxelforge::server {
 namespace {
 
 /// The observers must be in place before a sequencer exists, since it may publish at once.
 Timeline& observedBy(Timeline& timeline, TileCache& cache, Gate& gate) {
-  timeline.observe([&](const core::LogEntry& entry, std::span<const core::EditBrush> changed) {
-    cache.noteEdit(entry.sequence, changed);
-    gate.noteEntry(entry);
-  });
+  timeline.observe(
+      [&](const core::LogEntry& entry, std::span<const core::EditBrush> changed, bool isRevised) {
+        cache.noteEdit(entry.sequence, changed, isRevised);
+        gate.noteEntry(entry);
+      });
   return timeline;
+}
+
+/// Waits for the answer. No quota holds the host back.
+absl::Status submitAsHost(Backend& backend, core::Action action) {
+  Submission submission = checkEdit(core::EditRequest{.action = std::move(action)}, Caller::admin(),
+                                    backend.gate->limits());
+  submission.assetQuota = {};
+  const auto answer = std::make_shared<std::promise<absl::Status>>();
+  std::future<absl::Status> answered = answer->get_future();
+  submission.answer = [answer](const Outcome& outcome) { answer->set_value(outcome.status()); };
+  backend.sequencer.submit(std::move(submission));
+  return answered.get();
 }
 
 }  // namespace
@@ -41,6 +57,25 @@ Backend::Backend(LogStore& store, std::unique_ptr<Timeline> loaded, const Backen
 Backend::~Backend() {
   close();
   pool.stop();
+}
+
+absl::Status Backend::revise(const core::ResolvedWorldSnapshot& next, std::string reason) {
+  const core::ResolvedWorldSnapshot current = timeline->newest().view.snapshot();
+  if (current.toJson() == next.toJson()) {
+    return absl::OkStatus();
+  }
+  std::string error;
+  const std::optional<core::RevisionPlan> plan =
+      core::planRevision(current, next, std::move(reason), error);
+  if (!plan) {
+    return absl::InvalidArgumentError(error);
+  }
+  for (const core::AddAsset& addition : plan->assets) {
+    if (absl::Status status = submitAsHost(*this, addition); !status.ok()) {
+      return status;
+    }
+  }
+  return submitAsHost(*this, plan->revision);
 }
 
 void Backend::close() {

@@ -31,7 +31,8 @@ struct BackendOptions {
 /// Its parts are thread-safe. Every stream must have ended before it is destroyed.
 class Backend {
  public:
-  /// Publishes the store's log, and starts the threads. The store and the monitor must outlive it.
+  /// Publishes the store's log, and starts the threads. `snapshot` is the one that the log starts
+  /// from. The store and the monitor must outlive it.
   static absl::StatusOr<std::unique_ptr<Backend>> start(LogStore& store,
                                                         const core::ResolvedWorldSnapshot& snapshot,
                                                         const BackendOptions& options,
@@ -39,6 +40,10 @@ class Backend {
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
   ~Backend();
+
+  /// Appends the entries that put this world file in force, unless it is already, and waits for
+  /// them.
+  absl::Status revise(const core::ResolvedWorldSnapshot& next, std::string reason);
 
   /// Answers the edits under way, refuses later ones, and tells the streams to end. The pool runs
   /// on, since they need it to do so. For one thread at a time.

@@ -208,7 +208,8 @@ absl::Status Timeline::apply(const core::LogEntry& entry) {
   if (std::string error; !core::applyEntry(world_, entry.sequence, entry.request, error)) {
     return damagedEntry(entry.sequence, error);
   }
-  if (entry.request.action && core::changesRoutes(*entry.request.action)) {
+  const bool isRevised = routes_.followRevisions(world_);
+  if (entry.request.action && (isRevised || core::changesRoutes(*entry.request.action))) {
     routes_.apply(*entry.request.action);
     const std::lock_guard lock(mutex_);
     routeHistory_.emplace(entry.sequence, routes_);
@@ -221,7 +222,7 @@ absl::Status Timeline::apply(const core::LogEntry& entry) {
                                                   : std::vector<core::EditBrush>();
   const std::span changed(entry.request.action ? rolled : entry.request.brushes);
   for (const Observer& observer : observers_) {
-    observer(entry, changed);
+    observer(entry, changed, isRevised);
   }
   subscribers_.noteChange(changed);
   return absl::OkStatus();

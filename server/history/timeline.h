@@ -76,9 +76,10 @@ class Timeline {
 
   // Writing, for one thread at a time.
 
-  /// Shows `observer` each later entry, and the brushes that it changes, before any reader can see
-  /// it.
-  using Observer = std::function<void(const core::LogEntry&, std::span<const core::EditBrush>)>;
+  /// Shows `observer` each later entry, the brushes that it changes and whether it changes the
+  /// snapshot, before any reader can see it.
+  using Observer =
+      std::function<void(const core::LogEntry&, std::span<const core::EditBrush>, bool)>;
   void observe(Observer observer);
   /// Publishes all that the store holds. Call it first.
   absl::Status load();

@@ -324,14 +324,18 @@ absl::StatusOr<StoreSource> readPostgresStore(const Database& database) {
   if (!head.ok()) {
     return locatedAt(database.describe(), head.status());
   }
+  StoreSource source{*world, *head};
+  if (const absl::Status status = readAssetsAndRevisions(**connection, source); !status.ok()) {
+    return locatedAt(database.describe(), status);
+  }
   // One connection that only reads, so that a standby can be the source.
-  const auto read = [shared = std::shared_ptr<Connection>(*std::move(connection)),
-                     decoder = RowDecoder(world->identity)](
-                        std::uint64_t after, std::uint64_t last) -> absl::StatusOr<LogPage> {
+  source.read = [shared = std::shared_ptr<Connection>(*std::move(connection)),
+                 decoder = RowDecoder(world->identity)](
+                    std::uint64_t after, std::uint64_t last) -> absl::StatusOr<LogPage> {
     absl::StatusOr<std::vector<Result>> results = shared->run({selectPage(after, last)});
     return results.ok() ? decoder.decodePage(results->front(), after, last) : results.status();
   };
-  return StoreSource{*world, *head, read};
+  return source;
 }
 
 absl::Status createPostgresStore(const Database& database, const StoredWorld& world,

@@ -26,6 +26,7 @@ constexpr std::int32_t kBrushesEntry = 9;
 /// The same, each with its details.
 constexpr std::int32_t kDetailedBrushesEntry = 10;
 constexpr std::int32_t kAddAssetEntry = 11;
+constexpr std::int32_t kReviseEntry = 12;
 
 constexpr std::array kConstraintFields = {
     &core::RouteConstraints::capsuleRadiusQ, &core::RouteConstraints::capsuleHeightQ,
@@ -67,7 +68,14 @@ void writeBrushes(std::string& bytes, const core::EditRequest& request) {
 
 void writeAction(std::string& bytes, const core::AddAsset& action) {
   writeNumber(bytes, kAddAssetEntry);
-  writeText(bytes, std::string(action.stamp.bytes()));
+  writeText(bytes, std::string(action.asset.bytes()));
+}
+
+void writeAction(std::string& bytes, const core::Revise& action) {
+  writeNumber(bytes, kReviseEntry);
+  writeNumber(bytes, action.worldFile);
+  writeNumber(bytes, action.fingerprint);
+  writeText(bytes, action.reason);
 }
 
 void writeAction(std::string& bytes, const core::AddRoute& action) {
@@ -243,7 +251,11 @@ bool decodeContent(std::string_view bytes, core::EditRequest& request, core::Yie
       readBrushes(reader, kind, request);
       break;
     case kAddAssetEntry:
-      request.action = core::AddAsset{readStamp(reader)};
+      request.action = core::AddAsset{decodeAsset(reader.text())};
+      break;
+    case kReviseEntry:
+      request.action = core::Revise{reader.number<std::uint64_t>(), reader.number<std::uint64_t>(),
+                                    reader.text()};
       break;
     case kAddRouteEntry:
       request.action = core::AddRoute{readRoute(reader)};
@@ -284,6 +296,13 @@ std::uint32_t checkTexts(const core::EditRequest& request) {
 }
 
 }  // namespace
+
+core::Asset decodeAsset(std::string bytes) {
+  std::string ignored;
+  const std::optional<core::Asset> asset = core::Asset::fromBytes(std::move(bytes), ignored);
+  // The hash of packed data is only stated in its header, so its content must be checked.
+  return asset && (asset->stamp() || asset->unpack(ignored)) ? *asset : core::Asset();
+}
 
 Row encodeRow(const core::LogEntry& entry) {
   return {.sequence = entry.sequence,

@@ -198,10 +198,14 @@ absl::StatusOr<StoreSource> readSqliteStore(const std::filesystem::path& file) {
     return status;
   }
   const auto connection = std::make_shared<sqlite::Connection>(*std::move(opened));
-  return StoreSource{*world, state->head,
+  StoreSource source{*world, state->head,
                      [connection, decoder](std::uint64_t after, std::uint64_t last) {
                        return readPage(*connection, decoder, after, last);
                      }};
+  if (absl::Status status = readAssetsAndRevisions(*connection, source); !status.ok()) {
+    return status;
+  }
+  return source;
 }
 
 absl::StatusOr<StoreSource> readSqliteBackup(const std::filesystem::path& file) {

@@ -26,7 +26,9 @@ std::size_t actionBytes(const core::AddBan& action) {
   return action.ban.author.size() + action.ban.reason.size();
 }
 
-std::size_t actionBytes(const core::AddAsset& action) { return action.stamp.bytes().size(); }
+std::size_t actionBytes(const core::AddAsset& action) { return action.asset.bytes().size(); }
+
+std::size_t actionBytes(const core::Revise& action) { return action.reason.size(); }
 
 std::size_t brushBytes(std::span<const core::EditBrush> brushes) {
   std::size_t bytes = brushes.size_bytes();

@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "VoxelForgeCore/snapshot.h"
+#include "server/log/sql_rows.h"
 #include "server/log/store.h"
 
 namespace voxelforge::server {
@@ -20,8 +22,9 @@ struct StoredWorld {
   static StoredWorld from(const core::ResolvedWorldSnapshot& snapshot, std::uint64_t worldId);
 
   core::WorldIdentity identity;
-  /// The resolved world file of the last run.
+  /// The resolved world file that the log starts from, and its assets in order of hash.
   std::string snapshotJson;
+  std::vector<core::Asset> assets;
 };
 
 /// A store that was opened with no world file, in order to copy it.
@@ -31,7 +34,14 @@ struct StoreSource {
   core::LogCursor head;
   /// As `LogStore::read`, but for one thread at a time.
   std::function<absl::StatusOr<LogPage>(std::uint64_t after, std::uint64_t last)> read;
+  /// Of every revision in the log, active or not.
+  std::vector<std::uint64_t> revisedFingerprints;
 };
+
+/// Reads the rows of (hash, bytes) that a store keeps for its first world file.
+absl::Status readAssets(SqlRows& rows, StoredWorld& world);
+/// DATA_LOSS unless the world has every asset that its file names.
+absl::Status checkAssets(const StoredWorld& world);
 
 /// Appends the first entries of a new store. The store commits them, and appears only then: if
 /// this fails or throws, nothing is left.

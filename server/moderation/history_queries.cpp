@@ -57,11 +57,26 @@ absl::StatusOr<LogPage> readEach(const Timeline& timeline, std::span<const std::
   return result;
 }
 
+bool isRevising(const core::WorldView& view, std::uint64_t sequence) {
+  return view.countRevising({sequence, sequence}) > 0;
+}
+
+/// A revision changes the whole world, so no author, time, place or wider range chooses one.
+bool namesRevision(const core::WorldView& view, const core::EditFilter& filter,
+                   std::uint64_t sequence) {
+  const auto range =
+      std::ranges::lower_bound(filter.sequences, sequence, {}, &core::SequenceRange::last);
+  return range != filter.sequences.end() &&
+         view.countRevising(*range) > range->last - range->first && filter.authors.empty() &&
+         !filter.sinceMicroseconds && !filter.untilMicroseconds;
+}
+
 bool choosesRollback(const History& history, const core::WorldView& view,
                      const core::EditFilter& filter) {
   HistorySearch search(history, view, filter);
   while (const std::optional<std::uint64_t> sequence = search.next()) {
-    if (history.kindOf(*sequence) == History::Kind::rollback && view.isActive(*sequence)) {
+    if (history.kindOf(*sequence) == History::Kind::rollback && view.isActive(*sequence) &&
+        !isRevising(view, *sequence)) {
       return true;
     }
   }
@@ -134,8 +149,12 @@ absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
   HistorySearch search(history, *view, query.filter, Order::oldestFirst, query.after);
   while (const std::optional<std::uint64_t> sequence = search.next()) {
     const History::Kind kind = history.kindOf(*sequence);
-    if (takesAll ? kind != History::Kind::other
-                 : kind == History::Kind::brushes && view->isActive(*sequence)) {
+    bool isChosen = takesAll ? kind != History::Kind::other
+                             : kind == History::Kind::brushes && view->isActive(*sequence);
+    if (isRevising(*view, *sequence)) {
+      isChosen = namesRevision(*view, query.filter, *sequence) && view->isActive(*sequence);
+    }
+    if (isChosen) {
       core::appendSequence(preview.entries, *sequence);
     }
     if (preview.entries.size() > core::kMaxRollbackRanges) {

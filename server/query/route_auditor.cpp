@@ -44,7 +44,8 @@ RouteReport RouteAuditor::newest() {
   const core::WorldView view = timeline_.newest().view;
   const core::RouteSet routes = timeline_.routesAt(view.sequence());
   const Audits& known = *last_.audits;
-  Audits audits = known.empty() || view.sequence() - last_.sequence > kMaxEntriesPerUpdate
+  Audits audits = known.empty() || view.revisedAt() > last_.sequence ||
+                          view.sequence() - last_.sequence > kMaxEntriesPerUpdate
                       ? audit(routes, view)
                       : audit(routes, view, known, changesAfter(last_.sequence, view));
   if (!std::ranges::equal(audits, known, isSame)) {

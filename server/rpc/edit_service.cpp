@@ -8,6 +8,7 @@
 #include "server/history/watcher.h"
 #include "server/moderation/edit_summary.h"
 #include "server/moderation/history_queries.h"
+#include "server/rpc/disclosure.h"
 #include "server/rpc/entry_bytes.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
@@ -36,7 +37,7 @@ void writeReceipt(const Receipt& receipt, v1::Receipt& message) {
   message.set_duplicate(receipt.duplicate);
   *message.mutable_yields() = proto::toProto(receipt.entry->yields);
   if (const auto* addition = core::actionAs<core::AddAsset>(receipt.entry->request)) {
-    message.set_asset(addition->stamp.hash());
+    message.set_asset(addition->asset.hash());
   }
 }
 
@@ -73,7 +74,8 @@ absl::StatusOr<v1::PreviewEditResponse> tryEdit(const Call& call,
   v1::PreviewEditResponse response;
   *response.mutable_yields() = proto::toProto(found->yields);
   response.set_sequence(found->sequence);
-  const core::ResolvedWorldSnapshot snapshot = call.timeline.newest().view.snapshot();
+  const core::ResolvedWorldSnapshot snapshot =
+      call.timeline.newest().view.at(found->sequence).snapshot();
   for (std::size_t index = 0; found->tiles && index < found->tiles->size(); ++index) {
     const core::TileSurface& surface = (*found->tiles)[index];
     v1::Tile& tile = *response.add_tiles();
@@ -166,7 +168,7 @@ class WatchStream final : public Stream<WatchMessage> {
   std::vector<Bytes> encode(const WatchMessage& message) override {
     std::string bytes;
     for (const SharedEntry& entry : message.page.entries()) {
-      entries_->append(entry, bytes);
+      entries_->append(entryFor(call().caller, entry), bytes);
     }
     v1::WatchEditsResponse rest;
     *rest.mutable_head() = proto::toProto(message.head);
@@ -195,7 +197,7 @@ absl::StatusOr<v1::ListEditsResponse> listEdits(const Call& call,
   }
   v1::ListEditsResponse response;
   for (const SharedEntry& entry : found->page.entries()) {
-    *response.add_entries() = proto::toProto(*entry);
+    *response.add_entries() = proto::toProto(*entryFor(call.caller, entry));
   }
   response.mutable_rolled_back()->Add(found->rolledBack.begin(), found->rolledBack.end());
   if (found->next) {

@@ -1,5 +1,6 @@
 #include "server/access/area.h"
 #include "server/base/checks.h"
+#include "server/rpc/disclosure.h"
 #include "server/rpc/services.h"
 #include "server/rpc/stream.h"
 #include "server/tiles/viewer.h"
@@ -94,15 +95,24 @@ absl::StatusOr<ViewStart> readStart(const Call& call, const v1::ViewStart& messa
 ViewRequest readRequest(const v1::StreamViewRequest& message, core::StreamingSettings settings) {
   settings.lodCount = message.has_lod_count() ? message.lod_count() : settings.lodCount;
   settings.radius = message.has_radius() ? message.radius() : settings.radius;
-  ViewRequest request{.number = message.request_number(), .settings = settings};
+  ViewRequest request{.number = message.request_number(),
+                      .settings = settings,
+                      .hasDefaultLodCount = !message.has_lod_count(),
+                      .hasDefaultRadius = !message.has_radius()};
   for (const v1::Vec3& viewpoint : message.viewpoints()) {
     request.viewpointsVoxels.push_back(fromProto(viewpoint));
   }
   return request;
 }
 
-void writePart(const GroupPart& part, v1::TileGroup& message) {
+void writePart(const GroupPart& part, const Caller& caller, v1::TileGroup& message) {
   *message.mutable_cursor() = toProto(part.cursor);
+  if (part.revised) {
+    v1::RevisedWorld& revised = *message.mutable_revised();
+    revised.set_revised_at(part.revised->revisedAt());
+    revised.set_fingerprint(part.revised->snapshot().fingerprint());
+    *revised.mutable_configuration() = configurationFor(caller, *part.revised);
+  }
   for (const GroupPart::Tile& tile : part.tiles) {
     v1::Tile& written = *message.add_tiles();
     writeTile(tile.key, *tile.encoded, written);
@@ -127,7 +137,6 @@ class ViewStream final : public Stream<ViewMessage> {
  public:
   explicit ViewStream(const Call& call)
       : Stream(call, call.metrics.viewStreams),
-        defaults_(call.timeline.newest().view.snapshot().configuration().streaming),
         viewer_(std::make_shared<Viewer>(call.pool, *this, call.timeline, call.cache)) {
     attach(viewer_);
     readNext();
@@ -156,16 +165,18 @@ class ViewStream final : public Stream<ViewMessage> {
     } else if (message.has_start()) {
       return absl::InvalidArgumentError("start: only the first message may have it");
     }
-    ViewRequest request = readRequest(message, defaults_);
+    const core::StreamingSettings defaults =
+        call().timeline.newest().view.snapshot().configuration().streaming;
+    ViewRequest request = readRequest(message, defaults);
     const Limits& limits = call().gate.limits();
     absl::Status status = checkLimit("radius", request.settings.radius, limits.viewRadius);
     status.Update(checkLimit("viewpoints (count)", message.viewpoints_size(), limits.viewpoints));
     status.Update(checkViewRequest(request));
     if (call().caller.area) {
-      status.Update(checkLimit("radius, for a token with an area", request.settings.radius,
-                               defaults_.radius));
+      status.Update(
+          checkLimit("radius, for a token with an area", request.settings.radius, defaults.radius));
       status.Update(checkLimit("lod_count, for a token with an area", request.settings.lodCount,
-                               defaults_.lodCount));
+                               defaults.lodCount));
       status.Update(checkInArea(call().caller, "viewpoints", request.viewpointsVoxels));
     }
     if (status.ok()) {
@@ -179,7 +190,7 @@ class ViewStream final : public Stream<ViewMessage> {
   std::vector<Bytes> encode(const ViewMessage& message) override {
     v1::StreamViewResponse response;
     for (const GroupPart& part : message.parts) {
-      writePart(part, *response.add_groups());
+      writePart(part, call().caller, *response.add_groups());
     }
     if (message.complete) {
       v1::ViewComplete& complete = *response.mutable_complete();
@@ -189,7 +200,6 @@ class ViewStream final : public Stream<ViewMessage> {
     return {serialize(response)};
   }
 
-  const core::StreamingSettings defaults_;
   const std::shared_ptr<Viewer> viewer_;
   bool isFirst_ = true;
 };

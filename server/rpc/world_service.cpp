@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "server/access/scopes.h"
+#include "server/rpc/disclosure.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/convert.h"
 #include "voxelforge/proto/protocol.h"
@@ -47,11 +48,9 @@ absl::StatusOr<v1::GetWorldInfoResponse> worldInfo(const Call& call,
   response.set_server_version(VOXELFORGE_VERSION);
   *response.mutable_identity() = proto::toProto(call.timeline.identity());
   *response.mutable_head() = proto::toProto(state.cursor);
-  *response.mutable_configuration() = proto::toProto(state.view.snapshot().configuration());
-  // The seed and a preset are enough to compute the ore.
-  if (!call.caller.scopes.has(Scope::snapshot)) {
-    response.mutable_configuration()->clear_seed();
-  }
+  *response.mutable_configuration() = configurationFor(call.caller, state.view);
+  response.set_revised_at(state.view.revisedAt());
+  response.set_fingerprint(state.view.snapshot().fingerprint());
   response.set_time_microseconds(call.gate.timeMicroseconds());
   writeAccess(call, *response.mutable_access());
   return response;
@@ -70,10 +69,26 @@ void getWorldInfo(const UnaryCall& call) {
 }
 
 absl::StatusOr<v1::GetSnapshotResponse> snapshot(const Call& call,
-                                                 const v1::GetSnapshotRequest& /*request*/) {
+                                                 const v1::GetSnapshotRequest& request) {
+  const absl::StatusOr<core::WorldView> view = call.timeline.view({request.at_sequence()});
+  if (!view.ok()) {
+    return view.status();
+  }
   v1::GetSnapshotResponse response;
   *response.mutable_identity() = proto::toProto(call.timeline.identity());
-  response.set_json(call.timeline.newest().view.snapshot().toJson());
+  response.set_json(view->snapshot().toJson());
+  response.set_fingerprint(view->snapshot().fingerprint());
+  return response;
+}
+
+absl::StatusOr<v1::GetAssetResponse> getAsset(const Call& call,
+                                              const v1::GetAssetRequest& request) {
+  const core::Asset asset = call.timeline.newest().view.assetForRevision(request.hash());
+  if (!asset) {
+    return absl::NotFoundError("hash: the world has no asset " + core::formatHash(request.hash()));
+  }
+  v1::GetAssetResponse response;
+  response.set_asset(std::string(asset.bytes()));
   return response;
 }
 
@@ -82,6 +97,7 @@ absl::StatusOr<v1::GetSnapshotResponse> snapshot(const Call& call,
 void addWorldService(Router& router) {
   router.addUnary("WorldService/GetWorldInfo", kAnyToken, JobClass::near, getWorldInfo);
   router.addAnswer("WorldService/GetSnapshot", Scope::snapshot, JobClass::bulk, snapshot);
+  router.addAnswer("WorldService/GetAsset", Scope::snapshot, JobClass::bulk, getAsset);
 }
 
 }  // namespace voxelforge::server

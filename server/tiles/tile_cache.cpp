@@ -17,6 +17,9 @@ constexpr std::size_t kMaxVersions = 4;
 constexpr std::size_t kMaxPatches = kMaxVersions * (kMaxVersions - 1) / 2;
 /// The nodes and allocations behind one version, base or patch, roughly.
 constexpr std::size_t kOverheadBytes = 384;
+constexpr double kWorldEdge = core::kCoordinateLimitVoxels;
+constexpr core::VoxelBox kWholeWorld{{-kWorldEdge, -kWorldEdge, -kWorldEdge},
+                                     {kWorldEdge, kWorldEdge, kWorldEdge}};
 
 std::size_t bytesFor(const SharedTile& tile) {
   return kOverheadBytes + (tile ? tile->payload.size() + bytesOf(tile->products.water.get()) : 0);
@@ -100,8 +103,9 @@ std::vector<core::VoxelBox> coverOf(std::span<const core::EditBrush> brushes) {
 TileCache::TileCache(std::size_t capacityBytes, std::uint64_t sequence, Monitor& monitor)
     : monitor_(monitor), slots_(capacityBytes), forgottenSequence_(sequence) {}
 
-void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes) {
-  for (const core::VoxelBox& reach : coverOf(brushes)) {
+void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes,
+                         bool isRevised) {
+  for (const core::VoxelBox& reach : isRevised ? std::vector{kWholeWorld} : coverOf(brushes)) {
     // No view holds this entry yet, so readers may come between its boxes.
     const std::lock_guard lock(mutex_);
     for (int lod = 0; lod <= core::kMaxLod; ++lod) {

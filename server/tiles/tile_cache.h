@@ -32,8 +32,9 @@ class TileCache {
   TileCache(std::size_t capacityBytes, std::uint64_t sequence, Monitor& monitor);
 
   /// Takes the next entry, before any view holds it. The cost goes by the cached tiles in its
-  /// reach.
-  void noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes);
+  /// reach, which is everywhere if it changes the snapshot.
+  void noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes,
+                bool isRevised = false);
 
   /// The tile as it is at a sequence, if it is ready; otherwise null.
   SharedTile find(std::uint64_t sequence, const core::TileKey& key, core::TileEncoding encoding);

@@ -1,5 +1,7 @@
 #include "server/tiles/view_outbox.h"
 
+#include <algorithm>
+
 namespace voxelforge::server {
 namespace {
 
@@ -33,6 +35,13 @@ void ViewOutbox::add(const core::ViewUpdate& update, std::span<const SharedTile>
       partWithRoom(kItemBytes).affected.push_back(key);
     }
   }
+}
+
+void ViewOutbox::addRevised(const core::WorldView& view, const core::LogCursor& cursor) {
+  cursor_ = cursor;
+  hasPart_ = false;
+  // The world file is longer than the configuration that it gives.
+  partWithRoom(std::min(view.snapshot().toJson().size(), kMaxMessageBytes / 2)).revised = view;
 }
 
 ViewMessage ViewOutbox::take() {

@@ -33,6 +33,8 @@ struct GroupPart {
   std::vector<core::TileKey> affected;
   /// The next part belongs to the same group.
   bool continued{};
+  /// A view of the world that later tiles show. Such a group holds nothing else.
+  std::optional<core::WorldView> revised;
 };
 
 struct ViewComplete {
@@ -57,6 +59,9 @@ class ViewOutbox {
   /// those of `update.tiles`, or none.
   void add(const core::ViewUpdate& update, std::span<const SharedTile> tiles,
            const core::LogCursor& cursor, std::span<const SentProducts> products = {});
+
+  /// Adds a group that announces the snapshot of a view.
+  void addRevised(const core::WorldView& view, const core::LogCursor& cursor);
 
   bool empty() const { return messages_.empty(); }
   /// Whether a whole message is waiting.

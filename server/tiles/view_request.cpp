@@ -36,6 +36,17 @@ absl::Status checkViewRequest(const ViewRequest& request) {
                     1, kMaxViewTiles);
 }
 
+core::StreamingSettings settingsUnder(const core::StreamingSettings& defaults,
+                                      ViewRequest request) {
+  const core::StreamingSettings own = request.settings;
+  if (request.hasDefaultLodCount || request.hasDefaultRadius) {
+    request.settings = defaults;
+    request.settings.lodCount = request.hasDefaultLodCount ? defaults.lodCount : own.lodCount;
+    request.settings.radius = request.hasDefaultRadius ? defaults.radius : own.radius;
+  }
+  return tilesInView(request) <= kMaxViewTiles ? request.settings : own;
+}
+
 std::int64_t viewBytes(const ViewRequest& request, std::size_t heldCount) {
   constexpr std::size_t kBytesPerViewer = 64 << 10;
   constexpr std::size_t kBytesPerTile = 320;

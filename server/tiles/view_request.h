@@ -42,7 +42,14 @@ struct ViewRequest {
   std::uint64_t number{};
   std::vector<core::Vec3d> viewpointsVoxels;
   core::StreamingSettings settings;
+  /// The client left these to the world, so they follow its revisions.
+  bool hasDefaultLodCount{};
+  bool hasDefaultRadius{};
 };
+
+/// The settings of a checked request under a world's defaults, or its own if those would take it
+/// past a limit.
+core::StreamingSettings settingsUnder(const core::StreamingSettings& defaults, ViewRequest request);
 
 /// INVALID_ARGUMENT, naming the field, for what is out of range or past a limit.
 absl::Status checkViewStart(const ViewStart& start);

@@ -77,9 +77,9 @@ absl::Status Viewer::step() {
   }
   followLog();
   if (request) {
-    driver_.planner().setView(request->viewpointsVoxels, request->settings, &state_->view);
+    request_ = *request;
+    aim();
     subscription_.moveTo(request->viewpointsVoxels);
-    requestNumber_ = request->number;
     announced_.reset();
     onTaken();
   }
@@ -110,6 +110,9 @@ absl::Status Viewer::join(const ViewStart& start, const ViewRequest& first) {
     return cursor.status();
   }
   state_ = {*view, *cursor};
+  if (timeline_.newest().view.revisedAt() == 0) {
+    knownRevisedAt_ = 0;
+  }
   encoding_ = start.encoding;
   if (start.acceptPatches) {
     patcher_.emplace(cache_, start.keptRemovedTiles);
@@ -135,9 +138,19 @@ void Viewer::followLog() {
   if (timeline_.head() != state_->cursor) {
     WorldState newest = timeline_.newest();
     driver_.planner().noteEditsAfter(state_->cursor.sequence, newest.view, /*promptLod=*/0);
+    const bool isRevised = newest.view.revisedAt() != state_->view.revisedAt();
     state_ = std::move(newest);
+    if (isRevised && !request_.viewpointsVoxels.empty()) {
+      aim();
+    }
   }
   subscription_.awaitEntryAfter(state_->cursor.sequence);
+}
+
+void Viewer::aim() {
+  const core::StreamingSettings& defaults = state_->view.snapshot().configuration().streaming;
+  driver_.planner().setView(request_.viewpointsVoxels, settingsUnder(defaults, request_),
+                            &state_->view);
 }
 
 void Viewer::releaseCoarseTiles() {
@@ -230,6 +243,10 @@ bool Viewer::finishGroups() {
   bool hasFinished = false;
   while (std::optional<Driver::FinishedGroup> group = driver_.takeFinishedGroup()) {
     hasFinished = true;
+    if (const std::uint64_t revisedAt = group->view.revisedAt();
+        std::exchange(knownRevisedAt_, revisedAt) != revisedAt) {
+      outbox_.addRevised(group->view, group->cursor);
+    }
     if (group->update.empty()) {
       continue;
     }
@@ -248,7 +265,7 @@ bool Viewer::finishGroups() {
 void Viewer::sendNext(bool closed) {
   ViewMessage message = outbox_.take();
   const bool isComplete = outbox_.empty() && driver_.planner().isComplete();
-  const ViewComplete complete{requestNumber_, state_->cursor};
+  const ViewComplete complete{request_.number, state_->cursor};
   if (isComplete && isTimeToAnnounce(complete)) {
     message.complete = complete;
     announced_ = complete;

@@ -60,6 +60,7 @@ class Viewer final : public Feed<ViewMessage> {
   bool movesView() const { return runningClass() != JobClass::near; }
   absl::Status join(const ViewStart& start, const ViewRequest& first);
   void followLog();
+  void aim();
   void releaseCoarseTiles();
   void advanceGroups();
   bool beginGroups();
@@ -102,7 +103,9 @@ class Viewer final : public Feed<ViewMessage> {
   std::optional<HeldProducts> heldProducts_;
   ViewOutbox outbox_;
 
-  std::uint64_t requestNumber_ = 0;
+  ViewRequest request_;
+  /// The `revisedAt` of the world that the client knows, unless that is in doubt.
+  std::optional<std::uint64_t> knownRevisedAt_;
   /// The last completion sent, unless a request or a group has come since.
   std::optional<ViewComplete> announced_;
   SteadyClock::time_point quietUntil_;

@@ -68,7 +68,7 @@ class Water : public testing::TestWithParam<Mode> {
     game.dig(kShoreDig);
     EXPECT_NE(game.awaitView(1).at(kShoreTile), before.at(kShoreTile));
     expectTheWorldsWater(game);
-    EXPECT_TRUE(!options.offline || game.seen<FellBackToStreaming>().empty());
+    EXPECT_THAT(game.seen<FellBackToStreaming>(), testing::IsEmpty());
   }
 
   /// The tiles of one view from a stream of its own.

@@ -125,8 +125,8 @@ std::vector<std::string> editSeeds() {
     for (const Json& edit : edits) {
       std::string error;
       const LogLine line = orThrow(parseLogLine(edit.dump(), error), error);
-      // A rollback and a paste cannot stand alone.
-      if (!actionAs<Rollback>(line.request) &&
+      // A rollback, a revision and a paste cannot stand alone.
+      if (!actionAs<Rollback>(line.request) && !actionAs<Revise>(line.request) &&
           std::ranges::none_of(line.request.brushes, &EditBrush::asset)) {
         inputs.push_back(formatLogLine(
             nextEntry(logStart(kIdentity), line.request, 1, {{3, 40, 2}}), kIdentity));

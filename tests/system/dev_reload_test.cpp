@@ -10,7 +10,7 @@
 namespace voxelforge::test {
 namespace {
 
-TEST(DevReload, KeepsEditsUntilASaveChangesTheWorldAndThenResetsClients) {
+TEST(DevReload, KeepsEditsAndClientsAcrossEverySave) {
   const TempDir files;
   const std::string world = files.write("world.json", kSmallWorld);
   Serve serve({"--world", world, "--dev"});
@@ -29,14 +29,15 @@ TEST(DevReload, KeepsEditsUntilASaveChangesTheWorldAndThenResetsClients) {
   awaitLog("the world is the same");
   game.dig(pit(1));
   const TileHashes before = game.awaitView(2);
-  EXPECT_THAT(game.seen<client::Reset>(), testing::IsEmpty());
 
   const std::string reseeded = absl::StrReplaceAll(kSmallWorld, {{"\"seed\": 7", "\"seed\": 8"}});
   std::filesystem::rename(files.write("world.json~", reseeded), world);
-  game.await<client::Reset>();
-  const TileHashes after = game.awaitView(0);
+  const TileHashes after = game.awaitView(4);
   EXPECT_NE(after, before);
-  EXPECT_EQ(after, parseTiles(outputOf(kViewTiles + Words{"--world", world})));
+  EXPECT_EQ(after, parseTiles(outputOf(kViewTiles + Words{"--world", world, "--edits", "-"},
+                                       pitLines(0, 2))));
+  EXPECT_THAT(game.seen<client::Revised>(), testing::SizeIs(1));
+  EXPECT_THAT(game.seen<client::Reset>(), testing::IsEmpty());
 
   server.signal(SIGTERM);
   EXPECT_EQ(server.wait().exitCode, 0);

@@ -36,6 +36,7 @@ Stage::Stage() {
   terrain->Address = FString();  // No test may reach whatever listens at the default.
   record(terrain->OnConnectionChanged, heard.states);
   record(terrain->OnJoined, heard.joins);
+  record(terrain->OnRevised, heard.revisions);
   record(terrain->OnTokenExpiring, heard.tokenWarnings);
   record(terrain->OnWorldReset, heard.resets);
   record(terrain->OnError, heard.errors);

@@ -33,6 +33,7 @@ FString text(const std::string& utf8);
 struct Heard {
   std::vector<EVoxelForgeConnectionState> states;
   std::vector<FVoxelForgeWorldInfo> joins;
+  std::vector<FVoxelForgeWorldInfo> revisions;
   std::vector<double> tokenWarnings;
   std::vector<std::string> resets;
   std::vector<std::string> errors;

@@ -156,7 +156,8 @@ absl::StatusOr<std::string> readThrough(VfReadFile read, void* context, const st
 std::optional<client::OfflineOptions> readOffline(const VfClientOptions& from) {
   client::OfflineOptions to{.worldFile = readPath(from.worldFile, "options.worldFile"),
                             .worldText = readText(from.worldText),
-                            .saveDirectory = readPath(from.saveDirectory, "options.saveDirectory")};
+                            .saveDirectory = readPath(from.saveDirectory, "options.saveDirectory"),
+                            .reviseSave = (from.flags & VF_CLIENT_REVISE_SAVE) != 0};
   if ((from.flags & VF_CLIENT_SEED) != 0) {
     to.seed = from.seed;
   } else if (from.seed != 0) {
@@ -189,7 +190,7 @@ client::ClientOptions readOptions(const VfClientOptions* given) {
   checkFlags(from.flags,
              VF_CLIENT_TLS | VF_CLIENT_ALLOW_CLEARTEXT_TOKEN | VF_CLIENT_WATCH_ROUTES |
                  VF_CLIENT_NO_PREDICTION | VF_CLIENT_AT_SEQUENCE | VF_CLIENT_MATERIAL_WEIGHTS |
-                 VF_CLIENT_SEED,
+                 VF_CLIENT_SEED | VF_CLIENT_REVISE_SAVE,
              "options.flags");
   client::ClientOptions to{
       .connection = {.address = readText(from.address),

@@ -75,6 +75,10 @@ class EventWriter {
     return {.kind = VF_EVENT_JOINED, .as = {.joined = write(event.world)}};
   }
 
+  VfEvent operator()(const client::Revised& event) {
+    return {.kind = VF_EVENT_REVISED, .as = {.revised = write(event.world)}};
+  }
+
   VfEvent operator()(const client::TileGroup& event) {
     return {.kind = VF_EVENT_TILE_GROUP, .as = {.tileGroup = tiles_.write(event, memory_)}};
   }
@@ -215,7 +219,7 @@ class EventWriter {
                 .serverVersion = write(world.serverVersion),
                 .access = write(world.access),
                 .id = world.identity.worldId,
-                .fingerprint = world.identity.fingerprint,
+                .fingerprint = world.fingerprint,
                 .seed = configuration.seed,
                 .sequence = world.head.sequence,
                 .materials = writeEach(configuration.palette),
@@ -228,7 +232,8 @@ class EventWriter {
                 .lodCount = static_cast<std::uint32_t>(configuration.streaming.lodCount),
                 .radius = static_cast<std::uint32_t>(configuration.streaming.radius),
                 .spawnPoints = writeEach(configuration.spawns),
-                .spawnPointCount = countOf(configuration.spawns)});
+                .spawnPointCount = countOf(configuration.spawns),
+                .revisedAt = world.revisedAt});
   }
 
   const VfRayHit* write(const client::RayHit& hit) {

@@ -128,7 +128,11 @@ class GrpcConnection final : public Connection {
   }
 
   absl::StatusOr<ResolvedWorldSnapshot> snapshot(std::stop_token stop) override {
-    return ask(server().world, &WorldStub::GetSnapshot, v1::GetSnapshotRequest(), stop);
+    return fetchSnapshot(0, stop);
+  }
+
+  absl::StatusOr<ResolvedWorldSnapshot> snapshotAt(std::uint64_t sequence) override {
+    return fetchSnapshot(sequence, {});
   }
 
   absl::StatusOr<std::vector<float>> densitiesAt(std::span<const Vec3d> positions,
@@ -352,6 +356,26 @@ class GrpcConnection final : public Connection {
     *request.mutable_key() = toProto(key);
     request.set_encoding(toProto(TileEncoding::compact));
     return request;
+  }
+
+  absl::StatusOr<ResolvedWorldSnapshot> fetchSnapshot(std::uint64_t sequence,
+                                                      const std::stop_token& stop) {
+    const auto fetchAsset = [&](std::uint64_t hash) -> absl::StatusOr<Asset> {
+      v1::GetAssetRequest request;
+      request.set_hash(hash);
+      return then<Asset>(call(server().world, &WorldStub::GetAsset, request, stop), kDecode);
+    };
+    v1::GetSnapshotRequest request;
+    request.set_at_sequence(sequence);
+    return then<ResolvedWorldSnapshot>(
+        call(server().world, &WorldStub::GetSnapshot, request, stop),
+        [&](const v1::GetSnapshotResponse& response) {
+          // A server that knows no revisions states only the identity's.
+          const std::uint64_t fingerprint = sequence != 0 && response.fingerprint() != 0
+                                                ? response.fingerprint()
+                                                : response.identity().fingerprint();
+          return decodeSnapshot(response.json(), fingerprint, fetchAsset);
+        });
   }
 
   Server& server() { return servers_[current_]; }

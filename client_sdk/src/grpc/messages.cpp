@@ -124,21 +124,44 @@ absl::StatusOr<WorldInfo> decode(const v1::GetWorldInfoResponse& message) {
                      .identity = fromProto(message.identity()),
                      .head = fromProto(message.head()),
                      .configuration = world,
-                     .access = decodeAccess(message)};
+                     .access = decodeAccess(message),
+                     .revisedAt = message.revised_at(),
+                     .fingerprint = message.revised_at() != 0 ? message.fingerprint()
+                                                              : message.identity().fingerprint()};
   });
 }
 
-absl::StatusOr<ResolvedWorldSnapshot> decode(const v1::GetSnapshotResponse& message) {
+absl::StatusOr<Asset> decode(const v1::GetAssetResponse& message) {
+  std::string error;
+  std::optional<Asset> asset = Asset::fromBytes(message.asset(), error);
+  if (!asset) {
+    return absl::DataLossError("the server sent a bad asset: " + error);
+  }
+  return *std::move(asset);
+}
+
+absl::StatusOr<ResolvedWorldSnapshot> decodeSnapshot(const std::string& json,
+                                                     std::uint64_t fingerprint,
+                                                     const FetchAsset& fetchAsset) {
+  absl::Status fetched;
+  const auto findAsset = [&](std::uint64_t hash) {
+    const absl::StatusOr<Asset> asset = fetchAsset(hash);
+    fetched.Update(asset.status());
+    return asset.value_or(Asset());
+  };
   std::string error;
   std::optional<ResolvedWorldSnapshot> snapshot =
-      ResolvedWorldSnapshot::FromJson(message.json(), error);
+      ResolvedWorldSnapshot::FromJson(json, std::nullopt, {.findAsset = findAsset}, error);
+  if (!fetched.ok()) {
+    return fetched;
+  }
   if (!snapshot) {
     return absl::UnimplementedError("this client cannot read the server's world: " + error);
   }
-  if (snapshot->fingerprint() != message.identity().fingerprint()) {
+  if (snapshot->fingerprint() != fingerprint) {
     return absl::UnimplementedError(absl::StrCat(
         "this client makes terrain with the fingerprint ", formatHash(snapshot->fingerprint()),
-        " of a world whose own is ", formatHash(message.identity().fingerprint())));
+        " of a world whose own is ", formatHash(fingerprint)));
   }
   return *std::move(snapshot);
 }

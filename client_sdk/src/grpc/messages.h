@@ -2,6 +2,8 @@
 // that is malformed, and UNIMPLEMENTED for one that only a newer server could have sent.
 #pragma once
 
+#include <functional>
+
 #include "voxelforge/client/connection.h"
 #include "voxelforge/proto/convert.h"
 
@@ -32,8 +34,11 @@ v1::StreamViewRequest encodeStart(const ViewStart& start);
 v1::StreamViewRequest withView(v1::StreamViewRequest request, const NumberedView& wanted);
 
 absl::StatusOr<WorldInfo> decode(const v1::GetWorldInfoResponse& message);
-absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> decode(
-    const v1::GetSnapshotResponse& message);
+absl::StatusOr<VoxelForgeCore::Asset> decode(const v1::GetAssetResponse& message);
+using FetchAsset = std::function<absl::StatusOr<VoxelForgeCore::Asset>(std::uint64_t hash)>;
+absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> decodeSnapshot(const std::string& json,
+                                                                     std::uint64_t fingerprint,
+                                                                     const FetchAsset& fetchAsset);
 absl::StatusOr<std::vector<float>> decode(const v1::QueryDensityResponse& message);
 absl::StatusOr<PointAnswer> decodeSamples(const v1::QueryDensityResponse& message,
                                           const PointQuery& query);

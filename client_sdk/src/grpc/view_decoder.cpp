@@ -99,6 +99,17 @@ absl::StatusOr<ViewBatch> ViewDecoder::operator()(const v1::StreamViewResponse& 
 }
 
 absl::Status ViewDecoder::append(const v1::TileGroup& part) {
+  if (part.has_revised()) {
+    const v1::RevisedWorld& revised = part.revised();
+    absl::StatusOr<WorldConfiguration> configuration = proto::fromProto(revised.configuration());
+    if (!configuration.ok()) {
+      return absl::DataLossError(
+          absl::StrCat("the server sent a bad revision: ", configuration.status().message()));
+    }
+    palette_ = configuration->palette;
+    unfinished_.revised = std::make_shared<const RevisedWorld>(
+        RevisedWorld{revised.revised_at(), revised.fingerprint(), *std::move(configuration)});
+  }
   for (const v1::Tile& tile : part.tiles()) {
     absl::StatusOr<std::string> payload = tile.patch().empty() ? tile.payload() : patched(tile);
     if (!payload.ok()) {

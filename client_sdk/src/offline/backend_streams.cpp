@@ -4,6 +4,7 @@
 #include <deque>
 #include <utility>
 
+#include "known_world.h"
 #include "offline/feed_call.h"
 #include "server/authority/pipeline.h"
 #include "server/history/watcher.h"
@@ -101,7 +102,7 @@ class ViewCall final : public ViewStream {
  public:
   ViewCall(const SharedBackend& backend, ViewStart start, const std::stop_token& stop)
       : call_(backend, stop, *backend->timeline, backend->cache),
-        defaults_(backend->timeline->newest().view.snapshot().configuration().streaming),
+        timeline_(*backend->timeline),
         palette_(std::move(start.palette)) {
     endUnlessOk(call_.feed().start({.encoding = start.encoding,
                                     .held = std::move(start.held),
@@ -112,11 +113,12 @@ class ViewCall final : public ViewStream {
 
   bool write(const NumberedView& wanted) override {
     const View& view = wanted.view;
-    StreamingSettings settings = defaults_;
+    StreamingSettings settings = timeline_.newest().view.snapshot().configuration().streaming;
     settings.lodCount = view.lodCount.value_or(settings.lodCount);
     settings.radius = view.radius.value_or(settings.radius);
     return call_.isOpen() &&
-           endUnlessOk(call_.feed().request({wanted.number, view.viewpointsVoxels, settings}));
+           endUnlessOk(call_.feed().request(
+               {wanted.number, view.viewpointsVoxels, settings, !view.lodCount, !view.radius}));
   }
 
   void closeWrites() override { call_.feed().close(); }
@@ -153,6 +155,10 @@ class ViewCall final : public ViewStream {
 
   void append(const server::GroupPart& part) {
     unfinished_.sequence = part.cursor.sequence;
+    if (part.revised) {
+      unfinished_.revised = std::make_shared<const RevisedWorld>(revisedWorldOf(*part.revised));
+      palette_ = unfinished_.revised->configuration.palette;
+    }
     for (const auto& [key, seams, encoded, products] : part.tiles) {
       unfinished_.tiles.push_back(
           {.mesh = meshOf(key, *encoded),
@@ -177,8 +183,8 @@ class ViewCall final : public ViewStream {
   }
 
   FeedCall<server::Viewer, server::ViewMessage> call_;
-  const StreamingSettings defaults_;
-  const Palette palette_;
+  const server::Timeline& timeline_;
+  Palette palette_;
   TileDecoder decoder_;
   TileGroup unfinished_;
 };

@@ -27,7 +27,9 @@ class BackendTransport final : public Transport {
                      .head = head,
                      .configuration = view.snapshot().configuration(),
                      .access = {.scopes = server::scopeNames(admin.scopes),
-                                .limits = backend_->gate->limitsOn(admin)}};
+                                .limits = backend_->gate->limitsOn(admin)},
+                     .revisedAt = view.revisedAt(),
+                     .fingerprint = view.snapshot().fingerprint()};
   }
 
   absl::Status checkCursor(const LogCursor& cursor, std::stop_token /*stop*/) override {
@@ -35,7 +37,7 @@ class BackendTransport final : public Transport {
   }
 
   absl::StatusOr<ResolvedWorldSnapshot> snapshot(std::stop_token /*stop*/) override {
-    return timeline().newest().view.snapshot();
+    return timeline().newest().view.at(0).snapshot();
   }
 
   absl::StatusOr<PointAnswer> samplePoints(const PointQuery& query, const ReadOptions& read,

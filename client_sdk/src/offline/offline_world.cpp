@@ -5,6 +5,7 @@
 #include "offline/backend_transport.h"
 #include "offline/world_loading.h"
 #include "server/log/data_directory.h"
+#include "server/log/first_world.h"
 #include "server/log/memory_store.h"
 
 namespace voxelforge::client {
@@ -24,37 +25,49 @@ struct OfflineWorld {
   std::unique_ptr<server::Backend> backend;
 };
 
-absl::Status openStore(OfflineWorld& world, const fs::path& saveDirectory,
-                       const ResolvedWorldSnapshot& snapshot) {
-  if (saveDirectory.empty()) {
-    world.store = server::makeMemoryStore({server::randomWorldId(), snapshot.fingerprint()});
-    return absl::OkStatus();
+/// Gives the snapshot that the log starts from.
+absl::StatusOr<ResolvedWorldSnapshot> openStore(OfflineWorld& world, const OfflineOptions& options,
+                                                const ResolvedWorldSnapshot& file) {
+  using server::DataDirectory;
+  const fs::path& path = options.saveDirectory;
+  if (path.empty()) {
+    world.store = server::makeMemoryStore({server::randomWorldId(), file.fingerprint()});
+    return file;
   }
-  auto directory = server::DataDirectory::lock(saveDirectory);
-  auto store = directory.ok() ? (*directory)->openStore(snapshot) : directory.status();
+  auto directory = DataDirectory::lock(path);
+  if (!directory.ok()) {
+    return directory.status();
+  }
+  absl::StatusOr<ResolvedWorldSnapshot> first = server::firstWorldOf(
+      DataDirectory::readStore(path), DataDirectory::describe(path), file,
+      options.reviseSave ? server::OtherTerrain::ignore : server::OtherTerrain::refuse);
+  auto store = first.ok() ? (*directory)->openStore(*first) : first.status();
   if (!store.ok()) {
     return store.status();
   }
   world.directory = *std::move(directory);
   world.store = *std::move(store);
-  return absl::OkStatus();
+  return first;
 }
 
 /// The pointer owns all that the backend needs.
 absl::StatusOr<std::shared_ptr<server::Backend>> openWorld(const OfflineOptions& options,
                                                            int coreCount) try {
-  const absl::StatusOr<ResolvedWorldSnapshot> snapshot = loadWorld(options);
+  const absl::StatusOr<ResolvedWorldSnapshot> file = loadWorld(options);
   const auto world = std::make_shared<OfflineWorld>();
-  if (const absl::Status status =
-          snapshot.ok() ? openStore(*world, options.saveDirectory, *snapshot) : snapshot.status();
-      !status.ok()) {
-    return status;
+  const absl::StatusOr<ResolvedWorldSnapshot> first =
+      file.ok() ? openStore(*world, options, *file) : file.status();
+  if (!first.ok()) {
+    return first.status();
   }
-  auto backend = server::Backend::start(*world->store, *snapshot,
+  auto backend = server::Backend::start(*world->store, *first,
                                         {.coreCount = coreCount, .tileCacheBytes = kTileCacheBytes},
                                         world->silentMonitor);
-  if (!backend.ok()) {
-    return world->directory ? world->directory->located(backend.status()) : backend.status();
+  const absl::Status status = backend.ok() && options.reviseSave
+                                  ? (*backend)->revise(*file, "the game's world file has changed")
+                                  : backend.status();
+  if (!status.ok()) {
+    return world->directory ? world->directory->located(status) : status;
   }
   world->backend = *std::move(backend);
   return std::shared_ptr<server::Backend>(world, world->backend.get());

@@ -29,6 +29,7 @@
 #include "VoxelForgeCore/moderation.h"
 #include "VoxelForgeCore/plan.h"
 #include "VoxelForgeCore/regions.h"
+#include "VoxelForgeCore/revision.h"
 #include "VoxelForgeCore/rollback.h"
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/snapshot.h"

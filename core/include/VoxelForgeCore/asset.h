@@ -53,4 +53,11 @@ class Asset {
   std::shared_ptr<const std::string> packed_;
 };
 
+/// Stores an asset in the log, once, for later pastes and revisions to name by its hash.
+struct AddAsset {
+  Asset asset;
+
+  friend bool operator==(const AddAsset&, const AddAsset&) = default;
+};
+
 }  // namespace VoxelForgeCore

@@ -9,10 +9,12 @@
 #include <variant>
 #include <vector>
 
+#include "VoxelForgeCore/asset.h"
 #include "VoxelForgeCore/edit.h"
 #include "VoxelForgeCore/material.h"
 #include "VoxelForgeCore/mining.h"
 #include "VoxelForgeCore/moderation.h"
+#include "VoxelForgeCore/revision.h"
 #include "VoxelForgeCore/rollback.h"
 #include "VoxelForgeCore/route.h"
 #include "VoxelForgeCore/yields.h"
@@ -25,7 +27,7 @@ class WorldView;
 /// Of an author or a request id.
 inline constexpr std::size_t kMaxNameBytes = 128;
 inline constexpr std::size_t kMaxMetadataBytes = 1024;
-/// Of a rollback or a ban. The chain covers a reason, so it can never be erased.
+/// Of a rollback, a ban or a revision. The chain covers a reason, so it can never be erased.
 inline constexpr std::size_t kMaxReasonBytes = 1024;
 inline constexpr std::size_t kMaxLogLineBytes = 8'388'608;
 
@@ -47,7 +49,7 @@ struct RemoveRoute {
 
 /// What an entry does when it holds no brushes. Later versions will add alternatives.
 using Action = std::variant<AddRoute, RemoveRoute, Rollback, AddClaim, RemoveClaim, AddBan,
-                            RemoveBan, AddAsset>;
+                            RemoveBan, AddAsset, Revise>;
 
 /// What a client asks for: brushes or an action, never both. The three texts are optional UTF-8.
 struct EditRequest {
@@ -87,7 +89,7 @@ std::uint64_t entryDigest(std::uint64_t sequence, const EditRequest& request);
 struct WorldIdentity {
   /// Drawn at random when the store is made.
   std::uint64_t worldId{};
-  /// The snapshot's.
+  /// Of the snapshot that the log starts from. No revision changes it.
   std::uint64_t fingerprint{};
 
   friend bool operator==(const WorldIdentity&, const WorldIdentity&) = default;
@@ -129,8 +131,8 @@ LogEntry nextEntry(const LogCursor& previous, EditRequest request, std::int64_t 
 /// the sequence and what is wrong.
 bool verifyEntry(const LogCursor& previous, const LogEntry& entry, std::string& error);
 
-/// Brings a world to an entry's sequence, with its brushes, rollback or asset if it has any. A
-/// refusal changes nothing.
+/// Brings a world to an entry's sequence, with its brushes, rollback, asset or revision if it has
+/// any. A refusal changes nothing.
 bool applyEntry(World& world, std::uint64_t sequence, const EditRequest& request,
                 std::string& error);
 

@@ -32,14 +32,15 @@ std::uint64_t countSequences(const SequenceSet& set);
 /// An entry is active unless an active later rollback names it. The terrain is that of the active
 /// entries alone, bit for bit, so rolling back a rollback restores what it took out.
 struct Rollback {
-  /// Earlier brush or rollback entries.
+  /// Earlier transactions, revisions or rollbacks.
   SequenceSet entries;
   std::string reason;
 
   friend bool operator==(const Rollback&, const Rollback&) = default;
 };
 
-/// The brush entries that a rollback changes, also through the rollbacks that it names.
+/// The transactions and revisions that a rollback changes, also through the rollbacks that it
+/// names.
 struct RollbackEffect {
   SequenceSet reverted;
   SequenceSet restored;

@@ -56,13 +56,6 @@ class Stamp {
   std::shared_ptr<const File> file_;
 };
 
-/// Stores a prefab in the log, once, for any number of later pastes to name by its hash.
-struct AddAsset {
-  Stamp stamp;
-
-  friend bool operator==(const AddAsset&, const AddAsset&) = default;
-};
-
 /// The anchor of a stamp that was copied from a box: a paste there puts it back where it was.
 Vec3d copyAnchor(const VoxelBox& box);
 

@@ -12,6 +12,7 @@
 #include "VoxelForgeCore/edit.h"
 #include "VoxelForgeCore/geometry.h"
 #include "VoxelForgeCore/regions.h"
+#include "VoxelForgeCore/revision.h"
 #include "VoxelForgeCore/rollback.h"
 #include "VoxelForgeCore/snapshot.h"
 #include "VoxelForgeCore/tile.h"
@@ -23,6 +24,7 @@ namespace detail {
 class Brush;
 class EditHistory;
 class Field;
+class Revisions;
 class Sampler;
 struct WorldWriter;
 struct RegionSet;
@@ -37,13 +39,15 @@ enum class BoxClassification { allSolid, allAir, mixed };
 /// Positions are in voxels and are rounded to 1/256. One outside the world is moved to its edge.
 class WorldView {
  public:
-  /// The terrain before any edit.
+  /// The terrain under the edits: that of the newest active revision, if there is one.
   const ResolvedWorldSnapshot& snapshot() const;
+  /// The last entry that changed the snapshot, which is a revision or a rollback; 0 if none has.
+  std::uint64_t revisedAt() const;
   /// The view holds the transactions up to this one; 0 if it holds none.
   std::uint64_t sequence() const;
 
   /// The same world as it was at a sequence, or at its own if that is earlier. Whatever
-  /// `withBrushes` put on top is left out.
+  /// `withBrushes` put on top is left out. Going back past a revision may compile a world file.
   WorldView at(std::uint64_t sequence) const;
   /// What this view would be with brushes from `quantizeBrushes` on top, to try or predict an edit.
   /// Here and in `measureYields`, a brush that `resolveBrushes` would refuse does nothing.
@@ -64,14 +68,26 @@ class WorldView {
   std::optional<Stamp> copy(const VoxelBox& box, std::string& error,
                             bool hidesBuried = false) const;
 
-  struct Asset {
-    Stamp stamp;
+  struct AddedAsset {
+    Asset asset;
     /// Of the entry that first added it.
     std::uint64_t sequence{};
   };
-  std::optional<Asset> findAsset(std::uint64_t hash) const;
+  std::optional<AddedAsset> findAsset(std::uint64_t hash) const;
   /// In order of hash.
-  std::vector<Asset> assets() const;
+  std::vector<AddedAsset> assets() const;
+  /// What a revision can name: those, and the assets of the world file that the log starts from.
+  /// Gives no asset for any other hash.
+  Asset assetForRevision(std::uint64_t hash) const;
+  /// Whether `World::addAsset` would take it after this view. It then need not unpack it again.
+  bool checkAsset(const Asset& asset, std::string& error) const;
+
+  /// The snapshot that a revision would give as this view's next entry. `World::revise` then need
+  /// not compile it again. Refuses missing assets, an invalid file and another fingerprint.
+  std::optional<ResolvedWorldSnapshot> loadRevision(const Revise& revision,
+                                                    std::string& error) const;
+  /// How many of these entries are revisions, or rollbacks that name one, however indirectly.
+  std::uint64_t countRevising(const SequenceRange& entries) const;
 
   /// False if an active rollback in this view names the entry.
   bool isActive(std::uint64_t sequence) const;
@@ -81,13 +97,16 @@ class WorldView {
   /// in rising order.
   std::vector<std::uint64_t> transactionsIn(const VoxelBox& box) const;
   /// The brushes that an entry of this view put into the terrain or, if it is a rollback, took out
-  /// or put back. Only tiles that they affect differ from the view before it.
+  /// or put back. Only tiles that they affect differ from the view before it, unless the entry
+  /// changed the snapshot.
   std::vector<EditBrush> brushesChangedBy(std::uint64_t sequence) const;
   /// The reaches of those brushes that meet a closed box, for all of this view's entries after
-  /// `sequence`, in no order. Edits elsewhere cost next to nothing.
+  /// `sequence`, in no order. Edits elsewhere cost next to nothing. A change of the snapshot
+  /// reaches the whole box.
   std::vector<VoxelBox> reachesChangedAfter(std::uint64_t sequence, const VoxelBox& box) const;
   /// What a rollback would change as this view's next entry. Refuses a set that names anything but
-  /// its transactions and rollbacks, runs backward, or goes deeper than kMaxRollbackDepth.
+  /// its transactions, revisions and rollbacks, runs backward, or goes deeper than
+  /// kMaxRollbackDepth.
   std::optional<RollbackEffect> previewRollback(const SequenceSet& entries,
                                                 std::string& error) const;
 
@@ -99,6 +118,8 @@ class WorldView {
   bool isSolidAt(const Vec3d& position) const;
   /// The id of what the rock at a position is, or would be, made of.
   std::uint8_t materialAt(const Vec3d& position) const;
+  /// `materialAt` for many positions, which is much faster than asking for each.
+  std::vector<std::uint8_t> materialsAt(std::span<const Vec3d> positions) const;
   /// Whether a position is air in a sea, a lake or a river.
   bool isUnderwaterAt(const Vec3d& position) const;
 
@@ -149,13 +170,16 @@ class WorldView {
   CameraLookAudit auditCameraLook(const Vec3d& camera, const Vec3d& direction,
                                   double rangeVoxels) const;
 
-  /// A view keeps the regions that its World had when it was made.
+  /// A view keeps the regions that its World had when it was made. A change of the snapshot drops
+  /// them.
   RegionCounts regionCounts() const;
 
  private:
   friend class World;
   WorldView(ResolvedWorldSnapshot snapshot, std::shared_ptr<const detail::EditHistory> edits);
 
+  /// Takes up the snapshot that is in force at `sequence_`.
+  void followRevisions();
   const detail::Field& field() const;
   /// For work in or near a tile, whose region it uses.
   detail::Sampler sampler(const TileKey& key, bool reference = false) const;
@@ -165,8 +189,10 @@ class WorldView {
 
   ResolvedWorldSnapshot snapshot_;
   std::shared_ptr<const detail::EditHistory> edits_;
+  std::shared_ptr<const detail::Revisions> revisions_;
   std::shared_ptr<const detail::RegionSet> regions_;
   std::uint64_t sequence_{};
+  std::uint64_t revisedAt_{};
   std::shared_ptr<const std::vector<detail::Brush>> extraBrushes_;
 };
 
@@ -193,13 +219,17 @@ class World : public WorldView {
                                                  std::string& error);
 
   /// Applies a rollback at a sequence above the newest. Of the entries that it names, it passes
-  /// over those that are neither transactions nor rollbacks; one that is not earlier is refused,
-  /// as is a range that runs backward.
+  /// over all but transactions, revisions and rollbacks; one that is not earlier is refused, as is
+  /// a range that runs backward.
   bool applyRollback(std::uint64_t sequence, const SequenceSet& entries, std::string& error);
 
-  /// Takes a prefab for later pastes, at a sequence above the newest. Refuses a damaged stamp, and
-  /// one whose hash is another's.
-  bool addAsset(std::uint64_t sequence, const Stamp& stamp, std::string& error);
+  /// Takes an asset for later pastes or revisions, at a sequence above the newest. Refuses one that
+  /// is damaged or withheld, or whose hash is another's.
+  bool addAsset(std::uint64_t sequence, const Asset& asset, std::string& error);
+
+  /// Puts another snapshot under the edits, at a sequence above the newest. Refuses what
+  /// `loadRevision` does.
+  bool revise(std::uint64_t sequence, const Revise& revision, std::string& error);
 
   /// Moves on to a sequence that changes no terrain. It must be above the newest.
   bool advanceTo(std::uint64_t sequence, std::string& error);

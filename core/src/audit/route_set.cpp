@@ -1,8 +1,10 @@
 #include "VoxelForgeCore/internal/route_set.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
-#include "VoxelForgeCore/snapshot.h"
+#include "VoxelForgeCore/world.h"
 #include "json/reader.h"
 #include "math/fixed.h"
 
@@ -41,9 +43,31 @@ bool changesRoutes(const Action& action) {
   return std::holds_alternative<AddRoute>(action) || std::holds_alternative<RemoveRoute>(action);
 }
 
-RouteSet::RouteSet(const ResolvedWorldSnapshot& snapshot) {
+RouteSet::RouteSet(const ResolvedWorldSnapshot& snapshot) { takeRoutesOf(snapshot); }
+
+bool RouteSet::followRevisions(const WorldView& view) {
+  if (std::exchange(revisedAt_, view.revisedAt()) == view.revisedAt()) {
+    return false;
+  }
+  takeRoutesOf(view.snapshot());
+  return true;
+}
+
+void RouteSet::takeRoutesOf(const ResolvedWorldSnapshot& snapshot) {
+  std::set<std::string> changedByLog;
+  for (const SharedRoute& route : std::exchange(placed_, {})) {
+    if (std::erase(routes_, route) == 0) {
+      changedByLog.insert(route->id);
+    }
+  }
+  for (const SharedRoute& route : routes_) {
+    changedByLog.insert(route->id);
+  }
   for (const Route& route : snapshot.routes()) {
-    routes_.push_back(std::make_shared<const Route>(route));
+    placed_.push_back(std::make_shared<const Route>(route));
+    if (!changedByLog.contains(route.id)) {
+      routes_.push_back(placed_.back());
+    }
   }
   std::ranges::sort(routes_, {}, idOf);
 }

@@ -20,6 +20,7 @@ enum class ActionSeed : std::uint64_t {
   addBan = 6,
   removeBan = 7,
   addAsset = 8,
+  revise = 9,
 };
 
 template <typename... Words>
@@ -43,6 +44,7 @@ Action readRollbackAction(const JsonValue& json);
 Action readClaimAction(const JsonValue& json);
 Action readBanAction(const JsonValue& json);
 Action readAssetAction(const JsonValue& json);
+Action readRevisionAction(const JsonValue& json);
 
 // Round and check. They throw InputError.
 void normalize(AddRoute& action);
@@ -53,6 +55,7 @@ void normalize(RemoveClaim& action);
 void normalize(AddBan& action);
 void normalize(RemoveBan& action);
 void normalize(AddAsset& action);
+void normalize(Revise& action);
 
 // No digest covers an author's name.
 std::uint64_t digestOf(std::uint64_t sequence, const AddRoute& action);
@@ -63,6 +66,7 @@ std::uint64_t digestOf(std::uint64_t sequence, const RemoveClaim& action);
 std::uint64_t digestOf(std::uint64_t sequence, const AddBan& action);
 std::uint64_t digestOf(std::uint64_t sequence, const RemoveBan& action);
 std::uint64_t digestOf(std::uint64_t sequence, const AddAsset& action);
+std::uint64_t digestOf(std::uint64_t sequence, const Revise& action);
 
 // The action as a member of a line, as in `"route":{"remove":"mine"}`.
 std::string memberOf(const AddRoute& action);
@@ -73,5 +77,6 @@ std::string memberOf(const RemoveClaim& action);
 std::string memberOf(const AddBan& action);
 std::string memberOf(const RemoveBan& action);
 std::string memberOf(const AddAsset& action);
+std::string memberOf(const Revise& action);
 
 }  // namespace VoxelForgeCore::detail

@@ -1,12 +1,15 @@
-// The prefabs of a world.
+// The assets that a world's log has added.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "VoxelForgeCore/asset.h"
 #include "asset/stamp_grid.h"
 
 namespace VoxelForgeCore::detail {
@@ -14,39 +17,31 @@ namespace VoxelForgeCore::detail {
 /// Only grows. Thread-safe.
 class Assets {
  public:
-  struct Asset {
-    Stamp stamp;
-    std::uint64_t sequence{};
+  struct Entry {
+    Asset asset;
+    /// Null unless the asset is a stamp.
     std::shared_ptr<const StampGrid> grid;
+    std::uint64_t sequence{};
   };
 
+  /// An asset as it would be added, with no sequence yet. The last result is kept, since a server
+  /// checks an upload just before it adds it. Refuses one that is damaged or withheld, or whose
+  /// hash is another's.
+  std::optional<Entry> check(const Asset& asset, std::string& error) const;
   /// An asset that is there already keeps its first sequence.
-  void add(Asset asset) {
-    const std::lock_guard lock(mutex_);
-    byHash_.emplace(asset.stamp.hash(), std::move(asset));
-  }
+  void add(Entry entry);
 
   /// Null unless it was added by then. It lasts as long as this does.
-  const Asset* find(std::uint64_t hash, std::uint64_t sequence) const {
-    const std::lock_guard lock(mutex_);
-    const auto found = byHash_.find(hash);
-    return found != byHash_.end() && found->second.sequence <= sequence ? &found->second : nullptr;
-  }
-
-  std::vector<const Asset*> upTo(std::uint64_t sequence) const {
-    const std::lock_guard lock(mutex_);
-    std::vector<const Asset*> assets;
-    for (const auto& [hash, asset] : byHash_) {
-      if (asset.sequence <= sequence) {
-        assets.push_back(&asset);
-      }
-    }
-    return assets;
-  }
+  const Entry* find(std::uint64_t hash, std::uint64_t sequence) const;
+  std::vector<const Entry*> upTo(std::uint64_t sequence) const;
 
  private:
+  /// Throws InputError.
+  Entry unpack(const Asset& asset) const;
+
   mutable std::mutex mutex_;
-  std::map<std::uint64_t, Asset> byHash_;
+  std::map<std::uint64_t, Entry> byHash_;
+  mutable Entry lastChecked_;
 };
 
 }  // namespace VoxelForgeCore::detail

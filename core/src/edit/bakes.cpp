@@ -47,35 +47,36 @@ void Bakes::Slot::keep(const std::shared_ptr<const Bake>& bake) {
   versions[place] = bake;
 }
 
-Bakes::Versions Bakes::find(const Lattice& lattice) {
+Bakes::Versions Bakes::find(std::uint64_t fingerprint, const Lattice& lattice) {
   const std::lock_guard lock(mutex_);
-  const Slot* slot = lattices_.find(lattice);
+  const Slot* slot = lattices_.find({fingerprint, lattice});
   return slot != nullptr ? slot->versions : Versions();
 }
 
-void Bakes::keep(const Lattice& lattice, const std::shared_ptr<const Bake>& bake) {
+void Bakes::keep(std::uint64_t fingerprint, const Lattice& lattice,
+                 const std::shared_ptr<const Bake>& bake) {
   std::unique_lock lock(mutex_);
-  Slot& slot = lattices_.findOrAdd(lattice);
+  Slot& slot = lattices_.findOrAdd({fingerprint, lattice});
   const Versions previous = slot.versions;
   slot.keep(bake);
-  const auto evicted = lattices_.setCharge(lattice, slot.bytes());
+  const auto evicted = lattices_.setCharge({fingerprint, lattice}, slot.bytes());
   lock.unlock();  // The replaced and evicted bakes are freed after this.
 }
 
-std::shared_ptr<const BakedSurface> Bakes::find(const TileKey& key) {
+std::shared_ptr<const BakedSurface> Bakes::find(std::uint64_t fingerprint, const TileKey& key) {
   const std::lock_guard lock(mutex_);
-  const std::shared_ptr<const BakedSurface>* baked = surfaces_.find(key);
+  const std::shared_ptr<const BakedSurface>* baked = surfaces_.find({fingerprint, key});
   return baked != nullptr ? *baked : nullptr;
 }
 
-void Bakes::keep(std::shared_ptr<const BakedSurface> baked) {
+void Bakes::keep(std::uint64_t fingerprint, std::shared_ptr<const BakedSurface> baked) {
   const TileKey key = baked->surface.key;
   std::unique_lock lock(mutex_);
-  std::shared_ptr<const BakedSurface>& kept = surfaces_.findOrAdd(key);
+  std::shared_ptr<const BakedSurface>& kept = surfaces_.findOrAdd({fingerprint, key});
   if (!kept || kept->sequence <= baked->sequence) {
     kept.swap(baked);
   }
-  const auto evicted = surfaces_.setCharge(key, surfaceBytes(*kept));
+  const auto evicted = surfaces_.setCharge({fingerprint, key}, surfaceBytes(*kept));
   lock.unlock();  // The replaced and evicted surfaces are freed after this.
 }
 

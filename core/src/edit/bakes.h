@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "VoxelForgeCore/internal/lru_cache.h"
@@ -41,7 +42,8 @@ struct BakedSurface {
   TileSurface surface;
 };
 
-/// A cache of bounded size. Thread-safe. Bakes are freed outside its lock.
+/// A cache of bounded size. Each call names the terrain under the edits by its fingerprint.
+/// Thread-safe. Bakes are freed outside its lock.
 class Bakes {
  public:
   /// A lattice keeps a few bakes of very different ages, for readers that lag and for rollbacks.
@@ -50,14 +52,15 @@ class Bakes {
 
   Bakes();
 
-  Versions find(const Lattice& lattice);
+  Versions find(std::uint64_t fingerprint, const Lattice& lattice);
   /// Takes the place of a bake with the same samples, or else of one of the others. One from the
   /// past is dropped, so that it cannot push out the present.
-  void keep(const Lattice& lattice, const std::shared_ptr<const Bake>& bake);
+  void keep(std::uint64_t fingerprint, const Lattice& lattice,
+            const std::shared_ptr<const Bake>& bake);
 
   /// A tile keeps only its newest. Null if it has none.
-  std::shared_ptr<const BakedSurface> find(const TileKey& key);
-  void keep(std::shared_ptr<const BakedSurface> baked);
+  std::shared_ptr<const BakedSurface> find(std::uint64_t fingerprint, const TileKey& key);
+  void keep(std::uint64_t fingerprint, std::shared_ptr<const BakedSurface> baked);
 
  private:
   struct Slot {
@@ -69,8 +72,8 @@ class Bakes {
   };
 
   std::mutex mutex_;
-  LruCache<Lattice, Slot> lattices_;
-  LruCache<TileKey, std::shared_ptr<const BakedSurface>> surfaces_;
+  LruCache<std::pair<std::uint64_t, Lattice>, Slot> lattices_;
+  LruCache<std::pair<std::uint64_t, TileKey>, std::shared_ptr<const BakedSurface>> surfaces_;
 };
 
 }  // namespace VoxelForgeCore::detail

@@ -249,7 +249,7 @@ RollbackEffect EditHistory::preview(const SequenceSet& named, std::uint64_t sequ
     std::size_t record = records_.lowerBound(first);
     for (std::uint64_t entry = first; entry <= last; ++entry, ++record) {
       if (record >= records_.size() || records_[record].sequence != entry) {
-        refuse(entry, "holds neither brushes nor a rollback");
+        refuse(entry, "holds neither brushes nor a rollback nor a revision");
       }
       const AppliedRollback* rollback = records_[record].rollback;
       if (rollback != nullptr && rollback->depth >= kMaxRollbackDepth) {

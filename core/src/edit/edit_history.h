@@ -21,7 +21,7 @@ namespace VoxelForgeCore::detail {
 /// with its own sequence. One thread may add while any others read the past up to a sequence.
 class EditHistory {
  public:
-  /// Sequences must rise.
+  /// Sequences must rise. A revision is added as a transaction with no brushes.
   void addTransaction(std::uint64_t sequence, std::uint64_t digest, std::span<const Brush> brushes);
   void addRollback(std::uint64_t sequence, const SequenceSet& named);
 

@@ -191,7 +191,10 @@ bool applyEntry(World& world, std::uint64_t sequence, const EditRequest& request
     return world.applyRollback(sequence, rollback->entries, error);
   }
   if (const auto* addition = actionAs<AddAsset>(request)) {
-    return world.addAsset(sequence, addition->stamp, error);
+    return world.addAsset(sequence, addition->asset, error);
+  }
+  if (const auto* revision = actionAs<Revise>(request)) {
+    return world.revise(sequence, *revision, error);
   }
   if (request.action) {
     return world.advanceTo(sequence, error);

@@ -26,12 +26,13 @@ constexpr int kLineVersion = 1;
 const Names kKinds = {"player", "automatic"};
 
 /// The keys that hold an action, and their readers.
-constexpr std::array<std::pair<std::string_view, Action (*)(const JsonValue&)>, 5> kActions = {{
+constexpr std::array<std::pair<std::string_view, Action (*)(const JsonValue&)>, 6> kActions = {{
     {"rollback", detail::readRollbackAction},
     {"claim", detail::readClaimAction},
     {"ban", detail::readBanAction},
     {"route", detail::readRouteAction},
     {"asset", detail::readAssetAction},
+    {"revision", detail::readRevisionAction},
 }};
 
 EditRequest readRequest(const JsonValue& json, const Palette& palette, const BrushLimits& limits) {
@@ -52,7 +53,8 @@ EditRequest readRequest(const JsonValue& json, const Palette& palette, const Bru
   for (const auto& [key, read] : kActions) {
     if (const auto action = findGiven(json, key)) {
       if (request.action) {
-        action->fail("an entry holds only one of brushes, rollback, claim, ban, route and asset");
+        action->fail(
+            "an entry holds only one of brushes, rollback, claim, ban, route, asset and revision");
       }
       request.action = read(*action);
     }
@@ -79,10 +81,10 @@ LogLine readLine(const JsonValue& json, const Palette& palette, const BrushLimit
   if (const auto version = findGiven(json, "schema_version")) {
     version->integer(kLineVersion, kLineVersion);
   }
-  json.allowKeys({"schema_version", "sequence", "time",       "request_id", "author", "kind",
-                  "metadata",       "brushes",  "rollback",   "claim",      "ban",    "route",
-                  "asset",          "power",    "max_dug",    "max_added",  "yields", "digest",
-                  "chain",          "world_id", "fingerprint"});
+  json.allowKeys({"schema_version", "sequence", "time",     "request_id", "author",    "kind",
+                  "metadata",       "brushes",  "rollback", "claim",      "ban",       "route",
+                  "asset",          "revision", "power",    "max_dug",    "max_added", "yields",
+                  "digest",         "chain",    "world_id", "fingerprint"});
   LogLine line{.request = readRequest(json, palette, limits)};
   if (const auto sequence = findGiven(json, "sequence")) {
     line.sequence = sequence->integer(1, std::numeric_limits<std::int64_t>::max());

@@ -175,14 +175,14 @@ TileSurface remeshSurface(const TileKey& key, Sampler& sampler) {
   }
 
   Bakes& bakes = sampler.edits().bakes();
-  const std::shared_ptr<const BakedSurface> earlier = bakes.find(key);
+  const std::shared_ptr<const BakedSurface> earlier = bakes.find(sampler.fingerprint(), key);
   std::optional<TileSurface> surface =
       earlier ? remeshed(*earlier, baked, box, sampler) : std::nullopt;
   if (!surface) {
     surface = sampledWithSigns(key, sampler);
   }
   baked.surface = *surface;
-  bakes.keep(std::make_shared<const BakedSurface>(std::move(baked)));
+  bakes.keep(sampler.fingerprint(), std::make_shared<const BakedSurface>(std::move(baked)));
   if (surface->crossings.empty()) {
     surface->solidRows.clear();
   }

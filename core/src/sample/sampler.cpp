@@ -27,13 +27,15 @@ bool probeFindsSurface(const Lattice& lattice, Sampler& sampler) {
 }  // namespace
 
 Sampler::Sampler(const Field& field, const EditHistory& edits, std::uint64_t sequence,
-                 std::span<const Brush> extraBrushes, Workspace workspace, const PackedPage* page)
+                 std::span<const Brush> extraBrushes, Workspace workspace, const PackedPage* page,
+                 std::uint64_t fingerprint)
     : field_(field),
       edits_(edits),
       sequence_(sequence),
       extraBrushes_(extraBrushes),
       workspace_(std::move(workspace)),
-      page_(page) {
+      page_(page),
+      fingerprint_(fingerprint) {
   workspace_.share(field.memo());
 }
 

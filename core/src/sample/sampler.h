@@ -17,12 +17,14 @@ namespace VoxelForgeCore::detail {
 /// from a WorldView.
 class Sampler {
  public:
+  /// `fingerprint` is the field's, and tells its bakes from those of the history's other fields.
   Sampler(const Field& field, const EditHistory& edits, std::uint64_t sequence,
           std::span<const Brush> extraBrushes, Workspace workspace,
-          const PackedPage* page = nullptr);
+          const PackedPage* page = nullptr, std::uint64_t fingerprint = 0);
 
   Arena& arena() { return workspace_.arena; }
   const Field& field() const { return field_; }
+  std::uint64_t fingerprint() const { return fingerprint_; }
   const EditHistory& edits() const { return edits_; }
   std::uint64_t sequence() const { return sequence_; }
   std::span<const Brush> extraBrushes() const { return extraBrushes_; }
@@ -79,6 +81,7 @@ class Sampler {
   EditIndex::Focus focus_;
   Workspace workspace_;
   const PackedPage* page_;
+  std::uint64_t fingerprint_;
 };
 
 }  // namespace VoxelForgeCore::detail

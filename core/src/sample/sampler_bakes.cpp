@@ -42,7 +42,7 @@ bool Sampler::isCrowded(const BoxQ& box, std::size_t brushCount) const {
 }
 
 std::shared_ptr<const Bake> Sampler::findBake(const Lattice& lattice) const {
-  Bakes::Versions versions = edits_.bakes().find(lattice);
+  Bakes::Versions versions = edits_.bakes().find(fingerprint_, lattice);
   std::ranges::sort(versions, std::greater(),
                     [](const auto& bake) { return bake ? bake->foldedSequence + 1 : 0; });
   for (const std::shared_ptr<const Bake>& bake : versions) {
@@ -77,7 +77,7 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
       bake.samples = nullptr;
     }
     bake.samples = bake.samples ? bake.samples : bakedFrom(block);
-    edits_.bakes().keep(lattice, std::make_shared<const Bake>(bake));
+    edits_.bakes().keep(fingerprint_, lattice, std::make_shared<const Bake>(bake));
   }
   foldBrushes(brushesFor(bake.loose, points.box), bins, block, field_.baseDensity());
   return block;

@@ -118,6 +118,19 @@ class ViewPlanner::State {
     }
   }
 
+  /// Marking every tile stale would join the whole view into one group, however little has changed.
+  void noteRevision(const VoxelBox& sight) {
+    line_.noteEdit(sight);
+    for (auto& [key, tile] : tiles_) {
+      if (tile.trust == Trust::beingChecked) {
+        markStale(key, kAllFaces);  // Its check is of the old terrain.
+      } else {
+        markFresh(key, Trust::unchecked);
+        stale_.insert(rank(key));
+      }
+    }
+  }
+
   const std::optional<VoxelBox>& sight() { return line_.bounds(); }
 
   std::size_t waitingCount(int lod) const { return waiting_.at(lod).size(); }
@@ -398,7 +411,10 @@ void ViewPlanner::noteEdit(std::span<const EditBrush> brushes, int promptLod) {
 }
 
 void ViewPlanner::noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod) {
-  if (const std::optional<VoxelBox>& sight = state_->sight()) {
+  const std::optional<VoxelBox>& sight = state_->sight();
+  if (sight && view.revisedAt() > sequence) {
+    state_->noteRevision(withApron(*sight));
+  } else if (sight) {
     for (const VoxelBox& reach : view.reachesChangedAfter(sequence, withApron(*sight))) {
       state_->noteReach(reach, promptLod);
     }

@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <map>
 
-#include "VoxelForgeCore/internal/log_upkeep.h"
+#include "VoxelForgeCore/edit_log.h"
 #include "edit/edit_history.h"
 #include "edit/sequence_set.h"
 #include "json/reader.h"
+#include "world/revisions.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -39,6 +40,7 @@ bool checkMaterials(std::span<const EditBrush> brushes, const Palette& palette,
 
 struct detail::WorldWriter {
   std::shared_ptr<EditHistory> history = std::make_shared<EditHistory>();
+  std::shared_ptr<Revisions> revisions;
   /// By sequence, for the transactions that touched a desired tile.
   std::map<std::uint64_t, std::vector<TileKey>> affected;
 
@@ -56,6 +58,8 @@ struct detail::WorldWriter {
 World::World(ResolvedWorldSnapshot snapshot)
     : WorldView(std::move(snapshot), nullptr), writer_(std::make_unique<detail::WorldWriter>()) {
   edits_ = writer_->history;
+  writer_->revisions = std::make_shared<detail::Revisions>(snapshot_);
+  revisions_ = writer_->revisions;
 }
 
 World::World(World&&) noexcept = default;
@@ -127,16 +131,29 @@ bool World::applyRollback(std::uint64_t sequence, const SequenceSet& entries, st
     return false;
   }
   writer_->history->addRollback(sequence, *named);
+  writer_->revisions->addRollback(sequence, *named, *edits_);
+  followRevisions();
   return true;
 }
 
-bool World::addAsset(std::uint64_t sequence, const Stamp& stamp, std::string& error) {
-  if (!checkAsset(*this, stamp, error) || !advanceTo(sequence, error)) {
+bool World::addAsset(std::uint64_t sequence, const Asset& asset, std::string& error) {
+  detail::Assets& assets = writer_->history->assets();
+  std::optional<detail::Assets::Entry> entry = assets.check(asset, error);
+  if (!entry || !advanceTo(sequence, error)) {
     return false;
   }
-  writer_->history->assets().add(
-      {stamp, sequence,
-       std::make_shared<const detail::StampGrid>(detail::StampGrid::unpack(stamp))});
+  entry->sequence = sequence;
+  assets.add(*std::move(entry));
+  return true;
+}
+
+bool World::revise(std::uint64_t sequence, const Revise& revision, std::string& error) {
+  if (!loadRevision(revision, error) || !advanceTo(sequence, error)) {
+    return false;
+  }
+  writer_->history->addTransaction(sequence, entryDigest(sequence, {.action = revision}), {});
+  writer_->revisions->addRevision(sequence, revision.worldFile);
+  followRevisions();
   return true;
 }
 

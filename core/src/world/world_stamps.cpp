@@ -1,7 +1,6 @@
 // Brushes that read the terrain or an asset, and the assets themselves.
 #include <algorithm>
 
-#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "VoxelForgeCore/world.h"
 #include "json/reader.h"
 #include "sculpt/prefab.h"
@@ -66,7 +65,8 @@ std::vector<Brush> WorldView::prepare(std::span<const EditBrush> brushes,
       } catch (const InputError& damage) {
         refuse(std::string("stamp: ") + damage.what());
       }
-    } else if (const Assets::Asset* asset = edits_->assets().find(brush.asset, sequence_)) {
+    } else if (const Assets::Entry* asset = edits_->assets().find(brush.asset, sequence_);
+               asset != nullptr && asset->grid) {
       grid = asset->grid;
       substituteUndiggable(*grid, palette, brush);
     } else {
@@ -102,30 +102,21 @@ std::optional<Stamp> WorldView::copy(const VoxelBox& box, std::string& error,
   return stamp;
 }
 
-std::optional<WorldView::Asset> WorldView::findAsset(std::uint64_t hash) const {
-  const Assets::Asset* asset = edits_->assets().find(hash, sequence_);
-  return asset != nullptr ? std::optional(Asset{asset->stamp, asset->sequence}) : std::nullopt;
+std::optional<WorldView::AddedAsset> WorldView::findAsset(std::uint64_t hash) const {
+  const Assets::Entry* entry = edits_->assets().find(hash, sequence_);
+  return entry != nullptr ? std::optional(AddedAsset{entry->asset, entry->sequence}) : std::nullopt;
 }
 
-std::vector<WorldView::Asset> WorldView::assets() const {
-  std::vector<Asset> all;
-  for (const Assets::Asset* asset : edits_->assets().upTo(sequence_)) {
-    all.push_back({asset->stamp, asset->sequence});
+std::vector<WorldView::AddedAsset> WorldView::assets() const {
+  std::vector<AddedAsset> all;
+  for (const Assets::Entry* entry : edits_->assets().upTo(sequence_)) {
+    all.push_back({entry->asset, entry->sequence});
   }
   return all;
 }
 
-bool checkAsset(const WorldView& view, const Stamp& stamp, std::string& error) {
-  if (const std::optional<WorldView::Asset> known = view.findAsset(stamp.hash())) {
-    error = known->stamp == stamp ? error : "asset: another stamp has the same hash";
-    return known->stamp == stamp;
-  }
-  std::string cause = "expected a stamp";
-  if (!stamp || !reportErrors(cause, [&] { return StampGrid::unpack(stamp); })) {
-    error = "asset: " + cause;
-    return false;
-  }
-  return true;
+bool WorldView::checkAsset(const Asset& asset, std::string& error) const {
+  return edits_->assets().check(asset, error).has_value();
 }
 
 }  // namespace VoxelForgeCore

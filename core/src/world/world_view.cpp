@@ -73,13 +73,15 @@ Sampler WorldView::sampler(const TileKey& key, bool reference) const {
           sequence_,
           extraBrushes_ ? std::span(*extraBrushes_) : std::span<const Brush>(),
           region != nullptr ? Workspace(true, region->features) : Workspace(!reference),
-          region != nullptr && region->page ? &*region->page : nullptr};
+          region != nullptr && region->page ? &*region->page : nullptr,
+          snapshot_.fingerprint()};
 }
 
 WorldView WorldView::at(std::uint64_t sequence) const {
   WorldView earlier = *this;
   earlier.sequence_ = lesser(sequence, sequence_);
   earlier.extraBrushes_ = nullptr;
+  earlier.followRevisions();
   return earlier;
 }
 
@@ -113,6 +115,23 @@ bool WorldView::isSolidAt(const Vec3d& position) const { return densityAt(positi
 std::uint8_t WorldView::materialAt(const Vec3d& position) const {
   Sampler source = sampler(tileAt(position, 0));
   return static_cast<std::uint8_t>(sampleRun(source, {&position, 1}, kMaterial).material.front());
+}
+
+std::vector<std::uint8_t> WorldView::materialsAt(std::span<const Vec3d> positions) const {
+  if (positions.empty()) {
+    return {};
+  }
+  Sampler source = sampler(tileAt(positions.front(), 0));
+  std::vector<std::uint8_t> materials;
+  materials.reserve(positions.size());
+  while (materials.size() < positions.size()) {
+    const Arena::Scope scope(source.arena());
+    const Block block = sampleRun(source, positions.subspan(materials.size()), kMaterial);
+    for (const std::uint16_t material : block.material) {
+      materials.push_back(static_cast<std::uint8_t>(material));
+    }
+  }
+  return materials;
 }
 
 bool WorldView::isUnderwaterAt(const Vec3d& position) const {
@@ -192,7 +211,7 @@ std::vector<TileKey> WorldView::desiredTiles(std::span<const Vec3d> viewpointsVo
 }
 
 bool WorldView::changesRefinementAfter(std::uint64_t sequence, const VoxelBox& box) const {
-  return edits_->thinRock().isChangedBetween(sequence, sequence_, box);
+  return revisedAt_ > sequence || edits_->thinRock().isChangedBetween(sequence, sequence_, box);
 }
 
 void WorldView::prioritizeTiles(std::vector<TileKey>& tiles, const Vec3i& centerChunk) const {

@@ -22,6 +22,8 @@ signal state_changed(state: State, reason: String)
 signal error_occurred(message: String)
 ## [member world] is known. It comes before the first tile, and again after [signal world_reset].
 signal joined
+## The world file has changed, and [member world] is new. The tiles that differ follow.
+signal revised
 ## The server now holds another world, or a restored one. The terrain goes and comes afresh.
 signal world_reset(reason: String)
 ## The whole view is in place, with every edit up to [param sequence].
@@ -97,6 +99,9 @@ const Viewers := preload("internal/viewers.gd")
 @export var save_directory := "user://world"
 ## Takes the place of the world file's seed, unless it is 0.
 @export var world_seed := 0
+## Puts a changed world file or seed under the edits of an earlier save. Without this, a save of
+## other terrain is refused.
+@export var revise_save := false
 
 @export_group("Server")
 ## HOST:PORT, or several servers of one world with commas between them.
@@ -399,6 +404,7 @@ func _open(from: Source, save: String) -> void:
 	if not global_basis.get_scale().is_equal_approx(Vector3.ONE):
 		problem = "The terrain must not be scaled"
 	elif from == Source.OFFLINE:
+		options["revise_save"] = revise_save
 		problem = _client.open_offline(options, world_file, save, world_seed)
 	else:
 		options.merge({"address": address, "token": _token, "use_tls": use_tls})
@@ -446,10 +452,10 @@ func _handle(event: Dictionary) -> void:
 	match event["kind"]:
 		"tile_group":
 			_tiles.begin(event)
-		"joined":
+		"joined", "revised":
 			world = VoxelForgeWorld.new(event)
 			_tiles.dress(world)
-			joined.emit()
+			(joined if event["kind"] == "joined" else revised).emit()
 		"edit_finished", "query_finished", "tiles_ready":
 			_requests.answer(event, world)
 		"view_complete":

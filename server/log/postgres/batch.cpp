@@ -71,6 +71,13 @@ absl::StatusOr<SharedEntry> Batch::find(const std::string& author, const std::st
 }
 
 absl::Status Batch::append(const SharedEntry& entry) {
+  if (const auto* revision = core::actionAs<core::Revise>(entry->request)) {
+    const Statement insert{"INSERT INTO revisions VALUES ($1, $2)",
+                           {Value::bigint(entry->sequence), Value::bigint(revision->fingerprint)}};
+    if (absl::Status status = connection_.run({insert}).status(); !status.ok()) {
+      return status;
+    }
+  }
   reached_.head = cursorAfter(*entry);
   if (!entry->request.requestId.empty()) {
     known_[keyOf(*entry)] = entry;

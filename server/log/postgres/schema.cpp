@@ -37,6 +37,11 @@ constexpr std::array kTables = {
     "CREATE TABLE erasures (number bigint PRIMARY KEY, sequence bigint NOT NULL)",
     "CREATE TABLE barriers (slot bigint PRIMARY KEY)"};
 
+/// Those that version 1 lacks.
+constexpr std::array kRevisionTables = {
+    "CREATE TABLE assets (hash bigint PRIMARY KEY, bytes bytea NOT NULL)",
+    "CREATE TABLE revisions (sequence bigint PRIMARY KEY, fingerprint bigint NOT NULL)"};
+
 /// Makes the lock on a schema's name unlikely to be one that another program uses.
 constexpr std::uint64_t kLockSeed = 0x56784667;  // "VxFg"
 
@@ -70,6 +75,23 @@ absl::Status checkFormat(Connection& connection, const Database& database) {
   }
   const absl::StatusOr<Result> version = queryRow(connection, {"SELECT schema_version FROM world"});
   return version.ok() ? checkSchemaVersion(version->integer(0)) : version.status();
+}
+
+absl::StatusOr<bool> isOutdated(Connection& connection) {
+  const absl::StatusOr<Result> version = queryRow(connection, {"SELECT schema_version FROM world"});
+  if (!version.ok()) {
+    return version.status();
+  }
+  return version->integer(0) < kSchemaVersion;
+}
+
+absl::Status createRevisionTables(Connection& connection) {
+  return connection.run({{kRevisionTables[0]}, {kRevisionTables[1]}}).status();
+}
+
+absl::Status upgradeTables(Connection& connection) {
+  const absl::StatusOr<bool> isOld = isOutdated(connection);
+  return isOld.value_or(false) ? createRevisionTables(connection) : isOld.status();
 }
 
 absl::Status checkFailover(Connection& connection, const Database& database) {
@@ -114,6 +136,30 @@ absl::StatusOr<StoredWorld> readWorld(Connection& connection, const Database& da
   return StoredWorld{{world->integer(0), world->integer(1)}, world->bytes(2)};
 }
 
+/// Each asset has a query to itself, so that a large map cannot outlast the timeout.
+absl::Status readAssetsAndRevisions(Connection& connection, StoreSource& source) {
+  if (const absl::StatusOr<bool> isOld = isOutdated(connection); isOld.value_or(true)) {
+    return isOld.status();
+  }
+  absl::StatusOr<std::vector<Result>> lists =
+      connection.run({{"SELECT fingerprint FROM revisions"}, {"SELECT hash FROM assets"}});
+  if (!lists.ok()) {
+    return lists.status();
+  }
+  for (Result& revisions = (*lists)[0]; revisions.next();) {
+    source.revisedFingerprints.push_back(revisions.integer(0));
+  }
+  for (Result& hashes = (*lists)[1]; hashes.next();) {
+    absl::StatusOr<std::vector<Result>> rows = connection.run(
+        {{"SELECT hash, bytes FROM assets WHERE hash = $1", {Value::bigint(hashes.integer(0))}}});
+    if (absl::Status status = rows.ok() ? readAssets(rows->front(), source.world) : rows.status();
+        !status.ok()) {
+      return status;
+    }
+  }
+  return checkAssets(source.world);
+}
+
 absl::StatusOr<core::LogCursor> readHead(Connection& connection) {
   const absl::StatusOr<Result> head = queryRow(connection, {"SELECT sequence, chain FROM head"});
   if (!head.ok()) {
@@ -144,7 +190,19 @@ absl::Status createWorld(Connection& connection, const Database& database,
         Value::bigint(world.identity.fingerprint), Value::bytea(world.snapshotJson)}});
   statements.push_back({"INSERT INTO head VALUES (1, 0, $1, 0)",
                         {Value::bigint(core::logStart(world.identity).chain)}});
-  return connection.run(std::move(statements)).status();
+  absl::Status status = connection.run(std::move(statements)).status();
+  if (status.ok()) {
+    status = createRevisionTables(connection);
+  }
+  for (const core::Asset& asset : world.assets) {
+    if (status.ok()) {
+      const Statement insert{
+          "INSERT INTO assets VALUES ($1, $2)",
+          {Value::bigint(asset.hash()), Value::bytea(std::string(asset.bytes()))}};
+      status = connection.run({insert}).status();
+    }
+  }
+  return status;
 }
 
 absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
@@ -161,6 +219,9 @@ absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
                                     : stored.status();
   if (status.ok()) {
     status = checkFailover(connection, database);
+  }
+  if (status.ok()) {
+    status = upgradeTables(connection);
   }
   if (status.ok()) {
     // Names, colours and streaming settings follow the world file.

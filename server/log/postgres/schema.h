@@ -12,8 +12,9 @@ namespace voxelforge::server::postgres {
 absl::StatusOr<std::unique_ptr<Connection>> connectForSetUp(const Database& database);
 
 /// NOT_FOUND for a schema that is missing or empty. Refuses one that holds other tables, or is from
-/// a newer release.
+/// a newer release. Leaves out the assets.
 absl::StatusOr<StoredWorld> readWorld(Connection& connection, const Database& database);
+absl::Status readAssetsAndRevisions(Connection& connection, StoreSource& source);
 
 /// What the head row says, whether or not it is replicated.
 absl::StatusOr<core::LogCursor> readHead(Connection& connection);

@@ -36,7 +36,12 @@ absl::StatusOr<SharedEntry> Batch::find(const std::string& author, const std::st
 
 absl::Status Batch::append(const SharedEntry& entry) {
   const Row row = encodeRow(*entry);
-  const absl::Status status = write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row);
+  absl::Status status = write("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row);
+  if (const auto* revision = core::actionAs<core::Revise>(entry->request);
+      revision && status.ok()) {
+    status = connection_.execute("REPLACE INTO revisions VALUES (?, ?)", row.sequence,
+                                 revision->fingerprint);
+  }
   if (!status.ok() || row.requestId.empty()) {
     return status;
   }

@@ -30,6 +30,11 @@ constexpr const char* kRequestKeys = R"(
     SELECT request_key(author, request_id), sequence FROM entries WHERE request_id != '' ORDER BY 1;
 )";
 
+constexpr const char* kRevisionTables = R"(
+  CREATE TABLE assets (hash INTEGER PRIMARY KEY, bytes BLOB NOT NULL) STRICT;
+  CREATE TABLE revisions (sequence INTEGER PRIMARY KEY, fingerprint INTEGER NOT NULL) STRICT;
+)";
+
 absl::Status prepareForWriting(Connection& connection) {
   const absl::Status status = connection.defineFunction("request_key", requestKey);
   return status.ok()
@@ -86,6 +91,21 @@ absl::StatusOr<StoredWorld> readWorld(Connection& connection) {
   return StoredWorld{{world.integer(0), world.integer(1)}, world.bytes(2)};
 }
 
+absl::Status readAssetsAndRevisions(Connection& connection, StoreSource& source) {
+  if (isOutdated(connection)) {
+    return absl::OkStatus();
+  }
+  Query revisions = connection.query("SELECT fingerprint FROM revisions");
+  while (revisions.next()) {
+    source.revisedFingerprints.push_back(revisions.integer(0));
+  }
+  Query assets = connection.query("SELECT hash, bytes FROM assets");
+  absl::Status status = revisions.status();
+  status.Update(readAssets(assets, source.world));
+  status.Update(checkAssets(source.world));
+  return status;
+}
+
 absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& decoder) {
   Query last = connection.query(
       "SELECT sequence, chain, (SELECT coalesce(max(number), 0) FROM erasures) "
@@ -105,11 +125,17 @@ absl::Status createWorld(Connection& connection, const StoredWorld& world) {
     status = connection.executeScript(
         absl::StrCat("BEGIN; PRAGMA application_id = ", kApplicationId,
                      "; PRAGMA user_version = ", kSchemaVersion, "; CREATE TABLE entries ",
-                     kEntryColumns, kLinkedEntries, kRequestKeys, kTables));
+                     kEntryColumns, kLinkedEntries, kRequestKeys, kTables, kRevisionTables));
   }
   if (status.ok()) {
     status = connection.execute("INSERT INTO world VALUES (?, ?, ?)", world.identity.worldId,
                                 world.identity.fingerprint, world.snapshotJson);
+  }
+  for (const core::Asset& asset : world.assets) {
+    if (status.ok()) {
+      status =
+          connection.execute("INSERT INTO assets VALUES (?, ?)", asset.hash(), Blob{asset.bytes()});
+    }
   }
   return status.ok() ? connection.execute("COMMIT") : status;
 }
@@ -121,6 +147,7 @@ absl::Status prepareForServing(Connection& connection, const std::string& snapsh
   }
   if (status.ok() && isOutdated(connection)) {
     status = connection.executeTransaction(absl::StrCat("DROP INDEX requests;", kRequestKeys,
+                                                        kRevisionTables,
                                                         "PRAGMA user_version = ", kSchemaVersion));
   }
   // Names, colours and streaming settings follow the world file.

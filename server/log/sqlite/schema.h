@@ -29,8 +29,9 @@ inline constexpr const char* kLinkedEntries = R"(
 /// What `request_keys` holds. Statements that write can call it as `request_key`.
 std::uint64_t requestKey(std::string_view author, std::string_view requestId);
 
-/// Refuses a file that is not a store, or is from a newer release.
+/// Leaves out the assets. Refuses a file that is not a store, or is from a newer release.
 absl::StatusOr<StoredWorld> readWorld(Connection& connection);
+absl::Status readAssetsAndRevisions(Connection& connection, StoreSource& source);
 
 absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& decoder);
 

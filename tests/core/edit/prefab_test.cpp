@@ -121,7 +121,7 @@ TEST(Prefab, AnUnknownOversizedOrDamagedStampIsRefusedAndChangesNothing) {
   const std::string bytes(stamp.bytes());
   const auto isTaken = [&](const std::string& damaged) {
     const std::optional<Stamp> read = Stamp::fromBytes(damaged, error);
-    return read && checkAsset(world, *read, error);
+    return read && world.checkAsset(*read, error);
   };
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     EXPECT_FALSE(isTaken(bytes.substr(0, size))) << size;

@@ -260,6 +260,18 @@ Json sculptingCase(const std::string& shape, const std::string& operation) {
   return golden;
 }
 
+/// A dig, and then the rock that a revision puts around it.
+Json revisionCase() {
+  Json golden = editCaseOf(Json::array({transactionOf({brushOf("sphere", "carve")})}));
+  std::string error;
+  const RevisionPlan plan = orThrow(
+      planRevision(load(golden["world"].dump()), rockWorld().snapshot(), "Filled", error), error);
+  for (const Action& action : {Action(plan.assets.at(0)), Action(plan.revision)}) {
+    golden["edits"].push_back(Json::parse(formatRequestLine({.action = action})));
+  }
+  return golden;
+}
+
 void addSculpting(Subjects& subjects) {
   for (const std::string shape :
        {"sphere", "capsule", "rounded_box", "cylinder", "cone", "wedge"}) {
@@ -285,8 +297,9 @@ void addEdits(Subjects& subjects) {
     }
   }
   subjects.emplace_back("brush/version=2/blocks_on_undiggable_stone", blocksCase);
-  static_assert(std::variant_size_v<Action> == 8, "a new kind of entry needs a golden case");
+  static_assert(std::variant_size_v<Action> == 9, "a new kind of entry needs a golden case");
   subjects.emplace_back("log/every_kind", logCase);
+  subjects.emplace_back("log/revision", revisionCase);
 }
 
 TEST(GeneratedGoldens, CoverEveryArchetypeOpManifestAndEdit) {

@@ -17,13 +17,13 @@ namespace {
 
 using voxelforge::test::rounds;
 
-World thinMaze() {
+ResolvedWorldSnapshot thinMaze(std::int64_t seed) {
   std::string error;
-  return World(ResolvedWorldSnapshot::FromJson(R"({"schema_version": 1, "seed": 3,
+  return ResolvedWorldSnapshot::FromJson(R"({"schema_version": 1, "seed": 0,
       "streaming": {"lod_count": 3, "radius": 2},
       "strata": [{"archetype": "maze", "height_chunks": 2}]})",
-                                               error)
-                   .value());
+                                         seed, error)
+      .value();
 }
 
 /// Every camera here has a view with the same outside, so any other open edge is a crack.
@@ -45,6 +45,14 @@ class MeshedDisplay : public ::testing::Test {
     const std::vector<EditBrush> brushes = quantizeBrushes({&brush, 1}, error).value();
     world.applyEditTransaction({world.sequence() + 1, brushes}, {}, error).value();
     planner.noteEditsAfter(world.sequence() - 1, world);
+  }
+
+  void revise(std::int64_t seed) {
+    std::string error;
+    const RevisionPlan plan = planRevision(world.snapshot(), thinMaze(seed), "", error).value();
+    ASSERT_TRUE(world.addAsset(world.sequence() + 1, plan.assets.at(0).asset, error));
+    ASSERT_TRUE(world.revise(world.sequence() + 1, plan.revision, error));
+    planner.noteEditsAfter(world.sequence() - 2, world);
   }
 
   bool take() {
@@ -97,7 +105,7 @@ class MeshedDisplay : public ::testing::Test {
     return welded.openEdgeCount(box);
   }
 
-  World world = thinMaze();
+  World world{thinMaze(3)};
   const VoxelBox outside = testing::boxAround(world.desiredTiles({20, 20, -20}));
   ViewPlanner planner;
   std::deque<std::vector<TileMesh>> taken;
@@ -122,6 +130,38 @@ TEST_F(MeshedDisplay, HearsOfEditsAtItsRimAndWhereverItMoves) {
   isStaleAfterDigAt(away);
   EXPECT_TRUE(isStaleAfterDigAt(away));
   EXPECT_FALSE(isStaleAfterDigAt({20, 20, -20}));
+}
+
+TEST_F(MeshedDisplay, ARevisionThatChangesNoTileOnlyChecksThem) {
+  revise(3);
+  EXPECT_FALSE(planner.isComplete());
+  while (take()) {
+    EXPECT_EQ(taken.front().size(), 1U);
+    EXPECT_TRUE(finish().empty());
+  }
+  EXPECT_TRUE(planner.isComplete());
+}
+
+TEST_F(MeshedDisplay, StaysClosedThroughRevisionsThatOvertakeChecksAndMoves) {
+  revise(3);
+  // These checks will find no change, and are out of date by then.
+  for (int count = 0; count < 200; ++count) {
+    take();
+  }
+  look({100, 20, -20});
+  take();
+  revise(4);
+  edit({.a = {100, 20, -20}, .radius = 9});
+  while (take() || !taken.empty()) {
+    if (const std::vector<TileKey> changed = finish(); !changed.empty()) {
+      ASSERT_EQ(openEdgesAround(changed), 0U);
+    }
+  }
+  EXPECT_TRUE(planner.isComplete());
+  for (const auto& [key, tile] : shown) {
+    std::string error;
+    ASSERT_EQ(tile.first.hash, world.generateSurface(key, {}, error).value().hash);
+  }
 }
 
 TEST_F(MeshedDisplay, StaysClosedThroughEditsMovesAndReconnects) {

@@ -143,7 +143,7 @@ TEST_F(PostgresStore, TellsDamageFromOtherErrorsAndGivesBothInUtf8) {
 TEST_F(PostgresStore, ABackupCanComeFromAStandbyAndTellsHowFarItIs) {
   const PostgresServer standby(&server);
   append(*open(), {dig("a"), dig("b")});
-  standby.await("SELECT count(*) FROM pg_tables WHERE schemaname = 'voxelforge'", "5");
+  standby.await("SELECT count(*) FROM pg_tables WHERE schemaname = 'voxelforge'", "7");
   standby.await("SELECT sequence FROM voxelforge.head", "2");
   const test::TempDir files;
   std::string told;

@@ -28,9 +28,15 @@ struct Rule {
 
 const std::vector<std::string> kRoles = {"viewer", "player", "automation", "admin"};
 
+const core::Asset kAsset = [] {
+  std::string error;
+  return core::Asset::pack("secret", error).value();
+}();
+
 const std::map<std::string, Rule> kRules = {
     {"WorldService/GetWorldInfo", {"", "", "viewer"}},
     {"WorldService/GetSnapshot", {"", "snapshot", "automation"}},
+    {"WorldService/GetAsset", {"hash: " + std::to_string(kAsset.hash()), "snapshot", "automation"}},
     {"EditService/SubmitEdit", {std::string("edit { ") + kDig + " }", "edit", "player"}},
     // Its edits are refused one by one.
     {"EditService/SubmitEdits", {"", "", "viewer"}},
@@ -97,6 +103,8 @@ TEST_F(Access, EveryMethodRefusesAMissingExpiredOrForgedToken) {
 }
 
 TEST_F(Access, EveryMethodLetsInTheRolesThatHaveItsScope) {
+  become("root", "admin");
+  ASSERT_TRUE(submit({.action = core::AddAsset{kAsset}}).ok());
   for (const auto& [method, rule] : kRules) {
     bool isAllowed = false;
     for (const std::string& role : kRoles) {
@@ -110,6 +118,8 @@ TEST_F(Access, EveryMethodLetsInTheRolesThatHaveItsScope) {
 }
 
 TEST_F(Access, EveryMethodNeedsItsScopeAndNoOther) {
+  become("root", "admin");
+  ASSERT_TRUE(submit({.action = core::AddAsset{kAsset}}).ok());
   for (const auto& [method, rule] : kRules) {
     become("ada", "", {rule.scope.empty() ? "undo" : rule.scope});
     EXPECT_EQ(statusOf(method, rule.request), absl::OkStatus()) << method;

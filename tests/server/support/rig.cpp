@@ -78,9 +78,8 @@ Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world)
     : store(realStore), timeline(store, world) {
   EXPECT_EQ(timeline.load(), absl::OkStatus());
   cache.emplace(64 << 20, timeline.head().sequence, metrics);
-  timeline.observe([this](const core::LogEntry& entry, std::span<const core::EditBrush> changed) {
-    cache->noteEdit(entry.sequence, changed);
-  });
+  timeline.observe([this](const core::LogEntry& entry, std::span<const core::EditBrush> changed,
+                          bool isRevised) { cache->noteEdit(entry.sequence, changed, isRevised); });
   sequencer.emplace(store, timeline, pool, metrics);
   eraser.emplace(store, timeline, *sequencer);
 }

@@ -63,7 +63,7 @@ using LogStart = std::variant<VoxelForgeCore::LogCursor, std::uint64_t>;
 
 struct ViewStart {
   VoxelForgeCore::TileEncoding encoding = VoxelForgeCore::TileEncoding::compact;
-  /// Colours the meshes.
+  /// Colours the meshes, until the stream tells of a revision.
   VoxelForgeCore::Palette palette;
   /// The tiles kept from an earlier stream, and the newest cursor that the client has seen.
   std::vector<VoxelForgeCore::HeldTile> held;
@@ -133,7 +133,8 @@ class Transport {
   /// this server has not reached it.
   virtual absl::Status checkCursor(const VoxelForgeCore::LogCursor& cursor,
                                    std::stop_token stop = {}) = 0;
-  /// UNIMPLEMENTED if this build of the core cannot make the server's terrain.
+  /// The one that the log starts from, with its assets. UNIMPLEMENTED if this build of the core
+  /// cannot make the server's terrain.
   virtual absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshot(
       std::stop_token stop = {}) = 0;
 
@@ -178,6 +179,10 @@ class Connection : public Transport {
 
   /// For the calls that start from now on. A stream ends when the token that opened it expires.
   virtual absl::Status setToken(const std::string& token) = 0;
+
+  /// Like `snapshot`, but the one that is in force after an entry.
+  virtual absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshotAt(
+      std::uint64_t sequence) = 0;
 
   /// At most 65,536 positions.
   virtual absl::StatusOr<std::vector<float>> densitiesAt(std::span<const Vec3d> positions,

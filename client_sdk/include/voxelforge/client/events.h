@@ -28,6 +28,14 @@ struct Joined {
   WorldInfo world;
 };
 
+/// A revision, or the rollback of one, has changed the world file, and with it perhaps the palette,
+/// strata, spawn points and default view. Keep the tiles: those that differ follow. A client with
+/// no view hears of it only when it next connects.
+struct Revised {
+  /// Its `head` is still that of the last connection.
+  WorldInfo world;
+};
+
 struct ShownTile {
   /// Has no triangles if the tile is all rock or all air.
   VoxelForgeCore::TileMesh mesh;
@@ -55,6 +63,8 @@ struct TileGroup {
   std::vector<VoxelForgeCore::TileSeams> seams;
   /// Element L holds the level-L tiles that were meshed again because of edits.
   std::vector<std::vector<VoxelForgeCore::TileKey>> affectedByLod;
+  /// Only from a `ViewStream`, in a group with no tiles: the world that later groups show.
+  std::shared_ptr<const RevisedWorld> revised;
 };
 
 /// The groups so far add up to the whole view, with every edit up to `sequence`.
@@ -171,6 +181,6 @@ struct FellBackToStreaming {
 
 using Event = std::variant<Joined, TileGroup, ViewComplete, ViewRefused, EditFinished,
                            ConnectionChanged, Reset, FellBackToStreaming, TilesReady, QueryFinished,
-                           RoutesChanged, TokenAccepted, TokenExpiring>;
+                           RoutesChanged, TokenAccepted, TokenExpiring, Revised>;
 
 }  // namespace voxelforge::client

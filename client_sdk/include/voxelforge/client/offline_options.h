@@ -17,7 +17,7 @@ struct OfflineOptions {
   std::filesystem::path worldFile;
   /// The contents of a world file that names no other file.
   std::string worldText;
-  /// In place of the world file's. A save opens only with the seed that it was made with.
+  /// In place of the world file's. Another seed than a save's makes other terrain.
   std::optional<std::int64_t> seed;
   /// Made if it is missing. It is a data directory, which `voxelforge serve --data` can host.
   /// Without one, the edits end with the client.
@@ -27,6 +27,9 @@ struct OfflineOptions {
   /// It should refuse a file of over `maxBytes`. One of the client's threads calls it.
   std::function<absl::StatusOr<std::string>(const std::string& path, std::size_t maxBytes)>
       readFile;
+  /// Revises a save whose world differs from the file's or from `seed`, and keeps its edits.
+  /// Without this, a save of other terrain is refused.
+  bool reviseSave = false;
 };
 
 }  // namespace voxelforge::client

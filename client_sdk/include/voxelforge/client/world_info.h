@@ -58,6 +58,17 @@ struct WorldInfo {
   VoxelForgeCore::LogCursor head;
   VoxelForgeCore::WorldConfiguration configuration;
   Access access;
+  /// The last entry that changed the world file, which is a revision or a rollback; 0 if none has.
+  std::uint64_t revisedAt{};
+  /// Of the world file that is in force. The identity keeps the first.
+  std::uint64_t fingerprint{};
+};
+
+/// The parts of a WorldInfo that a revision changes.
+struct RevisedWorld {
+  std::uint64_t revisedAt{};
+  std::uint64_t fingerprint{};
+  VoxelForgeCore::WorldConfiguration configuration;
 };
 
 }  // namespace voxelforge::client

@@ -23,8 +23,8 @@ bool eraseAuthor(EditRequest& request, std::string_view author, const std::strin
 /// older version. The log holds no terms, so they are not compared.
 bool isResendOf(const EditRequest& logged, const EditRequest& request);
 
-/// Whether `World::addAsset` would take the stamp after this view.
-bool checkAsset(const WorldView& view, const Stamp& stamp, std::string& error);
+/// Whether the request is a revision, or adds packed data, which only revisions use.
+bool belongsToRevision(const EditRequest& request);
 
 /// The Levenshtein distance between two names, whatever their letter case, `_` and `-`.
 std::size_t nameDistance(std::string_view one, std::string_view other);

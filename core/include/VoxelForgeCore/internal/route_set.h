@@ -31,9 +31,17 @@ class RouteSet {
   bool allows(const Action& action, std::string& error) const;
   /// Takes any action, since what a log holds is never judged again.
   void apply(const Action& action);
+  /// Takes the routes of the view's snapshot in place of the last one's, and returns whether that
+  /// is another snapshot. A route that the log has replaced or removed stays so.
+  bool followRevisions(const WorldView& view);
 
  private:
+  void takeRoutesOf(const ResolvedWorldSnapshot& snapshot);
+
   std::vector<SharedRoute> routes_;
+  /// The snapshot's own, whether or not they are still in `routes_`.
+  std::vector<SharedRoute> placed_;
+  std::uint64_t revisedAt_{};
 };
 
 /// What `auditRoute` would give for a route that passed before `brushes` were applied to, or taken

@@ -55,6 +55,8 @@ class ViewDriver {
     std::vector<Tile> tiles;
     /// The tiles are right at this place in the log. It never falls from one group to the next.
     LogCursor cursor;
+    /// What the tiles were made from. No group overtakes one of an earlier snapshot.
+    WorldView view;
   };
 
   /// Digs are counted apart from `maxGroups`, so that steady digging cannot stop the view moving.
@@ -114,7 +116,7 @@ class ViewDriver {
     const std::shared_ptr<Group> group = std::move(groups_.front());
     groups_.pop_front();
     return FinishedGroup{planner_.finishGroup(group->hashes), std::move(group->tiles),
-                         group->cursor};
+                         group->cursor, group->view};
   }
 
  private:

@@ -81,7 +81,8 @@ class ViewPlanner {
   /// Those above `promptLod` wait for `releaseWaiting`, unless a neighbour's change needs them.
   void noteEdit(std::span<const EditBrush> brushes, int promptLod = kMaxLod);
   /// The same for all of a view's entries after `sequence`. Those out of sight cost nothing. It
-  /// also aims anew if they change how the view is refined.
+  /// also aims anew if they change how the view is refined. If they change the snapshot, every
+  /// tile is checked by its hash, as a held one is.
   void noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod = kMaxLod);
   /// The edited tiles of a level that wait.
   std::size_t waitingCount(int lod) const;

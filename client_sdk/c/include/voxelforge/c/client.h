@@ -99,7 +99,10 @@ enum {
   /// and a few more triangles.
   VF_CLIENT_MATERIAL_WEIGHTS = 1 << 5,
   /// Offline, use `seed` in place of the world file's.
-  VF_CLIENT_SEED = 1 << 6
+  VF_CLIENT_SEED = 1 << 6,
+  /// Offline, revise a save whose world differs from the file's, and keep its edits. Without this,
+  /// a save of other terrain is refused.
+  VF_CLIENT_REVISE_SAVE = 1 << 7
 };
 
 /// Gives the size of a file in bytes, or -1 if it is missing or cannot be read. If `capacity` is at
@@ -151,7 +154,7 @@ typedef struct VfClientOptions {
   /// Offline, where the edits are kept; made if it is missing. It is a data directory, which
   /// `voxelforge serve --data` can host. Without one, the edits end with the client.
   const char* saveDirectory;
-  /// A save opens only with the seed that it was made with.
+  /// Another seed than a save's makes other terrain.
   int64_t seed;
   /// Reads `worldFile` and all that it names in place of the file system, as from an engine's pack.
   VfReadFile readFile;

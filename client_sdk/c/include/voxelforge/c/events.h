@@ -98,6 +98,8 @@ typedef struct VfWorld {
   const VfSpawnPoint* const* spawnPoints;
   uint32_t spawnPointCount;
   uint32_t reserved;
+  /// The last entry that changed the world file, which is a revision or a rollback; 0 if none has.
+  uint64_t revisedAt;
 } VfWorld;
 
 // ---- Tiles ----
@@ -355,7 +357,10 @@ enum {
   VF_EVENT_RESET = 12,
   /// Local mode cannot reproduce this world, so the client streams from now on. Keep the tiles: any
   /// that are wrong will be replaced.
-  VF_EVENT_FELL_BACK_TO_STREAMING = 13
+  VF_EVENT_FELL_BACK_TO_STREAMING = 13,
+  /// The world file has changed, and with it perhaps the materials, strata, spawn points and
+  /// default view. Keep the tiles: those that differ follow.
+  VF_EVENT_REVISED = 14
 };
 
 /// The caller's own, and fixed in size. Copies of it share the one `handle`.
@@ -378,6 +383,7 @@ typedef struct VfEvent {
     const VfTokenExpiring* tokenExpiring;
     const VfReason* reset;
     const VfReason* fellBackToStreaming;
+    const VfWorld* revised;
   } as;
 } VfEvent;
 

@@ -72,7 +72,8 @@ VfClient* VoxelForge::CreateClient(const AVoxelForgeWorld& Settings, const FStri
 		Options.readFile = ReadThroughEngine;
 		Options.saveDirectory = Utf8Save.Get();
 		Options.seed = Settings.bOverrideSeed ? Settings.Seed : 0;
-		Options.flags |= FlagIf(Settings.bOverrideSeed, VF_CLIENT_SEED);
+		Options.flags |= FlagIf(Settings.bOverrideSeed, VF_CLIENT_SEED) |
+		                 FlagIf(Settings.bReviseSave, VF_CLIENT_REVISE_SAVE);
 	}
 	else
 	{

@@ -31,6 +31,9 @@ void AVoxelForgeWorld::HandleEvent(const VfEvent& Event)
 		Session->TakeAccess(*Event.as.joined->access);
 		OnJoined.Broadcast(VoxelForge::ConvertWorld(*Event.as.joined, Session->Space));
 		break;
+	case VF_EVENT_REVISED:
+		OnRevised.Broadcast(VoxelForge::ConvertWorld(*Event.as.revised, Session->Space));
+		break;
 	case VF_EVENT_EDIT_FINISHED:
 		OnEditFinished.Broadcast(VoxelForge::ConvertEdit(*Event.as.editFinished));
 		break;

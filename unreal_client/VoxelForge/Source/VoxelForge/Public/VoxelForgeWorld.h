@@ -102,9 +102,13 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Offline")
 	bool bOverrideSeed = false;
 
-	/** A save opens only with the seed that it was made with. */
+	/** Another seed than a save's makes other terrain. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Offline")
 	int64 Seed = 0;
+
+	/** Put a changed world file or seed under the edits of an earlier save, which is otherwise refused. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Offline")
+	bool bReviseSave = false;
 
 	/** By default, the engine's unlit vertex colours. Vertex alpha is the material id over 255. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Terrain")
@@ -279,6 +283,10 @@ public:
 	/** Before the first tile, and again after a reset. */
 	UPROPERTY(BlueprintAssignable, Category = "VoxelForge|Connection")
 	FVoxelForgeJoinedEvent OnJoined;
+
+	/** The world file has changed, and with it perhaps the materials. The tiles that differ follow. */
+	UPROPERTY(BlueprintAssignable, Category = "VoxelForge|Connection")
+	FVoxelForgeJoinedEvent OnRevised;
 
 	/** The server took a token that it had not seen from this game. */
 	UPROPERTY(BlueprintAssignable, Category = "VoxelForge|Connection")

@@ -1,0 +1,47 @@
+#include "known_world.h"
+
+namespace voxelforge::client {
+
+RevisedWorld revisedWorldOf(const VoxelForgeCore::WorldView& view) {
+  return {view.revisedAt(), view.snapshot().fingerprint(), view.snapshot().configuration()};
+}
+
+void KnownWorld::join(const WorldInfo& info) {
+  const std::lock_guard lock(mutex_);
+  info_ = info;
+  predictions_.setAccess(info_);
+  events_.push(Joined{info_});
+}
+
+void KnownWorld::rejoin(const WorldInfo& info) {
+  const std::lock_guard lock(mutex_);
+  const bool isRevised = followsLog_ && info.revisedAt > info_.revisedAt;
+  if (isRevised || info.revisedAt == info_.revisedAt) {
+    info_ = info;
+  }
+  info_.access = info.access;
+  predictions_.setAccess(info_);
+  if (isRevised) {
+    events_.push(Revised{info_});
+  }
+}
+
+void KnownWorld::revise(const RevisedWorld& revised) {
+  const std::lock_guard lock(mutex_);
+  // A log that is catching up passes revisions which the connection has already told of.
+  if (followsLog_ ? revised.revisedAt <= info_.revisedAt : revised.revisedAt == info_.revisedAt) {
+    return;
+  }
+  info_.revisedAt = revised.revisedAt;
+  info_.fingerprint = revised.fingerprint;
+  info_.configuration = revised.configuration;
+  predictions_.setAccess(info_);
+  events_.push(Revised{info_});
+}
+
+VoxelForgeCore::Palette KnownWorld::palette() const {
+  const std::lock_guard lock(mutex_);
+  return info_.configuration.palette;
+}
+
+}  // namespace voxelforge::client
