@@ -77,5 +77,40 @@ test("a dig under the sea leaves its surface", async () => {
   server.edit(dig("ann", [600, 0, -210]));
   await settled(page, "Live · 1 edit");
   assert.ok((await shareFrom([600, 0, -190], isWater)) > 0.8);
+});
+
+const isRed = ({ red, green }: Pixel): boolean => red > 1.8 * green;
+
+test("a save revises the page in place: its name, strata, spawns, colours and water", async () => {
+  await page.evaluate("window.wasNotReloaded = true");
+  const revised = {
+    ...world,
+    name: "Drained",
+    materials: [{ id: 0, color: "#c01010" }],
+    strata: [{ ...stratum, name: "Flats", water_level: null }],
+    spawns: [{ name: "Beach", at: [600, 40] }],
+  };
+  fs.writeFileSync(`${worldFile}~`, JSON.stringify(revised));
+  fs.renameSync(`${worldFile}~`, worldFile);
+  await user.shows("#places", /^Flats0 mBeach$/);
+  await user.shows("#entries li:first-child", "Revised the world: the file was saved");
+  await user.shows("#entries li", "Added world data");
+  await eventually(async () => (await shareFrom([600, 0, -190], isRed)) > 0.8);
+  assert.equal(await page.evaluate("window.wasNotReloaded"), true);
+});
+
+test("the past has the design of its time, and a revision can be undone", async () => {
+  await user.button("Show the world before").first().click();
+  await user.shows("#places", "Slope");
+  await settled(page, "Past");
+  assert.equal(await user.countPixels(isRed), 0);
+  await user.choose("Back to live");
+  await user.shows("h1", "Drained");
+
+  await user.button("Undo edit").first().click();
+  await user.shows("#confirmation", /Roll back 1 revision\?.*everywhere/s);
+  await user.confirm("Roll back");
+  await user.shows("#places", "Slope");
+  await eventually(async () => (await shareFrom([600, 0, -190], isWater)) > 0.8);
   assert.deepEqual(user.faults, []);
 });

@@ -1,6 +1,7 @@
 import { type Brush, BrushOperation, BrushShape, type LogEntry } from "#v1/edits";
 import type { Claim } from "#v1/moderation";
 import type { Material } from "#v1/world";
+import { isStamp } from "../link/clipboard";
 import { sizeOf } from "../link/log";
 import { toBox } from "../space";
 import { formatBox, formatBytes, formatVolumes, materialName } from "../ui/format";
@@ -59,7 +60,11 @@ export function describeEntry({ content, yields }: LogEntry, palette: Material[]
       return `${brushes}. ${deeds.filter(Boolean).join(". ") || "Moved no rock"}`;
     }
     case "asset":
-      return `Added a prefab of ${formatBytes(content.value.length)}`;
+      return `Added ${isStamp(content.value) ? "a prefab" : "world data"} of ${formatBytes(content.value.length)}`;
+    case "withheldAsset":
+      return "Added world data";
+    case "revision":
+      return withReason("Revised the world", content.value.reason);
     case "rollback": {
       const { entries, reason } = content.value;
       const count = sizeOf(entries);

@@ -1,6 +1,7 @@
 import { Box3 } from "three";
 import { type Brush, BrushShape, type LogEntry } from "#v1/edits";
 import { setOf } from "../link/log";
+import type { Scope } from "../link/session";
 import { toBox, toVector } from "../space";
 import { element } from "../ui/dom";
 import { formatTime } from "../ui/format";
@@ -26,6 +27,10 @@ function placeOf({ content }: LogEntry): Box3 | undefined {
   return content.case === "transaction" ? boundsOf(content.value.brushes[0]) : undefined;
 }
 
+function scopesToRollBack({ content }: LogEntry): Scope[] {
+  return content.case === "revision" ? ["rollback", "revise"] : ["rollback"];
+}
+
 function undoAction(desk: Desk, entry: LogEntry): HTMLElement {
   const { session } = desk;
   const label = `Undo edit ${entry.sequence}`;
@@ -35,7 +40,7 @@ function undoAction(desk: Desk, entry: LogEntry): HTMLElement {
     return action("Undo", label, "", () => void askToUndoOwn(desk, entry));
   }
   const filter = { sequences: setOf([entry.sequence]) };
-  const obstacle = session.obstacleTo("Undoing this", "rollback");
+  const obstacle = session.obstacleTo("Undoing this", ...scopesToRollBack(entry));
   return action("Undo", label, obstacle, () => void askToRollBack(desk, filter));
 }
 
@@ -54,10 +59,10 @@ export function entryRow(desk: Desk, entry: LogEntry, isRolledBack: boolean): HT
   before.ariaPressed = String(session.past.value === sequence - 1n);
   const actions = [before];
   if (isRolledBack) {
-    const obstacle = session.obstacleTo("Restoring", "rollback");
+    const obstacle = session.obstacleTo("Restoring", ...scopesToRollBack(entry));
     const restore = (): void => void askToRestore(desk, entry);
     actions.push(action("Restore", `Restore edit ${sequence}`, obstacle, restore));
-  } else if (content.case === "transaction" || content.case === "rollback") {
+  } else if (["transaction", "rollback", "revision"].includes(content.case ?? "")) {
     actions.push(undoAction(desk, entry));
   }
 

@@ -31,9 +31,9 @@ async function submit({ outbox }: Desk, entries: Sequences, reason: string): Pro
   return (await outbox.submit({ case: "rollback", value: { entries, reason } })).sequence;
 }
 
-function titleOf({ revertedCount, restoredCount }: Change): string {
+function titleOf({ revertedCount, restoredCount }: Change, noun: string): string {
   const [reverted, restored] = [revertedCount, restoredCount].map((each) =>
-    formatCount(each, "edit"),
+    formatCount(each, noun),
   );
   if (restoredCount === 0n) {
     return revertedCount > 0n
@@ -73,10 +73,15 @@ async function ask(desk: Desk, find: () => Promise<Change> | Change): Promise<vo
       return;
     }
     const restores = change.revertedCount === 0n && change.restoredCount > 0n;
+    // Only a revision can go or return without being an edit.
+    const revises = summary.editCount === 0n && change.revertedCount + change.restoredCount > 0n;
+    const facts = revises
+      ? [element("p", "broken", "This changes the generated terrain, for everyone and everywhere.")]
+      : describeSummary(summary);
     session.showPast(undefined);
     confirmation.ask({
-      title: titleOf(change),
-      body: [...describeSummary(summary), ...effectsOf(desk, change.yields), ...change.notes],
+      title: titleOf(change, revises ? "revision" : "edit"),
+      body: [...facts, ...effectsOf(desk, change.yields), ...change.notes],
       verb: restores ? "Restore" : "Roll back",
       asksReason: true,
       act: async (reason) =>

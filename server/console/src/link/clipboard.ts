@@ -17,6 +17,10 @@ export interface Asset {
 const stampHeaderBytes = 18;
 const mostStampBytes = 1 << 20;
 
+export function isStamp(bytes: Uint8Array): boolean {
+  return String.fromCharCode(...bytes.subarray(0, 3)) === "VFS";
+}
+
 /** Its lowest and highest samples from its anchor, by the header that docs/formats.md lays out. */
 export function cornersOf(stamp: Uint8Array): [Vector3, Vector3] {
   const header = new DataView(stamp.buffer, stamp.byteOffset);
@@ -48,12 +52,13 @@ export class Clipboard {
   /** Throws if the file is plainly no prefab. The server checks the rest when it is uploaded. */
   async load(file: File): Promise<void> {
     const hasSize = file.size >= stampHeaderBytes && file.size <= mostStampBytes;
-    if (!hasSize || (await file.slice(0, 3).text()) !== "VFS") {
+    const bytes = new Uint8Array(hasSize ? await file.arrayBuffer() : []);
+    if (!isStamp(bytes)) {
       throw new Failure(
         `The file ${file.name} is not a prefab, which is a stamp of at most 1 MiB.`,
       );
     }
-    this.hold(new Uint8Array(await file.arrayBuffer()));
+    this.hold(bytes);
   }
 
   /** Makes the prefab an asset of the world. That needs no scope if it is one already. */

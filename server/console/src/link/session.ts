@@ -9,6 +9,7 @@ import {
   type Material,
   type SpawnPoint,
   type Stratum,
+  type WorldConfiguration,
 } from "#v1/world";
 import { toBox } from "../space";
 import { poll } from "../timing";
@@ -26,16 +27,21 @@ export type Scope =
   | "upload"
   | "undo"
   | "rollback"
-  | "moderate";
+  | "moderate"
+  | "revise";
 
-export interface World {
-  id: bigint;
+/** What a world file says. A revision may change any of it. */
+interface Design {
   name: string;
   strata: Stratum[];
   spawns: SpawnPoint[];
   palette: Material[];
   lodCount: number;
   radiusTiles: number;
+}
+
+export interface World extends Design {
+  id: bigint;
   /** From the token, or empty on a server that asks for none. */
   author: string;
   scopes: string[];
@@ -60,15 +66,21 @@ function steadyMicroseconds(): bigint {
   return BigInt(Math.round(1000 * performance.now()));
 }
 
-function toWorld({ identity, configuration, access }: GetWorldInfoResponse): World {
+function toDesign(configuration: WorldConfiguration | undefined): Design {
   return {
-    id: identity?.worldId ?? 0n,
     name: configuration?.name ?? "",
     strata: configuration?.strata ?? [],
     spawns: configuration?.spawns ?? [],
     palette: configuration?.palette ?? [],
     lodCount: configuration?.streaming?.lodCount ?? 1,
     radiusTiles: configuration?.streaming?.radius ?? 2,
+  };
+}
+
+function toWorld({ identity, configuration, access }: GetWorldInfoResponse): World {
+  return {
+    ...toDesign(configuration),
+    id: identity?.worldId ?? 0n,
     author: access?.author ?? "",
     scopes: access?.scopes ?? [],
     limits: access?.limits ?? {},
@@ -89,7 +101,15 @@ export class Session {
    * Replaced only when the world, its settings or the token's rights change. It is absent while the
    * server refuses the token.
    */
-  readonly world = signal<World | undefined>();
+  readonly liveWorld = signal<World | undefined>();
+  /** The same, with the design of the terrain that is shown, which may be a past one. */
+  readonly world = computed((): World | undefined => {
+    const world = this.liveWorld.value;
+    const shown = this.shownConfiguration.value;
+    return world && shown ? { ...world, ...toDesign(shown) } : world;
+  });
+  /** The view sets it once the log holds a revision. */
+  readonly shownConfiguration = signal<WorldConfiguration | undefined>();
   /** Rises when the server turns out to have another log: another world's, or a restored one. */
   readonly logNumber = signal(0);
   /** The newest entry known. */
@@ -188,7 +208,7 @@ export class Session {
     };
     const state = refusals[codeOf(error)];
     if (state && this.world.value) {
-      this.world.value = undefined;
+      this.liveWorld.value = undefined;
       this.wantedPast.value = undefined;
     }
     this.setLink({ state: state ?? "offline", reason: explain(error) });
@@ -226,7 +246,8 @@ export class Session {
     info.timeMicroseconds = 0n;
     const isSame = lastInfo && !isOtherLog && equals(GetWorldInfoResponseSchema, info, lastInfo);
     if (!isSame || !this.world.value) {
-      this.world.value = toWorld(info);
+      this.liveWorld.value = toWorld(info);
+      this.shownConfiguration.value = undefined;
     }
     this.lastInfo = info;
     this.lastAuthor.value = info.access?.author ?? "";

@@ -78,7 +78,7 @@ export class ViewStream {
     effect(() => {
       const stop = new AbortController();
       this.completeAt.value = undefined;
-      if (canOpen.value && session.world.value) {
+      if (canOpen.value && session.liveWorld.value) {
         void this.keepOpen(session.past.value, stop.signal);
       }
       return () => {
@@ -157,6 +157,9 @@ export class ViewStream {
     this.problem.value = "";
     for (const part of groups) {
       parts.push(part);
+      if (part.revised) {
+        this.session.shownConfiguration.value = part.revised.configuration;
+      }
       if (!part.continued) {
         this.terrain.apply(parts.splice(0));
       }
