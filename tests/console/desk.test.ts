@@ -99,7 +99,7 @@ test("the list keeps the keyboard's place", async () => {
   for (let count = 0; count < 3; count++) {
     await page.keyboard.press("Tab");
   }
-  const focused = page.locator("#entries .row:focus-within");
+  const focused = page.locator("#entries .row:focus-within .heading");
   const [before, order] = [await focused.textContent(), await shown()];
   await letEditsArrive();
   assert.equal(await focused.textContent(), before);
@@ -296,7 +296,7 @@ test("a paused server is not live, and an unanswered rollback is applied once", 
   );
   await server.whilePaused(async () => {
     await page.locator("#confirm").click();
-    await user.shows("#status", /^No answer for \d s/);
+    await user.shows("#status", /^No answer for \d+ s/);
     await user.shows("#confirmation-delay", "may or may not have been applied");
   });
   await user.shows("#toast", "Rolled back, as #");

@@ -116,6 +116,7 @@ export class ConsolePage {
     const text = (): Promise<string> => this.page.evaluate(() => navigator.clipboard.readText());
     const toast = this.page.locator("#toast");
     await eventually(async () => (await toast.textContent()) === `Copied ${await text()}`);
+    await toast.evaluate((element) => (element.textContent = ""));
     return text();
   }
 
