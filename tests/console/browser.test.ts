@@ -26,7 +26,9 @@ const overFloor = "#camera=56,32,-180&yaw=0&pitch=-60";
 const directory = fs.mkdtempSync(`${os.tmpdir()}/console-`);
 const worldFile = `${directory}/world.json`;
 fs.writeFileSync(worldFile, JSON.stringify(world));
-const server = await Server.start(["--world", worldFile, "--dev"]);
+const serving = ["--world", worldFile, "--dev"];
+// On an address of its own, no other program's connection takes the port while the server is down.
+let server = await Server.start(serving, "127.0.0.2:0");
 const browser = await launchBrowser();
 // Pages of one context share its six connections to the host.
 const context = await browser.newContext(smallWindow);
@@ -187,7 +189,7 @@ test("a page on another site can neither edit nor frame the console", async () =
   assert.equal(server.log().length, 8, "the console's own page can send that edit");
 });
 
-test("--dev keeps the last good world, and reloads a saved one under the same camera", async () => {
+test("--dev keeps the last good world, and takes up a saved one with the same edits", async () => {
   const before = await first.terrain("Live · 8 edits");
   fs.writeFileSync(worldFile, JSON.stringify({ ...world, sed: 1 }));
   await first.shows("#world-error", /sed.*seed/s);
@@ -197,6 +199,12 @@ test("--dev keeps the last good world, and reloads a saved one under the same ca
   fs.renameSync(`${worldFile}~`, worldFile);
   await first.shows("h1", "Saved");
   await first.page.locator("#world-error").waitFor({ state: "hidden" });
+  assert.equal(await first.terrain("Live · 10 edits"), before);
+});
+
+test("another world at the same address is shown afresh, under the same camera", async () => {
+  await server.stop();
+  server = await Server.start(serving, server.announced.http);
   await first.page.locator("#broken-count:empty").waitFor({ state: "attached" });
   await first.page.keyboard.press("l");
   assert.equal(await first.terrain("Live · 0 edits"), unedited);

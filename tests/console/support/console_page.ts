@@ -10,6 +10,9 @@ export const smallWindow = {
   reducedMotion: "reduce",
 } as const;
 
+/** Of the empty rule that Playwright adds to a page in Firefox, and that the page's policy blocks. */
+const screenshotStyle = createHash("sha256").update("body {}").digest("base64");
+
 export type Pixel = Record<"red" | "green" | "blue", number>;
 
 /** A console as its user meets it. */
@@ -25,7 +28,10 @@ export class ConsolePage {
     page.setDefaultTimeout(patienceMilliseconds);
     page.on("pageerror", (error) => opened.faults.push(error.message));
     page.on("console", (message) => {
-      if (/Content.Security.Policy|THREE\.|GL_INVALID/i.test(message.text())) {
+      if (
+        !message.text().includes(screenshotStyle) &&
+        /Content.Security.Policy|THREE\.|GL_INVALID/i.test(message.text())
+      ) {
         opened.faults.push(message.text());
       }
     });
@@ -80,9 +86,8 @@ export class ConsolePage {
   private picture(): Promise<Buffer> {
     const [x, y] = this.middle;
     // No card, nor the shadow of one, reaches here.
-    const clip = { x: x - 200, y: y - 140, width: 320, height: 220 };
-    // Hiding the caret would take an inline style, which the page's policy forbids.
-    return this.page.screenshot({ clip, caret: "initial" });
+    const clip = { x: x - 200, y: y - 110, width: 320, height: 190 };
+    return this.page.screenshot({ clip });
   }
 
   /** Takes the pointer off the panels, which lets their lists move. */

@@ -40,6 +40,9 @@ export class StillList<T> {
       region.addEventListener(type, () => setTimeout(this.show), { capture: type === "scrollend" });
     }
     effect(() => {
+      this.list.ariaBusy = String(feed.isOutdated);
+    });
+    effect(() => {
       const answer = feed.answer.value;
       this.listing = answer
         ? listingOf(answer.value)

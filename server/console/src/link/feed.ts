@@ -26,7 +26,7 @@ export class Feed<T> {
   /** Why there is no answer. */
   readonly problem = signal("");
 
-  private question = 0;
+  private readonly question = signal(0);
   private readonly ask = coalesced(() => this.read());
 
   constructor(
@@ -54,14 +54,20 @@ export class Feed<T> {
     }
   }
 
+  /** Whether the answer is still that from before a `restart`. */
+  get isOutdated(): boolean {
+    return this.answer.value !== undefined && this.answer.value.question !== this.question.value;
+  }
+
   /** Call it when `read` would ask something else. An answer that is on its way is dropped. */
   restart(): void {
-    this.question++;
+    this.question.value++;
     this.ask();
   }
 
   private async read(): Promise<void> {
-    const { session, question } = this;
+    const { session } = this;
+    const question = this.question.value;
     const { subject, scope, read, isWanted = () => true } = this.options;
     if (!session.allows(scope)) {
       this.problem.value = session.obstacleTo(subject, scope);
@@ -72,7 +78,7 @@ export class Feed<T> {
     }
     try {
       const value = await read();
-      if (question === this.question) {
+      if (question === this.question.value) {
         batch(() => {
           this.answer.value = { value, question };
           this.problem.value = "";
@@ -81,7 +87,7 @@ export class Feed<T> {
     } catch (error) {
       batch(() => {
         this.problem.value = explain(error);
-        if (!isTransient(error) || this.answer.value?.question !== this.question) {
+        if (!isTransient(error) || this.isOutdated) {
           this.answer.value = undefined;
         }
       });
