@@ -1,7 +1,9 @@
 # Each file runs a real server. The browser draws in software, which keeps every core busy.
 # scripts/release-check runs deployments.test.ts.
-set(in_browser access authored browser building desk prefabs sculpting tokens window)
-foreach(name ghost tiles ${in_browser})
+set(drawing browser building prefabs sculpting tokens)
+# These draw little, and mostly wait for the console's next poll.
+set(waiting access authored desk window)
+foreach(name ghost tiles ${drawing} ${waiting})
   add_test(NAME Console.${name}
            COMMAND ${NODE_PROGRAM} --import tsx tests/console/${name}.test.ts
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -10,5 +12,7 @@ foreach(name ghost tiles ${in_browser})
     PROPERTIES LABELS console ENVIRONMENT
                "VOXELFORGE_BINARY=$<TARGET_FILE:voxelforge>;TSX_TSCONFIG_PATH=tests/console/tsconfig.json")
 endforeach()
-list(TRANSFORM in_browser PREPEND Console.)
-set_tests_properties(${in_browser} PROPERTIES PROCESSORS 2 TIMEOUT 900)
+list(TRANSFORM drawing PREPEND Console.)
+list(TRANSFORM waiting PREPEND Console.)
+set_tests_properties(${drawing} ${waiting} PROPERTIES TIMEOUT 900)
+set_tests_properties(${drawing} PROPERTIES PROCESSORS 2)

@@ -26,12 +26,13 @@ export class ConsolePage {
     const page = await context.newPage();
     const opened = new ConsolePage(page);
     page.setDefaultTimeout(patienceMilliseconds);
-    page.on("pageerror", (error) => opened.faults.push(error.message));
+    page.on("pageerror", ({ message }) => {
+      if (!message.includes(screenshotStyle)) {
+        opened.faults.push(message);
+      }
+    });
     page.on("console", (message) => {
-      if (
-        !message.text().includes(screenshotStyle) &&
-        /Content.Security.Policy|THREE\.|GL_INVALID/i.test(message.text())
-      ) {
+      if (/Content.Security.Policy|THREE\.|GL_INVALID/i.test(message.text())) {
         opened.faults.push(message.text());
       }
     });
