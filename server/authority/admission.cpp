@@ -55,8 +55,10 @@ Outcome Admission::admit(QueuedEdit& edit) {
       return Receipt{entry, true};
     }
   }
-  // Like a resend, an asset that the world has changes nothing, so it needs no scope.
-  const absl::StatusOr<SharedEntry> upload = findUpload(request);
+  // Like a resend, a prefab that the world has changes nothing, so it needs no scope. Packed data
+  // does, since its header alone would make the sequencer read its entry.
+  const bool mayBeKnown = submission.objection.ok() || !core::belongsToRevision(request);
+  const absl::StatusOr<SharedEntry> upload = mayBeKnown ? findUpload(request) : SharedEntry();
   if (!upload.ok()) {
     return upload.status();
   }
