@@ -62,7 +62,7 @@ class Libraries(FromGit):
             self.assertGreater(words.index("-fno-fast-math"), words.index("-ffast-math"))
 
         self.assertEqual({Path(file).relative_to(game / "_deps").parts[1] for file in commands},
-                         {"core", "proto", "server", "client_sdk"})
+                         {"core", "files", "proto", "server", "client_sdk"})
         self.assertNotIn("client_sdk/CMakeFiles", run("ninja", "-C", game, "-t", "commands", "all"))
         self.assertIn("Total Tests: 0", run("ctest", "--test-dir", game, "--show-only"))
         cache = (game / "CMakeCache.txt").read_text().splitlines()

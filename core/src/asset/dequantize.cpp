@@ -17,17 +17,17 @@ constexpr int kHalfLevel = kLevel / 2;
 /// Chamfer distances: the lengths of a straight and a diagonal step, and the greatest distance.
 constexpr int kStraightStep = 10;
 constexpr int kDiagonalStep = 14;
-constexpr int kUnreached = UINT16_MAX;
+constexpr int kNoEdge = UINT16_MAX;
 /// A summit or a plain has an edge on one side only. It levels out over this distance.
 constexpr int kEasingDistance = 8 * kStraightStep;
 constexpr int kBlurCount = 4;
 
 /// For each pixel, how far it is to where its own terrace meets one that is `rise` higher.
 std::vector<std::uint16_t> distancesToEdge(const Map& map, int rise) {
-  std::vector<std::uint16_t> distances(map.pixels.size(), kUnreached);
+  std::vector<std::uint16_t> distances(map.pixels.size(), kNoEdge);
   const auto relax = [&](std::ptrdiff_t pixel, std::ptrdiff_t neighbour, int step) {
     const int difference = map.pixels[neighbour] - map.pixels[pixel];
-    const int onward = difference == 0 ? distances[neighbour] + step : kUnreached;
+    const int onward = difference == 0 ? distances[neighbour] + step : kNoEdge;
     distances[pixel] = static_cast<std::uint16_t>(
         lesser<int>(distances[pixel], difference == rise ? step / 2 : onward));
   };
@@ -53,7 +53,7 @@ std::vector<std::uint16_t> distancesToEdge(const Map& map, int rise) {
 
 /// How far the ground lies above its terrace's level.
 int offsetBetweenEdges(int toHigher, int toLower) {
-  if (toHigher != kUnreached && toLower != kUnreached) {
+  if (toHigher != kNoEdge && toLower != kNoEdge) {
     return kHalfLevel * (toLower - toHigher) / (toLower + toHigher);
   }
   const auto pull = [](int distance) { return greater(kEasingDistance - distance, 0); };

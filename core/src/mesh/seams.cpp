@@ -72,9 +72,9 @@ class Face {
 /// A square's samples are numbered u + 5 v, so that an edge can be named by the sum of its ends.
 constexpr int kStride = 5;
 /// For each edge of a square, the edge that a patch's outline goes to next; 0 for none.
-using Outline = std::array<int, kStride * kStride>;
+using FaceOutline = std::array<int, kStride * kStride>;
 
-Outline outlineOf(int signs) {
+FaceOutline outlineOf(int signs) {
   const auto solid = [&](int sample) {
     return (signs >> (sample % kStride + 3 * (sample / kStride)) & 1) != 0;
   };
@@ -85,7 +85,7 @@ Outline outlineOf(int signs) {
     return std::array{solid(at[0]), solid(at[1]), solid(at[2]), solid(at[3])};
   };
 
-  Outline next{};
+  FaceOutline next{};
   for (const int first : cornersOf(0, 1)) {
     const std::array<int, 4> fine = cornersOf(first, 1);
     const auto edge = [&](int side) { return fine[side] + fine[(side + 1) % 4]; };
@@ -118,7 +118,7 @@ constexpr std::size_t kMaxLoopSize = 12;
 /// them.
 using Loops = std::array<std::uint8_t, kMaxLoopSize + kMaxLoopSize / 3 + 1>;
 
-Loops loopsOf(Outline next) {
+Loops loopsOf(FaceOutline next) {
   Loops loops{};
   std::size_t used = 0;
   for (int start = 1; start < kStride * kStride; start += 2) {

@@ -39,12 +39,10 @@ double heightOf(const Row& point, const OpSpec& spec, const OpContext& context);
 template <typename Concrete>
 OpType earthworkType(std::string_view name, std::string_view summary,
                      std::vector<Parameter> parameters) {
-  return {.name = name,
-          .role = Role::height,
-          .summary = summary,
-          .parameters = std::move(parameters),
-          .buildHeight = construct<Concrete, HeightOp>,
-          .isPlaced = true};
+  OpType type{name, Role::height, summary, std::move(parameters)};
+  type.buildHeight = construct<Concrete, HeightOp>;
+  type.isPlaced = true;
+  return type;
 }
 
 }  // namespace VoxelForgeCore::detail
