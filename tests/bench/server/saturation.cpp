@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "VoxelForgeCore/edit_log.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/server/flood.h"
 #include "tests/bench/server/game_server.h"
@@ -36,6 +37,15 @@ struct Case {
 
 int between(Random& random, int low, int high) {
   return std::uniform_int_distribution(low, high)(random);
+}
+
+/// Noise, which does not compress, and so is nearly as large as an asset may be.
+VoxelForgeCore::Asset largeAsset() {
+  std::string content(1'000'000, '\0');
+  std::ranges::generate(content,
+                        [random = Random(3)]() mutable { return static_cast<char>(random()); });
+  std::string error;
+  return VoxelForgeCore::Asset::pack(content, error).value();
 }
 
 /// Far from the players, and never twice the same, so that nothing comes from a cache.
@@ -132,6 +142,7 @@ std::vector<Case> floodCases() {
   return {
       {"", {"WorldService.GetWorldInfo", always("")}},
       {"", {"WorldService.GetSnapshot", always("")}},
+      {"", {"WorldService.GetAsset", always(fmt::format("hash: {}", largeAsset().hash()))}},
       {"", {"TileService.GetTile", anyTile}},
       {" cached", {"TileService.GetTile", always("key {z: -4}")}},
       {" `--at`", {"TileService.GetTile", inThePast(dugTile)}},
@@ -177,7 +188,7 @@ std::vector<Case> floodCases() {
   };
 }
 
-/// A route, edits that are out of the players' sight, and then claims and bans.
+/// A route, edits that are out of the players' sight, and then claims, bans and an asset.
 void fillLog(GameServer& server, int length) {
   std::string lines = R"({"route":{"add":{"id":"a","waypoints":[[9000,0,-380],[9400,0,-380]]}}})"
                       "\n";
@@ -198,7 +209,8 @@ void fillLog(GameServer& server, int length) {
         "\n",
         count, std::string(100, 'x'));
   }
-  server.edit(lines);
+  lines += VoxelForgeCore::formatRequestLine({.action = VoxelForgeCore::AddAsset{largeAsset()}});
+  server.edit(lines + "\n");
 }
 
 struct Trial {
