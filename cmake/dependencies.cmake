@@ -23,6 +23,7 @@ macro(voxelforge_find_client_dependencies mode)
   find_package(OpenSSL ${mode})
   find_package(SQLite3 3.37 ${mode})  # For STRICT tables.
   find_package(ZLIB ${mode})
+  find_package(PkgConfig ${mode})
   if(PKG_CONFIG_FOUND)
     pkg_check_modules(voxelforge_png ${mode} IMPORTED_TARGET libpng)
     # From this version, each file has its own error handler.
