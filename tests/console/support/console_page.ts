@@ -84,11 +84,15 @@ export class ConsolePage {
     return bytes.filter(isMatch).length;
   }
 
-  private picture(): Promise<Buffer> {
+  private async picture(): Promise<Buffer> {
     const [x, y] = this.middle;
-    // No card, nor the shadow of one, reaches here.
+    // Only a stack of banners reaches here, and a toast among them comes and goes by the clock.
     const clip = { x: x - 200, y: y - 110, width: 320, height: 190 };
-    return this.page.screenshot({ clip });
+    const banners = this.page.locator("#banners");
+    await banners.evaluate((element: HTMLElement) => (element.style.opacity = "0"));
+    const png = await this.page.screenshot({ clip });
+    await banners.evaluate((element: HTMLElement) => (element.style.opacity = ""));
+    return png;
   }
 
   /** Takes the pointer off the panels, which lets their lists move. */
