@@ -34,6 +34,7 @@ int main(int argc, char** argv) {
       replayCommand(),    //
       backupCommand(),    //
       restoreCommand(),   //
+      verifyCommand(),    //
       loadCommand(),      //
   };
   return runCommandLine(commands, argc, argv);

@@ -130,6 +130,7 @@ struct Server::Parts {
   /// Why no edit can be taken, or OK.
   absl::Status storeStatus() const;
   absl::Status readiness() const;
+  void countRoutes();
   /// Reads the gauges that nothing else keeps up, and gives every metric.
   std::string scrape(bool sharesStore);
 
@@ -222,9 +223,11 @@ absl::StatusOr<core::ResolvedWorldSnapshot> Server::Parts::openStore(const World
 absl::Status Server::Parts::loadLog(const core::ResolvedWorldSnapshot& snapshot,
                                     const ServerOptions& options) {
   spdlog::info("loading the log");
+  metrics.historyCacheLimitBytes.Set(static_cast<double>(options.historyCacheBytes));
   const Stopwatch stopwatch;
   const BackendOptions backendOptions{.coreCount = coreCount(options),
                                       .tileCacheBytes = options.tileCacheBytes,
+                                      .historyCacheBytes = options.historyCacheBytes,
                                       .secrets = options.secrets,
                                       .limits = options.limits,
                                       .clock = options.clock ? options.clock : nowMicroseconds};
@@ -284,6 +287,17 @@ absl::Status Server::Parts::readiness() const {
   return status.ok() ? rpc->listener().checkRoom() : status;
 }
 
+void Server::Parts::countRoutes() {
+  const absl::StatusOr<RouteReport> report = backend->routes.report({});
+  // The last counts stand while the store cannot give the terrain under a route.
+  if (report.ok()) {
+    const auto walkableCount = std::ranges::count_if(
+        *report->audits, [](const core::AuditedRoute& route) { return route.audit.passed(); });
+    metrics.walkableRoutes.Set(static_cast<double>(walkableCount));
+    metrics.brokenRoutes.Set(static_cast<double>(std::ssize(*report->audits) - walkableCount));
+  }
+}
+
 std::string Server::Parts::scrape(bool sharesStore) {
   metrics.storeUp.Set(storeStatus().ok() ? 1 : 0);
   metrics.certificateExpirySeconds.Set(tls ? static_cast<double>(tls->expirySeconds()) : 0);
@@ -293,12 +307,8 @@ std::string Server::Parts::scrape(bool sharesStore) {
     metrics.waitingEdits.Set(static_cast<double>(backend->sequencer.waitingCount()));
     metrics.waitingJobs.Set(static_cast<double>(backend->pool.backlog()));
     metrics.unansweredCalls.Set(static_cast<double>(backend->gate->accounts().callCount()));
-    const auto [sequence, audits] = backend->routes.newest();
-    const auto walkableCount = std::ranges::count_if(
-        *audits, [](const core::AuditedRoute& route) { return route.audit.passed(); });
-    metrics.headSequence.Set(static_cast<double>(sequence));
-    metrics.walkableRoutes.Set(static_cast<double>(walkableCount));
-    metrics.brokenRoutes.Set(static_cast<double>(std::ssize(*audits) - walkableCount));
+    metrics.noteHistory(backend->timeline->newest().view);
+    countRoutes();
   }
   return metrics.text();
 }

@@ -38,6 +38,8 @@ struct ServerOptions {
   std::span<const ConsoleFile> console;
   /// The most that cached tiles may take up.
   std::size_t tileCacheBytes = std::size_t{256} << 20;
+  /// The most that the pages of history in memory may take up.
+  std::size_t historyCacheBytes = std::size_t{256} << 20;
   /// How many cores to mesh tiles and answer queries on. 0 means all.
   int workerThreads = 0;
 

@@ -23,6 +23,7 @@ Command forgetCommand();
 Command replayCommand();
 Command backupCommand();
 Command restoreCommand();
+Command verifyCommand();
 Command loadCommand();
 Command serveCommand();
 Command tokenCommand();

@@ -87,6 +87,9 @@ server::ServerOptions serverOptions(const Arguments& arguments) {
   if (const auto mebibytes = arguments.integer("--cache-mb", 0, 1 << 20)) {
     options.tileCacheBytes = static_cast<std::size_t>(*mebibytes) << 20;
   }
+  if (const auto mebibytes = arguments.integer("--history-cache-mb", 1, 1 << 20)) {
+    options.historyCacheBytes = static_cast<std::size_t>(*mebibytes) << 20;
+  }
   options.workerThreads = static_cast<int>(arguments.integer("--threads", 1, 1024).value_or(0));
   readAccess(arguments, options);
   return options;
@@ -183,6 +186,7 @@ Command serveCommand() {
               {"--listen", "HOST:PORT", "For gRPC (default: 127.0.0.1:50051)"},
               {"--http", "HOST:PORT", "For the console and probes (default: 127.0.0.1:8080)"},
               {"--cache-mb", "N", "Memory for cached tiles, in MiB (default: 256)"},
+              {"--history-cache-mb", "N", "Memory for cached history, in MiB (default: 256)"},
               {"--threads", "N", "Cores to mesh tiles on (default: all)"}} +
           logOptions() + accessOptions(),
       .notes =

@@ -5,6 +5,8 @@
 #include "VoxelForgeCore/tile.h"
 #include "cli/edit_files/file_routes.h"
 #include "cli/options/store_options.h"
+#include "server/history/entry_reading.h"
+#include "server/log/sqlite/pages.h"
 
 namespace voxelforge::cli {
 
@@ -25,12 +27,15 @@ LogImport::LogImport(EditFile& file, server::LogBatch& batch, const ResolvedWorl
     : file_(file),
       batch_(batch),
       revisions_(revisions),
-      head_(batch.head()),
-      world_(snapshot),
+      scratch_(server::sqlite::makeScratchPages()),
+      readEach_(std::bind_front(&server::LogBatch::readEach, &batch)),
+      state_(snapshot, batch.head(),
+             std::make_shared<server::SavedHistory>(*scratch_, readEach_, 0),
+             server::kDefaultHistoryCacheBytes),
       routes_(snapshot),
       knowsSourceChain_(source.has_value()),
       source_(source ? logStart(*source) : LogCursor{}),
-      isSourceWorld_(knowsSourceChain_ && source_ == head_) {}
+      isSourceWorld_(knowsSourceChain_ && source_ == batch.head()) {}
 
 void LogImport::add(const LogLine& line) {
   EditRequest request = line.request;
@@ -53,21 +58,23 @@ void LogImport::add(const LogLine& line) {
   }
 
   std::string error;
-  request = valueOrFail(resolveRequest(world_, std::move(request), error), file_.place(), error);
+  request =
+      valueOrFail(resolveRequest(state_.world(), std::move(request), error), file_.place(), error);
 
   // What players were paid stands for as long as the world does.
   Yields yields =
       isSourceWorld_ && line.chain ? line.yields.value_or(Yields{}) : measureYields(request);
   const auto entry = std::make_shared<const LogEntry>(
-      nextEntry(head_, std::move(request), timeMicroseconds_, std::move(yields)));
-  if (!applyEntry(world_, entry->sequence, entry->request, error)) {
-    file_.fail(error);
-  }
-  applyAction(line, world_, file_, routes_);
-  history_.add(*entry);
+      nextEntry(state_.cursor(), std::move(request), timeMicroseconds_, std::move(yields)));
+  check(state_.apply(*entry, [this](std::uint64_t, const std::string& cause) -> absl::Status {
+    file_.fail(cause);
+  }));
+  applyAction(line, state_.world(), file_, routes_);
   renumbering_.add(source_.sequence, entry->sequence);
-  head_ = server::cursorAfter(*entry);
   check(batch_.append(entry));
+  if (state_.isFull()) {
+    check(state_.save());
+  }
 }
 
 bool LogImport::isResend(const LogLine& line, const EditRequest& request) {
@@ -106,11 +113,14 @@ void LogImport::checkHashes(const LogLine& line) {
 Yields LogImport::measureYields(const EditRequest& request) const {
   const auto* rollback = actionAs<Rollback>(request);
   if (rollback == nullptr) {
-    return request.action ? Yields{} : world_.measureYields(request.brushes);
+    return request.action ? Yields{} : state_.world().measureYields(request.brushes);
   }
   std::string error;
-  return history_.yieldsOf(
-      valueOrFail(world_.previewRollback(rollback->entries, error), file_.place(), error));
+  absl::StatusOr<Yields> yields = server::yieldsOf(
+      valueOrFail(state_.world().previewRollback(rollback->entries, error), file_.place(), error),
+      readEach_);
+  check(yields.status());
+  return *std::move(yields);
 }
 
 }  // namespace voxelforge::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -9,7 +10,7 @@
 #include "VoxelForgeCore/world.h"
 #include "cli/edit_files/edit_file.h"
 #include "cli/edit_files/renumbering.h"
-#include "server/history/history.h"
+#include "server/history/log_state.h"
 #include "server/log/store.h"
 
 namespace voxelforge::cli {
@@ -36,7 +37,7 @@ class LogImport {
   /// server would, and a rollback of entries none of which are in the file.
   void add(const VoxelForgeCore::LogLine& line);
 
-  std::uint64_t lastSequence() const { return head_.sequence; }
+  std::uint64_t lastSequence() const { return state_.cursor().sequence; }
 
  private:
   bool isResend(const VoxelForgeCore::LogLine& line, const VoxelForgeCore::EditRequest& request);
@@ -46,11 +47,12 @@ class LogImport {
   EditFile& file_;
   server::LogBatch& batch_;
   const Revisions revisions_;
-  VoxelForgeCore::LogCursor head_;
   std::int64_t timeMicroseconds_ = 0;
-  VoxelForgeCore::World world_;
+  /// The history is paged out to these, so a log of any length fits in memory.
+  const std::unique_ptr<server::PageStore> scratch_;
+  const server::ReadEach readEach_;
+  server::LogState state_;
   VoxelForgeCore::RouteSet routes_;
-  server::History history_;
 
   const bool knowsSourceChain_;
   /// How far the lines have come in the log that they were taken from.

@@ -7,6 +7,7 @@
 
 #include "server/authority/rules.h"
 #include "server/authority/uploads.h"
+#include "server/history/entry_reading.h"
 
 namespace voxelforge::server {
 namespace {
@@ -20,6 +21,14 @@ std::int64_t timeAfter(std::int64_t previousMicroseconds) {
   return previousMicroseconds <= now + kMaxClockSkewMicroseconds
              ? std::max(now, previousMicroseconds)
              : now;
+}
+
+absl::StatusOr<core::Yields> yieldsOfRollback(const core::Rollback& rollback,
+                                              const core::WorldView& view,
+                                              const Timeline& timeline) {
+  std::string error;
+  const std::optional<core::RollbackEffect> effect = view.previewRollback(rollback.entries, error);
+  return effect ? yieldsOf(*effect, timeline.entryReader()) : absl::InvalidArgumentError(error);
 }
 
 }  // namespace
@@ -103,7 +112,7 @@ absl::StatusOr<Effect> Admission::effectOf(QueuedEdit& edit) {
     absl::StatusOr<core::Yields> yields = core::Yields();
     absl::Status status;
     if (const auto* rollback = core::actionAs<core::Rollback>(request)) {
-      yields = timeline_.history().rollbackYields(start_.view, rollback->entries);
+      yields = yieldsOfRollback(*rollback, start_.view, timeline_);
       status = yields.status();
     } else if (core::actionAs<core::AddAsset>(request) != nullptr) {
       status = checkUpload(edit.submission, timeline_, start_.view);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "VoxelForgeCore/internal/paging.h"
 #include "server/base/boxes.h"
+#include "server/base/store_error.h"
 
 namespace voxelforge::server {
 namespace {
@@ -96,12 +98,15 @@ Measurement::Measurement(SharedProposal proposal, const core::WorldView& view,
       sequence_(view.sequence()),
       routes_(std::move(routes)),
       assumed_(std::move(assumed)),
-      result_(proposal_->measure(withProposals(view, assumed_), routes_)) {}
+      result_(catchStoreError(
+          [&] { return proposal_->measure(withProposals(view, assumed_), routes_); })) {}
 
 /// Once all that was assumed has happened, an equal overlap means that nothing else has.
 bool Measurement::holdsIn(const core::WorldView& view, const core::RouteSet& routes,
                           std::span<const SharedProposal> appended) const {
-  if (view.revisedAt() > sequence_) {
+  // This never waits for the store, and the store may answer now if it did not then.
+  if (view.revisedAt() > sequence_ || core::Paging::pagedUpTo(view) > sequence_ ||
+      absl::IsUnavailable(result_.status())) {
     return false;
   }
   // The asset that it lacked may have come since.

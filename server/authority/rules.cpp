@@ -6,6 +6,7 @@
 
 #include "server/access/area.h"
 #include "server/access/scopes.h"
+#include "server/history/entry_reading.h"
 
 namespace voxelforge::server {
 namespace {
@@ -59,42 +60,37 @@ absl::Status checkUndo(const std::string& author, const core::SequenceSet& entri
     return absl::InvalidArgumentError(
         absl::StrCat("rollback.entries: an undo names at most ", kMaxUndoEntries, " entries"));
   }
-  const History& history = timeline.history();
+  const auto refuse = [](std::uint64_t sequence) {
+    return absl::PermissionDeniedError(
+        absl::StrCat("rollback.entries: you may undo only your own brushes, and entry ", sequence,
+                     " is not that"));
+  };
   for (const auto& [first, last] : entries) {
-    for (std::uint64_t sequence = first; sequence <= last; ++sequence) {
-      if (author.empty() || history.seekAuthor(author, sequence, Order::oldestFirst) != sequence ||
-          history.kindOf(sequence) != History::Kind::brushes) {
-        return absl::PermissionDeniedError(
-            absl::StrCat("rollback.entries: you may undo only your own brushes, and entry ",
-                         sequence, " is not that"));
-      }
-      if (absl::Status status =
-              checkClaims(author, view.brushesChangedBy(sequence), caller, timeline.claims());
-          !status.ok()) {
-        return status;
-      }
+    if (first == 0 || last > view.sequence()) {
+      return refuse(first == 0 ? 0 : std::max(first, view.sequence() + 1));
     }
   }
-  return absl::OkStatus();
+  return forEachEntry(timeline.entryReader(), entries, [&](const SharedEntry& entry) {
+    const core::EditRequest& request = entry->request;
+    return author.empty() || request.author != author || request.action
+               ? refuse(entry->sequence)
+               : checkClaims(author, request.brushes, caller, timeline.claims());
+  });
 }
 
 absl::Status checkRollbackInArea(const core::SequenceSet& entries, const Caller& caller,
-                                 const core::WorldView& view) {
+                                 const Timeline& timeline, const core::WorldView& view) {
   // One that cannot be made is refused later, with its cause.
   std::string ignored;
   const core::RollbackEffect effect =
       view.previewRollback(entries, ignored).value_or(core::RollbackEffect());
-  absl::Status status;
-  for (const core::SequenceSet* changed : {&effect.reverted, &effect.restored}) {
-    for (const auto& [first, last] : *changed) {
-      for (std::uint64_t sequence = first; sequence <= last && status.ok(); ++sequence) {
-        status =
-            checkInArea(caller, absl::StrCat("rollback.entries: entry ", sequence, ", brushes"),
-                        view.brushesChangedBy(sequence));
-      }
-    }
-  }
-  return status;
+  const auto check = [&](const SharedEntry& entry) {
+    return checkInArea(caller,
+                       absl::StrCat("rollback.entries: entry ", entry->sequence, ", brushes"),
+                       entry->request.brushes);
+  };
+  const absl::Status status = forEachEntry(timeline.entryReader(), effect.reverted, check);
+  return status.ok() ? forEachEntry(timeline.entryReader(), effect.restored, check) : status;
 }
 
 }  // namespace
@@ -118,7 +114,7 @@ absl::Status checkRules(const core::EditRequest& request, const Caller& caller,
     status.Update(checkMayRevise(caller, "rolling back a revision"));
   }
   if (rollback != nullptr && caller.area && status.ok()) {
-    status = checkRollbackInArea(rollback->entries, caller, view);
+    status = checkRollbackInArea(rollback->entries, caller, timeline, view);
   }
   return status;
 }

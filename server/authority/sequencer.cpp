@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "server/authority/admission.h"
+#include "server/base/store_error.h"
 #include "server/base/thread_stopwatch.h"
 
 namespace voxelforge::server {
@@ -151,7 +152,8 @@ void Sequencer::run() {
 void Sequencer::perform(std::vector<QueuedEdit>& edits) {
   const Stopwatch stopwatch;
   const ThreadStopwatch processor;
-  absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits, !storeStatus().ok());
+  absl::StatusOr<std::vector<Outcome>> outcomes =
+      catchStoreError([&] { return commit(edits, !storeStatus().ok()); });
   monitor_.noteCommit(stopwatch.seconds());
   noteStoreStatus(outcomes.status());
 

@@ -32,7 +32,7 @@ absl::Status checkQuotas(const core::Stamp& stamp, const Submission& submission,
   for (const auto& [other, sequence] : view.assets()) {
     const std::int64_t bytes = other.stamp() ? memoryOf(other.stamp()) : 0;
     worldBytes += bytes;
-    if (timeline.history().seekAuthor(author, sequence, Order::oldestFirst) == sequence) {
+    if (timeline.uploaderOf(sequence) == author) {
       authorBytes += bytes;
     }
   }

@@ -10,11 +10,10 @@ namespace {
 
 /// The observers must be in place before a sequencer exists, since it may publish at once.
 Timeline& observedBy(Timeline& timeline, TileCache& cache, Gate& gate) {
-  timeline.observe(
-      [&](const core::LogEntry& entry, std::span<const core::EditBrush> changed, bool isRevised) {
-        cache.noteEdit(entry.sequence, changed, isRevised);
-        gate.noteEntry(entry);
-      });
+  timeline.observe([&](const core::LogEntry& entry, std::span<const core::VoxelBox> reaches) {
+    cache.noteEdit(entry.sequence, reaches);
+    gate.noteEntry(entry);
+  });
   return timeline;
 }
 
@@ -36,7 +35,8 @@ absl::StatusOr<std::unique_ptr<Backend>> Backend::start(LogStore& store,
                                                         const core::ResolvedWorldSnapshot& snapshot,
                                                         const BackendOptions& options,
                                                         Monitor& monitor) {
-  auto timeline = std::make_unique<Timeline>(store, snapshot, options.coreCount);
+  auto timeline = std::make_unique<Timeline>(
+      store, snapshot, monitor, TimelineOptions{options.coreCount, options.historyCacheBytes});
   if (absl::Status status = timeline->load(); !status.ok()) {
     return status;
   }

@@ -22,6 +22,7 @@ namespace voxelforge::server {
 struct BackendOptions {
   int coreCount = 1;
   std::size_t tileCacheBytes = std::size_t{64} << 20;
+  std::size_t historyCacheBytes = kDefaultHistoryCacheBytes;
   /// They have passed `checkSecrets`. With none, every caller is an admin.
   std::vector<std::string> secrets;
   Limits limits;

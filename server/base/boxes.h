@@ -7,6 +7,10 @@
 
 namespace voxelforge::server {
 
+inline constexpr double kWorldEdge = VoxelForgeCore::kCoordinateLimitVoxels;
+inline constexpr VoxelForgeCore::VoxelBox kWholeWorld{{-kWorldEdge, -kWorldEdge, -kWorldEdge},
+                                                      {kWorldEdge, kWorldEdge, kWorldEdge}};
+
 inline bool meets(const VoxelForgeCore::VoxelBox& box, const VoxelForgeCore::VoxelBox& other) {
   for (int axis = 0; axis < 3; ++axis) {
     if (other.low[axis] > box.high[axis] || other.high[axis] < box.low[axis]) {

@@ -4,6 +4,7 @@
 #include <absl/status/status.h>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace voxelforge::server {
 
@@ -21,6 +22,7 @@ enum class Counted {
   patchBuilt,
   patchShared,
   patchWithoutBase,
+  historyRebuild,
 };
 
 /// A server overrides these with its metrics and its log. A game leaves them as they are, and so
@@ -37,6 +39,11 @@ class Monitor {
   virtual void noteTileCacheSize(std::size_t /*bytes*/) {}
   /// The store has begun to fail, fails in another way, or has recovered.
   virtual void noteStoreStatus(const absl::Status& /*status*/) {}
+  /// The same for saving checkpoints.
+  virtual void noteCheckpointStatus(const absl::Status& /*status*/) {}
+  /// How far the log has been read, on starting or in order to rebuild its pages.
+  virtual void noteIndexing(std::uint64_t /*sequence*/, std::uint64_t /*last*/) {}
+  virtual void noteStoreSize(std::uint64_t /*logBytes*/, std::uint64_t /*pageBytes*/) {}
 };
 
 }  // namespace voxelforge::server

@@ -80,6 +80,26 @@ BanPage Bans::list(const std::string& afterAuthor) const {
   return page;
 }
 
+std::vector<std::uint64_t> Bans::sequences() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::uint64_t> all;
+  all.reserve(byAuthor_.size());
+  for (const auto& [author, held] : byAuthor_) {
+    all.push_back(held.sequence);
+  }
+  return all;
+}
+
+std::vector<std::string> Bans::salts() const {
+  const std::lock_guard lock(mutex_);
+  return {salts_.begin(), salts_.end()};
+}
+
+void Bans::addSalts(const std::vector<std::string>& salts) {
+  const std::lock_guard lock(mutex_);
+  salts_.insert(salts.begin(), salts.end());
+}
+
 absl::Status Bans::allows(const core::EditRequest& request) const {
   if (const auto* addition = core::actionAs<core::AddBan>(request)) {
     if (addition->ban.author.empty()) {

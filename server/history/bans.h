@@ -32,6 +32,12 @@ class Bans {
   NameErasure erasureOf(const std::string& author, const std::string& salt,
                         std::uint64_t head) const;
 
+  /// Of the entries that added them, in no order.
+  std::vector<std::uint64_t> sequences() const;
+  /// Of every pseudonym so far, even one whose ban has been removed.
+  std::vector<std::string> salts() const;
+  void addSalts(const std::vector<std::string>& salts);
+
   /// Whether a new request may enter the log, as far as it adds or removes a ban.
   absl::Status allows(const core::EditRequest& request) const;
   /// Takes the log's next entry.

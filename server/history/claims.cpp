@@ -59,6 +59,16 @@ std::vector<const core::Claim*> Claims::firstAfter(const std::string& afterId,
   return first;
 }
 
+std::vector<std::uint64_t> Claims::sequences() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::uint64_t> all;
+  all.reserve(byId_.size());
+  for (const auto& [id, held] : byId_) {
+    all.push_back(held.sequence);
+  }
+  return all;
+}
+
 absl::Status Claims::allows(const core::EditRequest& request) const {
   const std::lock_guard lock(mutex_);
   if (const auto* addition = core::actionAs<core::AddClaim>(request);

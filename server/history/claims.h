@@ -34,6 +34,9 @@ class Claims {
   /// The claims whose ids sort after `afterId`, anywhere or in a box.
   ClaimPage list(const std::string& afterId, const std::optional<core::VoxelBox>& box = {}) const;
 
+  /// Of the entries that added them, in no order.
+  std::vector<std::uint64_t> sequences() const;
+
   /// Whether a new request may enter the log, as far as it adds or removes a claim.
   absl::Status allows(const core::EditRequest& request) const;
   /// Takes the log's next entry.

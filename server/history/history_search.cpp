@@ -2,35 +2,37 @@
 
 #include <algorithm>
 
+#include "server/base/store_error.h"
+
 namespace voxelforge::server {
 namespace {
 
-/// Listing a box costs all that is in it, which is too much for one page of a crowded box. So
-/// entries are tried one by one, until this many misses show that the box is not crowded here.
-constexpr std::size_t kMaxBoxMisses = 8192;
+/// A search of a box covers more or fewer entries than the last, so as to find about this many.
+constexpr std::size_t kBoxMatchesPerSearch = 256;
+constexpr std::uint64_t kStretchFactor = 4;
 
 }  // namespace
 
-HistorySearch::HistorySearch(const History& history, core::WorldView view,
+HistorySearch::HistorySearch(const Timeline& timeline, core::WorldView view,
                              const core::EditFilter& filter, Order order, std::uint64_t after)
-    : history_(history),
+    : timeline_(timeline),
       view_(std::move(view)),
       filter_(filter),
       order_(order),
-      position_(order == Order::oldestFirst ? 1 : view_.sequence()) {
+      position_(order == Order::oldestFirst ? 1 : view_.sequence()),
+      byAuthor_(std::max<std::size_t>(
+          filter.authors.size(), filter.sinceMicroseconds || filter.untilMicroseconds ? 1 : 0)),
+      boxStretch_(kBoxMatchesPerSearch) {
   if (after != 0 && !precedes(after, position_)) {
     position_ = following(after);
-  }
-  for (const std::string& author : filter.authors) {
-    nextByAuthor_.push_back(history.seekAuthor(author, position_, order));
   }
 }
 
 std::optional<std::uint64_t> HistorySearch::next() {
   while (position_ >= 1 && position_ <= view_.sequence()) {
     const std::uint64_t candidate = position_;
-    for (const auto part : {&HistorySearch::seekSequences, &HistorySearch::seekPeriod,
-                            &HistorySearch::seekAuthors, &HistorySearch::seekBox}) {
+    for (const auto part : {&HistorySearch::seekSequences, &HistorySearch::seekAuthorsInPeriod,
+                            &HistorySearch::seekBox}) {
       position_ = position_ == candidate ? (this->*part)() : position_;
     }
     if (position_ == candidate) {
@@ -54,46 +56,80 @@ std::uint64_t HistorySearch::seekSequences() {
   return past == ranges.begin() ? 0 : std::min(position_, std::prev(past)->last);
 }
 
-std::uint64_t HistorySearch::seekPeriod() {
-  if (!filter_.sinceMicroseconds && !filter_.untilMicroseconds) {
-    return position_;
-  }
-  const std::int64_t since = filter_.sinceMicroseconds.value_or(INT64_MIN);
-  const std::int64_t until = filter_.untilMicroseconds.value_or(INT64_MAX);
-  return since < until ? history_.seekPeriod({since, until - 1}, position_, order_) : 0;
-}
-
-std::uint64_t HistorySearch::seekAuthors() {
-  std::uint64_t nearest = nextByAuthor_.empty() ? position_ : 0;
-  for (std::size_t index = 0; index < nextByAuthor_.size(); ++index) {
-    std::uint64_t& own = nextByAuthor_[index];
-    if (precedes(own, position_)) {
-      own = history_.seekAuthor(filter_.authors[index], position_, order_);
-    }
+std::uint64_t HistorySearch::seekAuthorsInPeriod() {
+  std::uint64_t nearest = byAuthor_.empty() ? position_ : 0;
+  for (std::size_t index = 0; index < byAuthor_.size(); ++index) {
+    const std::uint64_t own = seek(byAuthor_[index], [this, index](auto& range, Matches& matches) {
+      return fetchByAuthor(
+          filter_.authors.empty() ? std::nullopt : std::optional(filter_.authors[index]), range,
+          matches);
+    });
     nearest = precedes(own, nearest) ? own : nearest;
   }
   return nearest;
 }
 
 std::uint64_t HistorySearch::seekBox() {
-  if (!filter_.box) {
-    return position_;
+  return filter_.box ? seek(inBox_, std::bind_front(&HistorySearch::fetchInBox, this)) : position_;
+}
+
+std::uint64_t HistorySearch::seek(Matches& matches, const Fetch& fetch) {
+  while (!matches.found.empty() && precedes(matches.found.front(), position_)) {
+    matches.found.pop_front();
   }
-  if (const std::uint64_t next = reachingBox_ ? seek(*reachingBox_, position_, order_) : position_;
-      next != position_) {
-    return next;
+  while (matches.found.empty()) {
+    const bool isAhead = matches.searchedTo != 0 && !precedes(matches.searchedTo, position_);
+    const std::uint64_t start = isAhead ? following(matches.searchedTo) : position_;
+    if (start < 1 || start > view_.sequence()) {
+      return 0;
+    }
+    matches.searchedTo =
+        fetch(order_ == Order::oldestFirst ? core::SequenceRange{start, view_.sequence()}
+                                           : core::SequenceRange{1, start},
+              matches);
   }
-  const auto isInBox = [this](const core::EditBrush& brush) {
-    return core::brushMeets(brush, *filter_.box);
-  };
-  if (history_.kindOf(position_) == History::Kind::brushes &&
-      std::ranges::any_of(view_.brushesChangedBy(position_), isInBox)) {
-    return position_;
+  return matches.found.front();
+}
+
+std::uint64_t HistorySearch::fetchByAuthor(const std::optional<std::string>& author,
+                                           const core::SequenceRange& range,
+                                           Matches& matches) const {
+  const std::int64_t since = filter_.sinceMicroseconds.value_or(INT64_MIN);
+  const std::int64_t until = filter_.untilMicroseconds.value_or(INT64_MAX);
+  const std::optional<core::SequenceRange> stretch =
+      since < until ? timeline_.periods().nextStretch({since, until - 1}, range, order_)
+                    : std::nullopt;
+  if (!stretch) {
+    return endOf(range);
   }
-  if (++boxMissCount_ == kMaxBoxMisses) {
-    reachingBox_ = view_.transactionsIn(*filter_.box);
+  const absl::StatusOr<std::vector<std::uint64_t>> found =
+      timeline_.search({*stretch, order_, {since, until - 1}, author});
+  throwIfFailed(found.status());
+  matches.found.assign(found->begin(), found->end());
+  return found->size() == kMaxSearchResults ? found->back() : endOf(*stretch);
+}
+
+std::uint64_t HistorySearch::fetchInBox(const core::SequenceRange& range, Matches& matches) {
+  const std::uint64_t length = std::min(boxStretch_ - 1, range.last - range.first);
+  const core::SequenceRange stretch = order_ == Order::oldestFirst
+                                          ? core::SequenceRange{range.first, range.first + length}
+                                          : core::SequenceRange{range.last - length, range.last};
+  std::vector<std::uint64_t> found =
+      core::Paging::transactionsMeeting(view_, *filter_.box, stretch);
+  if (found.size() < kBoxMatchesPerSearch) {
+    boxStretch_ = std::min(boxStretch_ * kStretchFactor, view_.sequence());
+  } else if (found.size() > kBoxMatchesPerSearch * kStretchFactor) {
+    boxStretch_ /= kStretchFactor;
   }
-  return following(position_);
+  if (order_ == Order::newestFirst) {
+    std::ranges::reverse(found);
+  }
+  matches.found.assign(found.begin(), found.end());
+  return endOf(stretch);
+}
+
+std::uint64_t HistorySearch::endOf(const core::SequenceRange& range) const {
+  return order_ == Order::oldestFirst ? range.last : range.first;
 }
 
 std::uint64_t HistorySearch::following(std::uint64_t sequence) const {

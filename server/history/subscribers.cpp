@@ -43,14 +43,14 @@ void addCellsNear(const core::VoxelBox& box, std::set<core::Vec3i>& cells) {
 
 }  // namespace
 
-void Subscribers::noteChange(std::span<const core::EditBrush> brushes) {
+void Subscribers::noteChange(std::span<const core::VoxelBox> reaches) {
   const std::lock_guard lock(mutex_);
-  if (byCell_.empty() || brushes.size() > core::kMaxBrushesPerTransaction) {
+  if (byCell_.empty() || reaches.size() > core::kMaxBrushesPerTransaction) {
     return;
   }
   std::set<core::Vec3i> cells;
-  for (const core::EditBrush& brush : brushes) {
-    addCellsNear(core::brushReach(brush), cells);
+  for (const core::VoxelBox& reach : reaches) {
+    addCellsNear(reach, cells);
   }
   for (const core::Vec3i& cell : cells) {
     if (const auto found = byCell_.find(cell); found != byCell_.end()) {

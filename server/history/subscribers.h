@@ -33,7 +33,7 @@ class Subscribers {
   explicit Subscribers(int coreCount) : coreCount_(coreCount) {}
 
   /// Takes what an entry changes, before it is published.
-  void noteChange(std::span<const core::EditBrush> brushes);
+  void noteChange(std::span<const core::VoxelBox> reaches);
   /// Wakes those who wait for an entry, and those near the changes.
   void publish(std::uint64_t sequence);
   void wakeAll();

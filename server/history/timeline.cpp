@@ -2,11 +2,18 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
+#include <numeric>
+
+#include "server/base/boxes.h"
+#include "server/history/past_routes.h"
+
 namespace voxelforge::server {
 namespace {
 
 /// Enough that the streams which keep up never touch the store.
 constexpr std::size_t kMaxRecentBytes = 4 << 20;
+constexpr std::size_t kMaxRouteHistory = 64;
 
 absl::Status pastTheEnd(std::uint64_t sequence, std::uint64_t head) {
   return absl::OutOfRangeError(
@@ -15,13 +22,17 @@ absl::Status pastTheEnd(std::uint64_t sequence, std::uint64_t head) {
 
 }  // namespace
 
-Timeline::Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot, int coreCount)
+Timeline::Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot, Monitor& monitor,
+                   const TimelineOptions& options)
     : store_(store),
-      subscribers_(coreCount),
-      world_(snapshot),
-      routes_(snapshot),
-      newest_{world_.view(), core::logStart(store.identity())},
-      routeHistory_{{0, routes_}} {}
+      first_(snapshot),
+      monitor_(monitor),
+      cacheBytes_(options.cacheBytes),
+      subscribers_(options.coreCount),
+      checkpointer_(store, snapshot, cacheBytes_, monitor),
+      state_(std::in_place, snapshot, core::logStart(store.identity()), checkpointer_.saved(),
+             cacheBytes_),
+      newest_{state_->world().view(), state_->cursor()} {}
 
 WorldState Timeline::newest() const {
   const std::lock_guard lock(mutex_);
@@ -46,15 +57,43 @@ absl::StatusOr<core::WorldView> Timeline::view(const ReadOptions& options) const
 }
 
 core::RouteSet Timeline::routesAt(std::uint64_t sequence) const {
-  const std::lock_guard lock(mutex_);
-  return std::prev(routeHistory_.upper_bound(sequence))->second;
+  std::unique_lock lock(mutex_);
+  if (const auto later = routeHistory_.upper_bound(sequence); later != routeHistory_.begin()) {
+    return std::prev(later)->second;
+  }
+  const core::WorldView view = newest_.view;
+  lock.unlock();
+  return replayRoutes(view.at(sequence), entryReader());
 }
 
 absl::StatusOr<LogPage> Timeline::read(std::uint64_t after, std::uint64_t last) const {
   if (std::optional<LogPage> page = readRecent(after, last)) {
     return *std::move(page);
   }
+  const StoreWait wait;
   return store_.read(after, last);
+}
+
+absl::StatusOr<LogPage> Timeline::readEach(std::span<const std::uint64_t> sequences) const {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t firstRecent = newest_.cursor.sequence - recent_.size() + 1;
+  if (std::ranges::min(sequences) >= firstRecent) {
+    return fillPage(sequences,
+                    [&](std::uint64_t sequence) { return recent_.at(sequence - firstRecent); });
+  }
+  lock.unlock();
+  const StoreWait wait;
+  return store_.readEach(sequences);
+}
+
+absl::StatusOr<std::vector<std::uint64_t>> Timeline::search(const EntrySearch& wanted) const {
+  const StoreWait wait;
+  return store_.search(wanted);
+}
+
+absl::StatusOr<std::vector<std::string>> Timeline::authorsAfter(const std::string& name) const {
+  const StoreWait wait;
+  return store_.authorsAfter(name);
 }
 
 std::optional<LogPage> Timeline::readRecent(std::uint64_t after, std::uint64_t last) const {
@@ -74,10 +113,14 @@ absl::StatusOr<core::LogCursor> Timeline::cursorAt(std::uint64_t sequence) const
   if (sequence == 0) {
     return core::logStart(identity());
   }
-  if (const std::uint64_t last = head().sequence; sequence > last) {
-    return pastTheEnd(sequence, last);
+  const core::LogCursor last = head();
+  if (sequence >= last.sequence) {
+    return sequence == last.sequence ? absl::StatusOr<core::LogCursor>(last)
+                                     : pastTheEnd(sequence, last.sequence);
   }
-  return history_.cursorAt(sequence);
+  const absl::StatusOr<LogPage> page = read(sequence - 1, sequence);
+  return page.ok() ? absl::StatusOr<core::LogCursor>(cursorAfter(*page->entries().front()))
+                   : page.status();
 }
 
 absl::Status Timeline::checkCursor(const core::LogCursor& cursor) const {
@@ -116,12 +159,70 @@ absl::Status Timeline::checkOpen() const {
 void Timeline::observe(Observer observer) { observers_.push_back(std::move(observer)); }
 
 absl::Status Timeline::load() {
-  const absl::StatusOr<StoreState> stored = store_.state();
-  if (!stored.ok()) {
-    return stored.status();
+  SavedHistory& saved = *checkpointer_.saved();
+  absl::StatusOr<StoreState> stored = loadState();
+  if (saved.isDamaged()) {
+    monitor_.count(Counted::historyRebuild);
+    const absl::Status status = saved.clear();
+    stored = status.ok() ? loadState() : status;
+  }
+  if (absl::Status status = stored.ok() ? loadRecent() : stored.status(); !status.ok()) {
+    return status;
   }
   erasures_ = stored->erasures;
+  cutSequences_.fill(core::Paging::pagedUpTo(state_->world()));
+  {
+    const std::lock_guard lock(mutex_);
+    newest_ = {state_->world().view(), state_->cursor()};
+    routeHistory_.emplace(state_->cursor().sequence, state_->routes());
+  }
+  subscribers_.publish(state_->cursor().sequence);
+  checkpointer_.start(cutSequences_[0]);
   return follow(*stored);
+}
+
+/// Gives the state that the store had before any entry was read.
+absl::StatusOr<StoreState> Timeline::loadState() {
+  state_.emplace(first_, core::logStart(identity()), checkpointer_.saved(), cacheBytes_);
+  // This order makes sure that the checkpoint is not past the head.
+  const absl::StatusOr<Checkpoint> checkpoint = checkpointer_.saved()->checkpoint();
+  absl::StatusOr<StoreState> stored = checkpoint.ok() ? store_.state() : checkpoint.status();
+  if (!stored.ok()) {
+    return stored;
+  }
+  const std::uint64_t last = stored->head.sequence;
+  absl::Status status = state_->restore(*checkpoint, last);
+  if (status.ok()) {
+    status = state_->catchUp(std::bind_front(&LogStore::read, &store_), last,
+                             [&](std::uint64_t sequence) {
+                               monitor_.noteIndexing(sequence, last);
+                               return absl::OkStatus();
+                             });
+  }
+  if (status.ok() && state_->isCheckpointDue()) {
+    // A server whose disk is full can still serve what it has read.
+    state_->save().IgnoreError();
+  }
+  return status.ok() ? stored : status;
+}
+
+absl::Status Timeline::loadRecent() {
+  const std::lock_guard lock(mutex_);
+  const std::uint64_t last = state_->cursor().sequence;
+  while (recentBytes_ + kMaxPageBytes <= kMaxRecentBytes && recent_.size() < last) {
+    std::vector<std::uint64_t> wanted(
+        std::min<std::uint64_t>(kMaxPageEntries, last - recent_.size()));
+    std::iota(wanted.rbegin(), wanted.rend(), last - recent_.size() - wanted.size() + 1);
+    const absl::StatusOr<LogPage> page = store_.readEach(wanted);
+    if (!page.ok()) {
+      return page.status();
+    }
+    for (const SharedEntry& entry : page->entries()) {
+      recent_.push_front(entry);
+      recentBytes_ += entryBytes(*entry);
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Timeline::follow(const StoreState& stored) {
@@ -136,23 +237,17 @@ absl::Status Timeline::follow(const StoreState& stored) {
 }
 
 absl::Status Timeline::applyErasures(std::uint64_t last) {
-  std::vector<std::uint64_t> nameless;
   for (std::uint64_t seen = erasures_; seen < last;) {
     const absl::StatusOr<LogPage> page = store_.readErased(seen, last);
     if (!page.ok()) {
       return page.status();
     }
     for (const SharedEntry& entry : page->entries()) {
-      claims_.applyErased(*entry);
-      bans_.applyErased(*entry);
+      state_->applyErased(*entry);
       replaceRecent(entry);
-      if (entry->request.author.empty()) {
-        nameless.push_back(entry->sequence);
-      }
     }
     seen += page->entries().size();
   }
-  history_.eraseAuthors(std::move(nameless));
   erasures_ = last;
   return absl::OkStatus();
 }
@@ -166,31 +261,14 @@ void Timeline::replaceRecent(const SharedEntry& entry) {
   }
 }
 
-void Timeline::dropRecent() {
-  const std::lock_guard lock(mutex_);
-  recent_.clear();
-  recentBytes_ = 0;
-}
-
 absl::Status Timeline::catchUp(std::uint64_t last) {
-  for (core::LogCursor cursor = head(); cursor.sequence < last; cursor = head()) {
-    const absl::StatusOr<LogPage> page = store_.read(cursor.sequence, last);
-    if (!page.ok()) {
-      return page.status();
-    }
-    // The store has checked the page against its own rows, but not against what is published.
-    if (std::string error; !core::verifyEntry(cursor, *page->entries().front(), error)) {
-      return damagedEntry(cursor.sequence + 1, error);
-    }
-    if (absl::Status status = publish(page->entries()); !status.ok()) {
-      return status;
-    }
-    // These would not stay recent, and are cheaper to free while they are in the processor's cache.
-    if (last - head().sequence > kMaxRecentBytes / sizeof(core::LogEntry)) {
-      dropRecent();
-    }
+  absl::Status status;
+  while (status.ok() && head().sequence < last) {
+    const absl::StatusOr<LogPage> page =
+        readAfter(head(), last, std::bind_front(&LogStore::read, &store_));
+    status = page.ok() ? publish(page->entries()) : page.status();
   }
-  return absl::OkStatus();
+  return status;
 }
 
 absl::Status Timeline::publish(std::span<const SharedEntry> entries) {
@@ -205,36 +283,47 @@ absl::Status Timeline::publish(std::span<const SharedEntry> entries) {
 }
 
 absl::Status Timeline::apply(const core::LogEntry& entry) {
-  if (std::string error; !core::applyEntry(world_, entry.sequence, entry.request, error)) {
-    return damagedEntry(entry.sequence, error);
+  if (absl::Status status = state_->apply(entry); !status.ok()) {
+    return status;
   }
-  const bool isRevised = routes_.followRevisions(world_);
-  if (entry.request.action && (isRevised || core::changesRoutes(*entry.request.action))) {
-    routes_.apply(*entry.request.action);
+  if (state_->hasNewRoutes()) {
     const std::lock_guard lock(mutex_);
-    routeHistory_.emplace(entry.sequence, routes_);
+    routeHistory_.emplace(entry.sequence, state_->routes());
+    while (routeHistory_.size() > kMaxRouteHistory &&
+           std::next(routeHistory_.begin())->first <= newest_.cursor.sequence) {
+      routeHistory_.erase(routeHistory_.begin());
+    }
   }
-  history_.add(entry);
-  claims_.apply(entry);
-  bans_.apply(entry);
-  const std::vector<core::EditBrush> rolled = entry.request.action && !observers_.empty()
-                                                  ? world_.brushesChangedBy(entry.sequence)
-                                                  : std::vector<core::EditBrush>();
-  const std::span changed(entry.request.action ? rolled : entry.request.brushes);
+  const core::World& world = state_->world();
+  std::vector<core::VoxelBox> reaches;
+  if (entry.request.action) {
+    reaches = world.reachesChangedAfter(entry.sequence - 1, kWholeWorld);
+  }
+  std::ranges::transform(entry.request.brushes, std::back_inserter(reaches), core::brushReach);
   for (const Observer& observer : observers_) {
-    observer(entry, changed, isRevised);
+    observer(entry, reaches);
   }
-  subscribers_.noteChange(changed);
+  subscribers_.noteChange(reaches);
   return absl::OkStatus();
+}
+
+void Timeline::checkpoint() {
+  if (const std::optional<Checkpoint> saved = checkpointer_.takeSaved()) {
+    state_->release(*saved, cutSequences_[0]);
+  }
+  if (state_->isCheckpointDue()) {
+    checkpointer_.offer(state_->cut());
+    cutSequences_ = {cutSequences_[1], state_->cursor().sequence};
+  }
 }
 
 void Timeline::show(std::span<const SharedEntry> entries) {
   if (entries.empty()) {
     return;
   }
-  headTimeMicroseconds_ = entries.back()->timeMicroseconds;
+  checkpoint();
 
-  WorldState state{world_.view(), cursorAfter(*entries.back())};
+  WorldState state{state_->world().view(), state_->cursor()};
   {
     const std::lock_guard lock(mutex_);
     std::swap(newest_, state);

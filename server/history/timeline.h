@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -15,9 +16,8 @@
 
 #include "VoxelForgeCore/internal/route_set.h"
 #include "VoxelForgeCore/world.h"
-#include "server/history/bans.h"
-#include "server/history/claims.h"
-#include "server/history/history.h"
+#include "server/history/checkpointer.h"
+#include "server/history/log_state.h"
 #include "server/history/subscribers.h"
 #include "server/log/store.h"
 
@@ -35,12 +35,21 @@ struct ReadOptions {
   std::uint64_t minSequence{};
 };
 
+struct TimelineOptions {
+  /// Paces the subscribers.
+  int coreCount = 1;
+  std::size_t cacheBytes = kDefaultHistoryCacheBytes;
+};
+
 /// Holds only durable entries. Thread-safe, except for the calls under "Writing".
+///
+/// Its views page their history in from the store, so a call on one may wait, and may throw
+/// StoreError. None may be used once the timeline is gone.
 class Timeline {
  public:
-  /// Starts before the first entry; see `load`. The store must outlive it. `coreCount` paces its
-  /// subscribers.
-  Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot, int coreCount = 1);
+  /// Starts before the first entry; see `load`. The store and the monitor must outlive it.
+  Timeline(LogStore& store, const core::ResolvedWorldSnapshot& snapshot, Monitor& monitor,
+           const TimelineOptions& options = {});
 
   // Reading.
 
@@ -49,12 +58,14 @@ class Timeline {
   core::LogCursor head() const;
   absl::StatusOr<core::WorldView> view(const ReadOptions& options) const;
 
-  /// These three take each entry just before observers and readers see it.
-  const History& history() const { return history_; }
-  const Claims& claims() const { return claims_; }
-  const Bans& bans() const { return bans_; }
+  // These take each entry just before observers and readers see it.
+  const Claims& claims() const { return state_->claims(); }
+  const Bans& bans() const { return state_->bans(); }
+  const Periods& periods() const { return state_->periods(); }
+  std::string uploaderOf(std::uint64_t sequence) const { return state_->uploaderOf(sequence); }
 
-  /// The routes at a published sequence.
+  /// The routes at a published sequence. For one that is many changes of them ago, it reads the log
+  /// and may throw StoreError.
   core::RouteSet routesAt(std::uint64_t sequence) const;
 
   /// The first page of (after, last], where `last` is published. Recent entries come from memory;
@@ -62,6 +73,12 @@ class Timeline {
   absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) const;
   /// The same, but empty if that would wait.
   std::optional<LogPage> readRecent(std::uint64_t after, std::uint64_t last) const;
+  /// The same for any published entries, in the order given.
+  ReadEach entryReader() const { return std::bind_front(&Timeline::readEach, this); }
+  // These two wait for the store, whose calls they are. They may find entries past the head.
+  absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) const;
+  absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) const;
+  /// For an entry that is not recent, it waits for the store.
   absl::StatusOr<core::LogCursor> cursorAt(std::uint64_t sequence) const;
   /// FAILED_PRECONDITION unless the cursor is a place in this log. For one past the head, it waits
   /// for the store.
@@ -76,12 +93,12 @@ class Timeline {
 
   // Writing, for one thread at a time.
 
-  /// Shows `observer` each later entry, the brushes that it changes and whether it changes the
-  /// snapshot, before any reader can see it.
-  using Observer =
-      std::function<void(const core::LogEntry&, std::span<const core::EditBrush>, bool)>;
+  /// Shows `observer` each later entry and boxes around all that it changes, before any reader can
+  /// see it. A change of the snapshot gives the whole world.
+  using Observer = std::function<void(const core::LogEntry&, std::span<const core::VoxelBox>)>;
   void observe(Observer observer);
-  /// Publishes all that the store holds. Call it first.
+  /// Publishes all that the store holds. It reads only what came after the last checkpoint, and
+  /// mends the pages if it finds them damaged. Call it first.
   absl::Status load();
   /// Publishes the entries of a later state of the store, and drops the names erased from it.
   /// DATA_LOSS if that state does not continue what is published.
@@ -91,32 +108,36 @@ class Timeline {
   /// Publishes durable entries that follow the head.
   absl::Status publish(std::span<const SharedEntry> entries);
   /// Of the newest entry.
-  std::int64_t headTimeMicroseconds() const { return headTimeMicroseconds_; }
+  std::int64_t headTimeMicroseconds() const { return state_->timeMicroseconds(); }
 
  private:
+  absl::StatusOr<StoreState> loadState();
+  absl::Status loadRecent();
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) const;
   absl::Status apply(const core::LogEntry& entry);
+  void checkpoint();
   /// Lets readers see entries that have been applied.
   void show(std::span<const SharedEntry> entries);
   absl::Status applyErasures(std::uint64_t last);
   void replaceRecent(const SharedEntry& entry);
-  void dropRecent();
 
   LogStore& store_;
-  History history_;
-  Claims claims_;
-  Bans bans_;
+  const core::ResolvedWorldSnapshot first_;
+  Monitor& monitor_;
+  const std::size_t cacheBytes_;
   mutable Subscribers subscribers_;
+  Checkpointer checkpointer_;
 
-  // The writer's own.
-  core::World world_;
-  core::RouteSet routes_;
-  std::int64_t headTimeMicroseconds_ = 0;
+  // The writer's own. Only `load` replaces the state.
+  std::optional<LogState> state_;
+  /// Of the last two cuts. What came after the earlier one stays in memory, for readers that lag.
+  std::array<std::uint64_t, 2> cutSequences_{};
   std::uint64_t erasures_ = 0;
   std::vector<Observer> observers_;
 
   mutable std::mutex mutex_;
   WorldState newest_;
-  /// By the sequence from which each holds.
+  /// The last few, by the sequence from which each holds.
   std::map<std::uint64_t, core::RouteSet> routeHistory_;
   /// The last entries up to the head.
   std::deque<SharedEntry> recent_;

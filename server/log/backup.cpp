@@ -30,13 +30,8 @@ absl::StatusOr<StoreCopy> copy(const StoreSource& source, const std::string& sou
   absl::Status readStatus;
   absl::Status status = create(world, [&](LogBatch& batch) {
     while (read.sequence < last) {
-      const absl::StatusOr<LogPage> page = source.read(read.sequence, last);
+      const absl::StatusOr<LogPage> page = readAfter(read, last, source.read);
       readStatus = page.status();
-      // The source has checked the page against its own rows, but not against the last page.
-      if (std::string error;
-          page.ok() && !core::verifyEntry(read, *page->entries().front(), error)) {
-        readStatus = damagedEntry(read.sequence + 1, error);
-      }
       if (!readStatus.ok()) {
         return readStatus;
       }

@@ -2,6 +2,9 @@
 
 #include <map>
 #include <mutex>
+#include <set>
+
+#include "server/log/sqlite/pages.h"
 
 namespace voxelforge::server {
 namespace {
@@ -22,30 +25,49 @@ class MemoryStore final : public LogStore {
 
   absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) override {
     const std::lock_guard lock(entriesMutex_);
-    LogPage page;
-    for (std::uint64_t index = after; index < last; ++index) {
-      if (index >= entries_.size()) {
-        return damagedEntry(index + 1, "it is missing");
-      }
-      if (!page.add(entries_[index])) {
-        break;
+    return fillPage(sequencesIn(after, last), std::bind_front(&MemoryStore::entryAt, this));
+  }
+
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override {
+    const std::lock_guard lock(entriesMutex_);
+    return fillPage(sequences, std::bind_front(&MemoryStore::entryAt, this));
+  }
+
+  absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) override {
+    const std::lock_guard lock(entriesMutex_);
+    const auto [first, last] = wanted.range;
+    std::vector<std::uint64_t> found;
+    for (std::uint64_t step = 0; step <= last - first && found.size() < kMaxSearchResults; ++step) {
+      const core::LogEntry& entry =
+          *entries_.at((wanted.order == Order::oldestFirst ? first + step : last - step) - 1);
+      if (wanted.period.meets({entry.timeMicroseconds, entry.timeMicroseconds}) &&
+          (!wanted.author || wanted.author == entry.request.author)) {
+        found.push_back(entry.sequence);
       }
     }
-    return page;
+    return found;
   }
+
+  absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) override {
+    const std::lock_guard lock(entriesMutex_);
+    std::set<std::string_view> names;
+    for (const SharedEntry& entry : entries_) {
+      if (entry->request.author > name && names.insert(entry->request.author).second &&
+          names.size() > kMaxSearchResults) {
+        names.erase(std::prev(names.end()));
+      }
+    }
+    return std::vector<std::string>(names.begin(), names.end());
+  }
+
+  PageStore& pages() override { return *pages_; }
+  absl::StatusOr<std::uint64_t> sizeBytes() override { return 0; }
 
   absl::StatusOr<LogPage> readErased(std::uint64_t after, std::uint64_t last) override {
     const std::lock_guard lock(entriesMutex_);
-    LogPage page;
-    for (std::uint64_t index = after; index < last; ++index) {
-      if (index >= erased_.size()) {
-        return missingErasure(index + 1);
-      }
-      if (!page.add(entries_[erased_[index] - 1])) {
-        break;
-      }
-    }
-    return page;
+    return fillPage(sequencesIn(after, last), [this](std::uint64_t number) {
+      return number <= erased_.size() ? entryAt(erased_[number - 1]) : missingErasure(number);
+    });
   }
 
   absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
@@ -67,6 +89,14 @@ class MemoryStore final : public LogStore {
   }
 
  private:
+  /// Needs either lock.
+  absl::StatusOr<SharedEntry> entryAt(std::uint64_t sequence) const {
+    if (sequence - 1 >= entries_.size()) {
+      return damagedEntry(sequence, "it is missing");
+    }
+    return entries_[sequence - 1];
+  }
+
   static void remember(const SharedEntry& entry, RequestIndex& index) {
     if (!entry->request.requestId.empty()) {
       index[{entry->request.author, entry->request.requestId}] = entry;
@@ -100,6 +130,13 @@ class MemoryStore final : public LogStore {
       return absl::OkStatus();
     }
 
+    absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override {
+      return fillPage(sequences, [this](std::uint64_t sequence) {
+        const std::uint64_t index = sequence - state_.head.sequence - 1;
+        return index < entries_.size() ? entries_[index] : store_.entryAt(sequence);
+      });
+    }
+
     absl::Status probe() override { return absl::OkStatus(); }
 
     absl::Status commit() override {
@@ -118,6 +155,7 @@ class MemoryStore final : public LogStore {
   };
 
   const core::WorldIdentity identity_;
+  const std::unique_ptr<PageStore> pages_ = sqlite::makeScratchPages();
   std::mutex batchMutex_;
   RequestIndex requests_;  // Guarded by batchMutex_.
   std::mutex entriesMutex_;

@@ -15,6 +15,7 @@
 
 #include "server/log/postgres/batch.h"
 #include "server/log/postgres/listener.h"
+#include "server/log/postgres/pages.h"
 #include "server/log/postgres/schema.h"
 
 namespace voxelforge::server {
@@ -66,6 +67,7 @@ class PostgresStore final : public LogStore {
         identity_(identity),
         decoder_(identity),
         confirmed_{decoder_.start()},
+        pages_(postgres::openPages(lender(pageReader_), lender(pageWriter_))),
         listener_(database) {}
 
   core::WorldIdentity identity() const override { return identity_; }
@@ -96,6 +98,35 @@ class PostgresStore final : public LogStore {
   absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) override {
     absl::StatusOr<std::vector<Result>> results = query(selectPage(after, last));
     return results.ok() ? decoder_.decodePage(results->front(), after, last) : results.status();
+  }
+
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override {
+    const std::lock_guard lock(reader_.mutex);
+    const absl::Status status = open(reader_);
+    return status.ok() ? postgres::readEach(*reader_.connection, decoder_, sequences) : status;
+  }
+
+  absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) override {
+    Statement statement{selectMatches(wanted),
+                        {Value::bigint(wanted.range.first), Value::bigint(wanted.range.last),
+                         Value::bigint(wanted.period.firstMicroseconds),
+                         Value::bigint(wanted.period.lastMicroseconds)}};
+    if (wanted.author) {
+      statement.values.push_back(Value::bytea(*wanted.author));
+    }
+    absl::StatusOr<std::vector<Result>> results = query(std::move(statement));
+    return results.ok() ? integersOf(results->front()) : results.status();
+  }
+
+  absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) override {
+    absl::StatusOr<std::vector<Result>> results = query({kSelectAuthors, {Value::bytea(name)}});
+    return results.ok() ? textsOf(results->front()) : results.status();
+  }
+
+  PageStore& pages() override { return *pages_; }
+
+  absl::StatusOr<std::uint64_t> sizeBytes() override {
+    return postgres::tableBytes(lender(pageReader_), {"entries", "erasures", "assets"});
   }
 
   absl::StatusOr<LogPage> readErased(std::uint64_t after, std::uint64_t last) override {
@@ -195,6 +226,14 @@ class PostgresStore final : public LogStore {
     return run(reader_, {std::move(statement)});
   }
 
+  postgres::Lend lender(Session& session) {
+    return [this, &session](const std::function<absl::Status(Connection&)>& work) {
+      const std::lock_guard lock(session.mutex);
+      const absl::Status status = open(session);
+      return status.ok() ? work(*session.connection) : status;
+    };
+  }
+
   /// The caller holds the session's mutex, here and in `open`.
   absl::StatusOr<std::vector<Result>> run(Session& session, std::vector<Statement> statements) {
     const absl::Status status = open(session);
@@ -278,6 +317,9 @@ class PostgresStore final : public LogStore {
   /// Guarded by the follower's mutex.
   bool hadStandbys_ = false;
   Session reader_;
+  Session pageReader_;
+  Session pageWriter_;
+  const std::unique_ptr<PageStore> pages_;
   postgres::Listener listener_;
 };
 
@@ -329,9 +371,15 @@ absl::StatusOr<StoreSource> readPostgresStore(const Database& database) {
     return locatedAt(database.describe(), status);
   }
   // One connection that only reads, so that a standby can be the source.
-  source.read = [shared = std::shared_ptr<Connection>(*std::move(connection)),
-                 decoder = RowDecoder(world->identity)](
-                    std::uint64_t after, std::uint64_t last) -> absl::StatusOr<LogPage> {
+  const std::shared_ptr<Connection> shared = *std::move(connection);
+  const RowDecoder decoder(world->identity);
+  const postgres::Lend lend = [shared](const auto& work) { return work(*shared); };
+  source.pages = postgres::openPages(lend, lend);
+  source.readEach = [shared, decoder](std::span<const std::uint64_t> sequences) {
+    return postgres::readEach(*shared, decoder, sequences);
+  };
+  source.read = [shared, decoder](std::uint64_t after,
+                                  std::uint64_t last) -> absl::StatusOr<LogPage> {
     absl::StatusOr<std::vector<Result>> results = shared->run({selectPage(after, last)});
     return results.ok() ? decoder.decodePage(results->front(), after, last) : results.status();
   };

@@ -7,10 +7,15 @@
 #include <optional>
 #include <string_view>
 
-#include "server/log/varints.h"
+#include "VoxelForgeCore/internal/brush_bytes.h"
 
 namespace voxelforge::server {
 namespace {
+
+using core::NumberReader;
+using core::writeNumber;
+using core::writeText;
+using core::writeVoxels;
 
 /// The number after the yields in a row's content says what kind of entry it is.
 constexpr std::int32_t kFirstBrushesEntry = 1;
@@ -33,36 +38,13 @@ constexpr std::array kConstraintFields = {
     &core::RouteConstraints::maxGradeQ, &core::RouteConstraints::supportDepthQ,
     &core::RouteConstraints::sweepSpacingQ};
 
-void writeDetails(std::string& bytes, const core::EditBrush& brush) {
-  const auto& [point, normal] = brush.plane;
-  writeVoxels(bytes, {brush.rotation.x, brush.rotation.y, brush.rotation.z,
-                      brush.endRadius.value_or(-1.0 / core::kSubvoxelsPerVoxel), brush.roughness,
-                      point.x, point.y, point.z});
-  for (const double component : {normal.x, normal.y, normal.z}) {
-    writeNumber(bytes, static_cast<std::int32_t>(component * core::kNormalSteps));
-  }
-  writeNumber(bytes, static_cast<int>(brush.direction));
-  writeVoxels(bytes, {brush.distance});
-  writeText(bytes, {brush.spare.begin(), brush.spare.end()});
-  writeText(bytes, {brush.substitute.begin(), brush.substitute.end()});
-  writeNumber(bytes, brush.asset);
-  writeText(bytes, std::string(brush.stamp.bytes()));
-}
-
 void writeBrushes(std::string& bytes, const core::EditRequest& request) {
   const bool isDetailed = std::ranges::any_of(request.brushes, core::hasDetails);
   writeNumber(bytes, isDetailed ? kDetailedBrushesEntry : kBrushesEntry);
   writeNumber(bytes, static_cast<int>(request.kind));
   for (const core::EditBrush& brush : request.brushes) {
     writeNumber(bytes, brush.version);
-    writeNumber(bytes, static_cast<int>(brush.shape));
-    writeNumber(bytes, static_cast<int>(brush.operation));
-    writeVoxels(bytes, {brush.a.x, brush.a.y, brush.a.z, brush.b.x, brush.b.y, brush.b.z,
-                        brush.radius, double{brush.strength}, double{brush.falloff}});
-    writeNumber(bytes, brush.material);
-    if (isDetailed) {
-      writeDetails(bytes, brush);
-    }
+    core::writeBrush(bytes, brush, isDetailed);
   }
 }
 
@@ -152,52 +134,11 @@ std::string encodeContent(const core::EditRequest& request, const core::Yields& 
   return bytes;
 }
 
-/// What is not a stamp gives none, and so fails the chain.
-core::Stamp readStamp(NumberReader& reader) {
-  std::string bytes = reader.text();
-  std::string ignored;
-  return bytes.empty() ? core::Stamp()
-                       : core::Stamp::fromBytes(std::move(bytes), ignored).value_or(core::Stamp());
-}
-
-void readDetails(NumberReader& reader, core::EditBrush& brush) {
-  brush.rotation = reader.vector();
-  if (const double endRadius = reader.voxels(); endRadius >= 0) {
-    brush.endRadius = endRadius;
-  }
-  brush.roughness = reader.voxels();
-  brush.plane.point = reader.vector();
-  for (int axis = 0; axis < 3; ++axis) {
-    brush.plane.normal[axis] = static_cast<double>(reader.number()) / core::kNormalSteps;
-  }
-  brush.direction = reader.choice(core::EditBrush::Direction::up);
-  brush.distance = reader.voxels();
-  for (std::vector<std::uint8_t>* materials : {&brush.spare, &brush.substitute}) {
-    const std::string ids = reader.text();
-    materials->assign(ids.begin(), ids.end());
-  }
-  brush.asset = reader.number<std::uint64_t>();
-  brush.stamp = readStamp(reader);
-}
-
 void readBrushes(NumberReader& reader, std::int32_t kind, core::EditRequest& request) {
   request.kind = reader.choice(core::EditKind::automatic);
   while (!reader.atEnd()) {
     const std::uint8_t version = kind == kFirstBrushesEntry ? 1 : reader.number<std::uint8_t>();
-    request.brushes.push_back({
-        .shape = reader.choice(core::EditBrush::Shape::wedge),
-        .operation = reader.choice(core::EditBrush::Operation::paste),
-        .a = reader.vector(),
-        .b = reader.vector(),
-        .radius = reader.voxels(),
-        .strength = static_cast<float>(reader.voxels()),
-        .falloff = static_cast<float>(reader.voxels()),
-        .material = reader.number<std::uint8_t>(),
-        .version = version,
-    });
-    if (kind == kDetailedBrushesEntry) {
-      readDetails(reader, request.brushes.back());
-    }
+    request.brushes.push_back(core::readBrush(reader, version, kind == kDetailedBrushesEntry));
   }
 }
 

@@ -36,6 +36,23 @@ inline constexpr const char* kSelectErased =
     "WHERE number > $1 AND number <= $2 ORDER BY number LIMIT 1000";
 static_assert(kMaxPageEntries == 1000);
 
+/// The query for `LogStore::search`. It takes the ends of the range and of the period, and then any
+/// author.
+const char* selectMatches(const EntrySearch& wanted);
+/// For `LogStore::authorsAfter`. It leaps through the index from each name to the next.
+inline constexpr const char* kSelectAuthors = R"(
+  WITH RECURSIVE names (name) AS (
+    SELECT (SELECT author FROM entries WHERE author > $1 ORDER BY author LIMIT 1)
+    UNION ALL
+    SELECT (SELECT author FROM entries WHERE author > name ORDER BY author LIMIT 1)
+    FROM names WHERE name IS NOT NULL)
+  SELECT name FROM names WHERE name IS NOT NULL LIMIT 256)";
+static_assert(kMaxSearchResults == 256);
+
+// The first column of all rows.
+absl::StatusOr<std::vector<std::uint64_t>> integersOf(SqlRows& rows);
+absl::StatusOr<std::vector<std::string>> textsOf(SqlRows& rows);
+
 /// How many sequences `forget` searches with one query, which bounds its time and memory.
 inline constexpr std::uint64_t kSequencesPerSearch = 10'000;
 
@@ -53,15 +70,12 @@ class RowDecoder {
   absl::StatusOr<LogPage> decodePage(SqlRows& rows, std::uint64_t after, std::uint64_t last) const;
   absl::StatusOr<LogPage> decodeErased(SqlRows& rows, std::uint64_t after,
                                        std::uint64_t last) const;
+  /// The next row, which must be that entry.
+  absl::StatusOr<SharedEntry> decodeNext(SqlRows& rows, std::uint64_t sequence) const;
   /// The rows that the erasure changes, as they then are.
   absl::StatusOr<std::vector<Row>> erase(SqlRows& rows, const NameErasure& erasure) const;
 
  private:
-  /// The first page of rows in which a column counts through (after, last].
-  absl::StatusOr<LogPage> decodeRun(
-      SqlRows& rows, int column, std::uint64_t after, std::uint64_t last,
-      const std::function<absl::Status(std::uint64_t)>& explainGap) const;
-
   core::LogCursor start_;
 };
 

@@ -8,6 +8,7 @@
 #include "server/base/platform.h"
 #include "server/log/sqlite/batch.h"
 #include "server/log/sqlite/high_water_mark.h"
+#include "server/log/sqlite/pages.h"
 #include "server/log/sqlite/rebuild.h"
 #include "server/log/sqlite/schema.h"
 
@@ -36,6 +37,7 @@ class SqliteStore final : public LogStore {
       : file_(std::move(file)),
         identity_(identity),
         decoder_(identity),
+        pages_(sqlite::openPages(withSuffix(file_, sqlite::kPagesSuffix))),
         writer_(std::move(writer)),
         reader_(std::move(reader)) {}
 
@@ -50,6 +52,31 @@ class SqliteStore final : public LogStore {
     const std::lock_guard lock(readerMutex_);
     return readPage(reader_, decoder_, after, last);
   }
+
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override {
+    const std::lock_guard lock(readerMutex_);
+    return sqlite::readEach(reader_, decoder_, sequences);
+  }
+
+  absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) override {
+    const std::lock_guard lock(readerMutex_);
+    const auto queryWith = [&](const auto&... author) {
+      return reader_.query(selectMatches(wanted), wanted.range.first, wanted.range.last,
+                           wanted.period.firstMicroseconds, wanted.period.lastMicroseconds,
+                           author...);
+    };
+    sqlite::Query rows = wanted.author ? queryWith(*wanted.author) : queryWith();
+    return integersOf(rows);
+  }
+
+  absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) override {
+    const std::lock_guard lock(readerMutex_);
+    sqlite::Query rows = reader_.query(kSelectAuthors, name);
+    return textsOf(rows);
+  }
+
+  PageStore& pages() override { return *pages_; }
+  absl::StatusOr<std::uint64_t> sizeBytes() override { return sqlite::fileBytes(file_); }
 
   absl::StatusOr<LogPage> readErased(std::uint64_t after, std::uint64_t last) override {
     const std::lock_guard lock(readerMutex_);
@@ -140,6 +167,7 @@ class SqliteStore final : public LogStore {
   const std::filesystem::path file_;
   const core::WorldIdentity identity_;
   const RowDecoder decoder_;
+  const std::unique_ptr<PageStore> pages_;
   /// No entry may change while the table is rebuilt.
   std::mutex forgetMutex_;
   std::mutex turnstile_;
@@ -202,6 +230,10 @@ absl::StatusOr<StoreSource> readSqliteStore(const std::filesystem::path& file) {
                      [connection, decoder](std::uint64_t after, std::uint64_t last) {
                        return readPage(*connection, decoder, after, last);
                      }};
+  source.readEach = [connection, decoder](std::span<const std::uint64_t> sequences) {
+    return sqlite::readEach(*connection, decoder, sequences);
+  };
+  source.pages = sqlite::openPages(withSuffix(file, sqlite::kPagesSuffix));
   if (absl::Status status = readAssetsAndRevisions(*connection, source); !status.ok()) {
     return status;
   }

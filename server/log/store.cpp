@@ -80,6 +80,16 @@ absl::StatusOr<std::uint64_t> LogStore::lastSequence() {
   return current->head.sequence;
 }
 
+absl::StatusOr<LogPage> readAfter(
+    const core::LogCursor& cursor, std::uint64_t last,
+    const std::function<absl::StatusOr<LogPage>(std::uint64_t, std::uint64_t)>& read) {
+  absl::StatusOr<LogPage> page = read(cursor.sequence, last);
+  if (std::string error; page.ok() && !core::verifyEntry(cursor, *page->entries().front(), error)) {
+    return damagedEntry(cursor.sequence + 1, error);
+  }
+  return page;
+}
+
 absl::Status storeFailure(absl::StatusCode code, absl::string_view cause,
                           absl::string_view detail) {
   absl::Status status(code, cause);

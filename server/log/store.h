@@ -3,17 +3,20 @@
 
 #include <absl/status/statusor.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/internal/log_upkeep.h"
+#include "server/log/page_store.h"
 
 namespace voxelforge::server {
 
@@ -40,9 +43,60 @@ class LogPage {
   std::size_t bytes_ = 0;
 };
 
+/// The numbers in (after, last].
+inline auto sequencesIn(std::uint64_t after, std::uint64_t last) {
+  return std::views::iota(std::min(after, last) + 1, last + 1);
+}
+
+/// The first page of the entries that `entryAt` gives for some numbers, or its first error.
+template <typename Numbers, typename EntryAt>
+absl::StatusOr<LogPage> fillPage(const Numbers& numbers, EntryAt entryAt) {
+  LogPage page;
+  for (const std::uint64_t number : numbers) {
+    absl::StatusOr<SharedEntry> entry = entryAt(number);
+    if (!entry.ok()) {
+      return entry.status();
+    }
+    if (!page.add(*std::move(entry))) {
+      break;
+    }
+  }
+  return page;
+}
+
 inline core::LogCursor cursorAfter(const core::LogEntry& entry) {
   return {entry.sequence, entry.chain};
 }
+
+/// The first page of the entries at some sequences, in their order. There is at least one.
+using ReadEach = std::function<absl::StatusOr<LogPage>(std::span<const std::uint64_t>)>;
+
+enum class Order { oldestFirst, newestFirst };
+
+/// Since the Unix epoch, with both ends included.
+struct Period {
+  bool meets(const Period& other) const {
+    return firstMicroseconds <= other.lastMicroseconds &&
+           other.firstMicroseconds <= lastMicroseconds;
+  }
+  Period joined(const Period& other) const {
+    return {std::min(firstMicroseconds, other.firstMicroseconds),
+            std::max(lastMicroseconds, other.lastMicroseconds)};
+  }
+
+  std::int64_t firstMicroseconds{};
+  std::int64_t lastMicroseconds{};
+};
+
+inline constexpr std::size_t kMaxSearchResults = 256;
+
+struct EntrySearch {
+  core::SequenceRange range;
+  Order order = Order::oldestFirst;
+  Period period{INT64_MIN, INT64_MAX};
+  /// Without one, the store goes through the range until it has found enough.
+  std::optional<std::string> author;
+};
 
 /// How far a store has come.
 struct StoreState {
@@ -102,6 +156,9 @@ class LogBatch {
   /// batch can only be discarded.
   virtual absl::Status append(const SharedEntry& entry) = 0;
 
+  /// As `LogStore::readEach`, but it sees what this batch has appended too.
+  virtual absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) = 0;
+
   /// Writes something that is no part of the log, so that `commit` fails if an entry could not be
   /// stored.
   virtual absl::Status probe() = 0;
@@ -127,6 +184,19 @@ class LogStore {
   /// missing or fails its hashes is an error that names its sequence. Never waits for a batch.
   virtual absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) = 0;
 
+  /// The same as a `ReadEach`.
+  virtual absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) = 0;
+
+  /// The sequences of the first entries that match: kMaxSearchResults, unless there are no more.
+  virtual absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) = 0;
+  /// The next names in order that are some entry's author: as many as that.
+  virtual absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) = 0;
+
+  /// What has been derived from the log. It lasts as long as the store.
+  virtual PageStore& pages() = 0;
+  /// On disk, without those pages.
+  virtual absl::StatusOr<std::uint64_t> sizeBytes() = 0;
+
   /// The first page of the entries that the erasures in (after, last] changed: one for each
   /// erasure, as it now stands.
   virtual absl::StatusOr<LogPage> readErased(std::uint64_t after, std::uint64_t last) = 0;
@@ -148,6 +218,12 @@ class LogStore {
  private:
   virtual absl::StatusOr<std::unique_ptr<LogBatch>> begin(std::span<const RequestKey> expected) = 0;
 };
+
+/// The page that `read` gives after a cursor, or DATA_LOSS if it does not follow that cursor. A
+/// store checks a page against its own rows, but not against what its reader has.
+absl::StatusOr<LogPage> readAfter(
+    const core::LogCursor& cursor, std::uint64_t last,
+    const std::function<absl::StatusOr<LogPage>(std::uint64_t, std::uint64_t)>& read);
 
 /// A failure of a database. Its message is `cause`, which anyone may see. The database's own words
 /// can name hosts, roles and tables, so they travel apart, as `detail`.

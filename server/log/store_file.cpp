@@ -4,6 +4,7 @@
 
 #include "server/base/platform.h"
 #include "server/log/sqlite/high_water_mark.h"
+#include "server/log/sqlite/pages.h"
 #include "server/log/sqlite_store.h"
 
 namespace voxelforge::server {
@@ -22,6 +23,7 @@ void removeCompanions(const fs::path& file) {
   for (const char* suffix : {"-wal", "-shm", "-journal", sqlite::kMarkSuffix}) {
     removeFile(withSuffix(file, suffix));
   }
+  sqlite::openPages(withSuffix(file, sqlite::kPagesSuffix))->clear().IgnoreError();
 }
 
 void removeDatabase(const fs::path& file) {

@@ -1,12 +1,14 @@
-// The kinds of lasting store, and the one place that tells them apart in order to copy them.
+// The kinds of lasting store, and the one place that tells them apart.
 #pragma once
 
 #include <absl/status/statusor.h>
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <variant>
 
+#include "server/log/data_directory.h"
 #include "server/log/database.h"
 #include "server/log/stored_world.h"
 
@@ -21,6 +23,16 @@ std::string describeStore(const StoreLocation& location);
 /// Refuses a place that holds a world already.
 absl::Status createStore(const StoreLocation& location, const StoredWorld& world,
                          const FillStore& fill);
+
+struct OpenStore {
+  /// Holds the lock on a data directory.
+  std::unique_ptr<DataDirectory> directory;
+  std::unique_ptr<LogStore> store;
+};
+
+/// Opens a store as a server does, given the snapshot that its log starts from.
+absl::StatusOr<OpenStore> openStore(const StoreLocation& location,
+                                    const core::ResolvedWorldSnapshot& first);
 
 /// Changes nothing, so servers may be using the store. NOT_FOUND if the place holds no world.
 absl::StatusOr<StoreSource> readStore(const StoreLocation& location);

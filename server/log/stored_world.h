@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,9 @@ struct StoreSource {
   std::function<absl::StatusOr<LogPage>(std::uint64_t after, std::uint64_t last)> read;
   /// Of every revision in the log, active or not.
   std::vector<std::uint64_t> revisedFingerprints;
+  ReadEach readEach;
+  /// Only for reading.
+  std::shared_ptr<PageStore> pages;
 };
 
 /// Reads the rows of (hash, bytes) that a store keeps for its first world file.

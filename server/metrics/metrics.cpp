@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "VoxelForgeCore/geometry.h"
+#include "VoxelForgeCore/internal/paging.h"
 
 namespace voxelforge::server {
 namespace {
@@ -51,6 +52,15 @@ prometheus::Counter& cacheRequests(Registry& registry, const char* result) {
 prometheus::Counter& patchRequests(Registry& registry, const char* result) {
   return counter(registry, "tile_patch_requests_total", "Patches asked of the cache.",
                  {{"result", result}});
+}
+
+prometheus::Counter& pageRequests(Registry& registry, const char* result) {
+  return counter(registry, "history_cache_requests_total", "Pages asked of the history's cache.",
+                 {{"result", result}});
+}
+
+prometheus::Gauge& storeBytes(Registry& registry, const char* part) {
+  return gauge(registry, "store_bytes", "The store's size on disk.", {{"part", part}});
 }
 
 prometheus::Gauge& routeGauge(Registry& registry, const char* state) {
@@ -127,6 +137,8 @@ prometheus::Counter& counterOf(const Metrics& metrics, Counted what) {
       return metrics.patchesShared;
     case Counted::patchWithoutBase:
       return metrics.patchesWithoutBase;
+    case Counted::historyRebuild:
+      return metrics.historyRebuilds;
   }
   throw std::invalid_argument("nothing of that kind is counted");
 }
@@ -158,6 +170,20 @@ Metrics::Metrics()
       lagSeconds(gauge(registry, "lag_seconds", "Time since this node was level with its store.")),
       walkableRoutes(routeGauge(registry, "walkable")),
       brokenRoutes(routeGauge(registry, "broken")),
+      logBytes(storeBytes(registry, "log")),
+      pageBytes(storeBytes(registry, "pages")),
+      historyCacheBytes(
+          gauge(registry, "history_cache_bytes", "Memory that the history's cache holds.")),
+      historyCacheLimitBytes(gauge(registry, "history_cache_limit_bytes",
+                                   "Memory that the history's cache may hold.")),
+      historyCacheHits(pageRequests(registry, "hit")),
+      historyCacheMisses(pageRequests(registry, "miss")),
+      unpagedEntries(
+          gauge(registry, "history_unpaged_entries", "The newest entries, which stay in memory.")),
+      checkpointFailing(
+          gauge(registry, "checkpoint_failing", "1 while this node cannot save its history.")),
+      historyRebuilds(counter(registry, "history_rebuilds_total",
+                              "Times that the pages were damaged or lost, and made again.")),
       tilesWithSurface(tiles(registry, "surface")),
       tilesEmpty(tiles(registry, "empty")),
       tilesSkipped(tiles(registry, "skipped")),
@@ -190,6 +216,9 @@ Metrics::Metrics()
 
 void Metrics::count(Counted what, std::size_t amount) {
   counterOf(*this, what).Increment(static_cast<double>(amount));
+  if (what == Counted::historyRebuild) {
+    spdlog::warn("the derived pages are damaged or lost, and are being rebuilt from the log");
+  }
 }
 
 void Metrics::noteCommit(double seconds) { commitSeconds.Observe(seconds); }
@@ -206,6 +235,40 @@ void Metrics::noteStoreStatus(const absl::Status& status) {
   } else {
     spdlog::error("cannot commit edits: {}", std::string(status.message()));
   }
+}
+
+void Metrics::noteCheckpointStatus(const absl::Status& status) {
+  checkpointFailing.Set(status.ok() ? 0 : 1);
+  if (status.ok()) {
+    spdlog::info("checkpoints are being saved again");
+  } else if (!absl::IsCancelled(status)) {
+    spdlog::error("cannot save a checkpoint: {}", std::string(status.message()));
+  }
+}
+
+void Metrics::noteIndexing(std::uint64_t sequence, std::uint64_t last) {
+  constexpr double kIntervalSeconds = 2;
+  const std::lock_guard lock(mutex_);
+  if (sinceProgress_.seconds() >= kIntervalSeconds) {
+    sinceProgress_ = Stopwatch();
+    spdlog::info("indexing the log: {} of {} entries", sequence, last);
+  }
+}
+
+void Metrics::noteStoreSize(std::uint64_t ofLog, std::uint64_t ofPages) {
+  logBytes.Set(static_cast<double>(ofLog));
+  pageBytes.Set(static_cast<double>(ofPages));
+}
+
+void Metrics::noteHistory(const VoxelForgeCore::WorldView& view) {
+  using VoxelForgeCore::Paging;
+  headSequence.Set(static_cast<double>(view.sequence()));
+  unpagedEntries.Set(static_cast<double>(view.sequence() - Paging::pagedUpTo(view)));
+  const std::lock_guard lock(mutex_);
+  const auto [bytes, hitCount, missCount] = Paging::usage(view);
+  historyCacheBytes.Set(static_cast<double>(bytes));
+  historyCacheHits.Increment(static_cast<double>(hitCount) - historyCacheHits.Value());
+  historyCacheMisses.Increment(static_cast<double>(missCount) - historyCacheMisses.Value());
 }
 
 std::string Metrics::text() const {

@@ -7,10 +7,13 @@
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
+#include <mutex>
 #include <string>
 #include <vector>
 
+#include "VoxelForgeCore/world.h"
 #include "server/base/monitor.h"
+#include "server/base/stopwatch.h"
 
 namespace voxelforge::server {
 
@@ -38,8 +41,13 @@ struct Metrics final : Monitor {
   void noteCommit(double seconds) override;
   void noteTileBuild(int lod, double seconds) override;
   void noteTileCacheSize(std::size_t bytes) override;
-  /// Writes to spdlog's default logger.
+  // These three write to spdlog's default logger.
   void noteStoreStatus(const absl::Status& status) override;
+  void noteCheckpointStatus(const absl::Status& status) override;
+  void noteIndexing(std::uint64_t sequence, std::uint64_t last) override;
+  void noteStoreSize(std::uint64_t ofLog, std::uint64_t ofPages) override;
+  /// Takes the head, and the state of the history's cache, from the newest view.
+  void noteHistory(const VoxelForgeCore::WorldView& view);
 
   /// Every metric and those of the process, in Prometheus's text format.
   std::string text() const;
@@ -57,6 +65,16 @@ struct Metrics final : Monitor {
   prometheus::Gauge& lagSeconds;
   prometheus::Gauge& walkableRoutes;
   prometheus::Gauge& brokenRoutes;
+
+  prometheus::Gauge& logBytes;
+  prometheus::Gauge& pageBytes;
+  prometheus::Gauge& historyCacheBytes;
+  prometheus::Gauge& historyCacheLimitBytes;
+  prometheus::Counter& historyCacheHits;
+  prometheus::Counter& historyCacheMisses;
+  prometheus::Gauge& unpagedEntries;
+  prometheus::Gauge& checkpointFailing;
+  prometheus::Counter& historyRebuilds;
 
   prometheus::Counter& tilesWithSurface;
   prometheus::Counter& tilesEmpty;
@@ -85,6 +103,10 @@ struct Metrics final : Monitor {
   prometheus::Gauge& certificateExpirySeconds;
   prometheus::Gauge& certificateReloadFailing;
   prometheus::Gauge& secretsReloadFailing;
+
+ private:
+  std::mutex mutex_;
+  Stopwatch sinceProgress_;
 };
 
 }  // namespace voxelforge::server

@@ -57,9 +57,8 @@ class SummaryBuilder {
  public:
   void add(const core::LogEntry& entry) {
     const std::int64_t time = entry.timeMicroseconds;
-    const Period period = summary_.editCount++ == 0 ? Period{time, time} : summary_.period;
-    summary_.period = {std::min(period.firstMicroseconds, time),
-                       std::max(period.lastMicroseconds, time)};
+    const Period moment{time, time};
+    summary_.period = summary_.editCount++ == 0 ? moment : summary_.period.joined(moment);
 
     AuthorActivity& activity = authors_[entry.request.author];
     activity.author = entry.request.author;

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/base/checks.h"
+#include "server/moderation/authors.h"
 
 namespace voxelforge::server {
 namespace {
@@ -23,8 +24,9 @@ absl::StatusOr<std::uint64_t> Eraser::forget(const std::string& author) {
     return state.status();
   }
   // The store would read the whole log to find that out.
-  if (!timeline_.history().mayHoldName(author) && state->erasures == finishedErasures_) {
-    return 0;
+  const absl::StatusOr<bool> isHeld = holdsName(timeline_, author);
+  if (!isHeld.ok() || (!*isHeld && state->erasures == finishedErasures_)) {
+    return isHeld.ok() ? absl::StatusOr<std::uint64_t>(0) : isHeld.status();
   }
   const std::uint64_t head = state->head.sequence;
   NameErasure erasure =

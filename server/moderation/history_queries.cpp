@@ -1,15 +1,15 @@
 #include "server/moderation/history_queries.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
-
 #include <algorithm>
 
 #include "server/base/checks.h"
+#include "server/history/entry_reading.h"
 #include "server/history/history_search.h"
 
 namespace voxelforge::server {
 namespace {
+
+using Kind = core::EntryRun::Kind;
 
 absl::StatusOr<core::WorldView> checkedView(const Timeline& timeline, const HistoryQuery& query) {
   absl::Status status =
@@ -23,39 +23,24 @@ absl::StatusOr<core::WorldView> checkedView(const Timeline& timeline, const Hist
   return timeline.view(query.read);
 }
 
-/// The first page of the entries at some sequences, which all rise or all fall.
-absl::StatusOr<LogPage> readEach(const Timeline& timeline, std::span<const std::uint64_t> sequences,
-                                 Order order) {
-  // A read gives its first page, so one that is wanted last entry first is kept short.
-  const std::size_t longestRun = order == Order::oldestFirst ? kMaxPageEntries : 32;
-  const auto isGap = [](std::uint64_t one, std::uint64_t next) {
-    return one + 1 != next && one != next + 1;
-  };
-  LogPage result;
-  while (!sequences.empty()) {
-    const auto run = sequences.first(std::min(sequences.size(), longestRun));
-    const auto gap = std::ranges::adjacent_find(run, isGap);
-    const auto [first, last] = std::minmax(run.front(), gap == run.end() ? run.back() : *gap);
-    std::vector<SharedEntry> entries;
-    do {
-      const absl::StatusOr<LogPage> page = timeline.read(first - 1 + entries.size(), last);
-      if (!page.ok()) {
-        return page.status();
-      }
-      std::ranges::copy(page->entries(), std::back_inserter(entries));
-    } while (order == Order::newestFirst && entries.back()->sequence < last);
-    if (order == Order::newestFirst) {
-      std::ranges::reverse(entries);
+/// Tells what some rising sequences are, and asks the view about many at a time.
+class EntryKinds {
+ public:
+  explicit EntryKinds(const core::WorldView& view) : view_(view) {}
+
+  const core::EntryRun& at(std::uint64_t sequence) {
+    constexpr std::uint64_t kEntriesAtOnce = 1024;
+    if (runs_.empty() || runs_.back().range.last < sequence) {
+      runs_ = core::Paging::runsIn(view_, {sequence, sequence + kEntriesAtOnce - 1});
     }
-    for (const SharedEntry& entry : entries) {
-      if (!result.add(entry)) {
-        return result;
-      }
-    }
-    sequences = sequences.subspan(entries.size());
+    return *std::ranges::partition_point(
+        runs_, [&](const core::EntryRun& run) { return run.range.last < sequence; });
   }
-  return result;
-}
+
+ private:
+  const core::WorldView& view_;
+  std::vector<core::EntryRun> runs_;
+};
 
 bool isRevising(const core::WorldView& view, std::uint64_t sequence) {
   return view.countRevising({sequence, sequence}) > 0;
@@ -71,12 +56,13 @@ bool namesRevision(const core::WorldView& view, const core::EditFilter& filter,
          !filter.sinceMicroseconds && !filter.untilMicroseconds;
 }
 
-bool choosesRollback(const History& history, const core::WorldView& view,
+bool choosesRollback(const Timeline& timeline, const core::WorldView& view,
                      const core::EditFilter& filter) {
-  HistorySearch search(history, view, filter);
+  HistorySearch search(timeline, view, filter);
+  EntryKinds kinds(view);
   while (const std::optional<std::uint64_t> sequence = search.next()) {
-    if (history.kindOf(*sequence) == History::Kind::rollback && view.isActive(*sequence) &&
-        !isRevising(view, *sequence)) {
+    const core::EntryRun& run = kinds.at(*sequence);
+    if (run.kind == Kind::rollback && run.isActive && !isRevising(view, *sequence)) {
       return true;
     }
   }
@@ -87,8 +73,7 @@ bool choosesRollback(const History& history, const core::WorldView& view,
 core::SequenceSet within(const core::SequenceSet& set, std::span<const std::uint64_t> sequences) {
   core::SequenceSet result;
   for (const std::uint64_t sequence : sequences) {
-    const auto range = std::ranges::lower_bound(set, sequence, {}, &core::SequenceRange::last);
-    if (set.empty() || (range != set.end() && range->first <= sequence)) {
+    if (set.empty() || core::holdsSequence(set, sequence)) {
       core::appendSequence(result, sequence);
     }
   }
@@ -111,13 +96,13 @@ absl::StatusOr<HistoryPage> listHistory(const Timeline& timeline, const HistoryQ
       return HistoryPage{.endSequence = view->sequence()};
     }
   }
-  HistorySearch search(timeline.history(), *view, filter, order, query.after);
+  HistorySearch search(timeline, *view, filter, order, query.after);
   std::vector<std::uint64_t> sequences;
   std::optional<std::uint64_t> further = search.next();
   for (; further && sequences.size() < pageSize; further = search.next()) {
     sequences.push_back(*further);
   }
-  absl::StatusOr<LogPage> page = readEach(timeline, sequences, order);
+  absl::StatusOr<LogPage> page = sequences.empty() ? LogPage() : timeline.entryReader()(sequences);
   if (!page.ok()) {
     return page.status();
   }
@@ -141,18 +126,18 @@ absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
   if (!view.ok()) {
     return view.status();
   }
-  const History& history = timeline.history();
   const bool takesAll =
-      !query.filter.sequences.empty() && choosesRollback(history, *view, query.filter);
+      !query.filter.sequences.empty() && choosesRollback(timeline, *view, query.filter);
 
   RollbackPreview preview{.sequence = view->sequence()};
-  HistorySearch search(history, *view, query.filter, Order::oldestFirst, query.after);
+  HistorySearch search(timeline, *view, query.filter, Order::oldestFirst, query.after);
+  EntryKinds kinds(*view);
   while (const std::optional<std::uint64_t> sequence = search.next()) {
-    const History::Kind kind = history.kindOf(*sequence);
-    bool isChosen = takesAll ? kind != History::Kind::other
-                             : kind == History::Kind::brushes && view->isActive(*sequence);
+    const core::EntryRun& run = kinds.at(*sequence);
+    bool isChosen =
+        takesAll ? run.kind != Kind::other : run.kind == Kind::transaction && run.isActive;
     if (isRevising(*view, *sequence)) {
-      isChosen = namesRevision(*view, query.filter, *sequence) && view->isActive(*sequence);
+      isChosen = namesRevision(*view, query.filter, *sequence) && run.isActive;
     }
     if (isChosen) {
       core::appendSequence(preview.entries, *sequence);
@@ -171,28 +156,14 @@ absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
   if (!effect) {
     return absl::InvalidArgumentError(error);
   }
-  preview.yields = history.yieldsOf(*effect);
+  absl::StatusOr<core::Yields> yields = yieldsOf(*effect, timeline.entryReader());
+  if (!yields.ok()) {
+    return yields.status();
+  }
+  preview.yields = *std::move(yields);
   preview.revertedCount = core::countSequences(effect->reverted);
   preview.restoredCount = core::countSequences(effect->restored);
   return preview;
-}
-
-AuthorPage listAuthors(const History& history, const std::string& containing,
-                       const std::string& after) {
-  constexpr int kMaxTries = 65'536;
-  const std::string wanted = absl::AsciiStrToLower(containing);
-  AuthorPage page{.next = after};
-  for (int tries = 0; tries < kMaxTries && page.authors.size() < kMaxFilterAuthors; ++tries) {
-    page.next = history.authorAfter(*page.next);
-    if (page.next->empty()) {
-      page.next.reset();
-      break;
-    }
-    if (absl::StrContains(absl::AsciiStrToLower(*page.next), wanted)) {
-      page.authors.push_back(*page.next);
-    }
-  }
-  return page;
 }
 
 }  // namespace voxelforge::server

@@ -1,4 +1,5 @@
-// Questions about the log as a whole. They are thread-safe, and may take a while.
+// Questions about the log as a whole. They are thread-safe, wait for the store, and may throw
+// StoreError.
 #pragma once
 
 #include <absl/status/statusor.h>
@@ -55,16 +56,5 @@ struct RollbackPreview {
 /// rolling back a whole stretch of the log would bring some of it back.
 absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
                                                 const HistoryQuery& query);
-
-struct AuthorPage {
-  std::vector<std::string> authors;
-  /// The `after` of the next page, if there is one.
-  std::optional<std::string> next;
-};
-
-/// The authors after a name whose own hold some text, in either case of ASCII. It tries only so
-/// many names, so a page may be empty without being the last.
-AuthorPage listAuthors(const History& history, const std::string& containing,
-                       const std::string& after);
 
 }  // namespace voxelforge::server

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <span>
 
+#include "server/base/store_error.h"
+
 namespace voxelforge::server {
 namespace {
 
 using Audits = std::vector<core::AuditedRoute>;
 
-/// Past this many entries, sweeping every route again is quicker than looking at each entry.
+/// Past this many transactions, sweeping every route again is quicker than looking at each entry.
 constexpr std::uint64_t kMaxEntriesPerUpdate = 16'384;
 
 /// `known` holds audits from before `changes`. The routes that it lacks are swept from end to end.
@@ -25,14 +27,6 @@ Audits audit(const core::RouteSet& routes, const core::WorldView& view,
   return audits;
 }
 
-std::vector<core::EditBrush> changesAfter(std::uint64_t sequence, const core::WorldView& view) {
-  std::vector<core::EditBrush> changes;
-  while (sequence < view.sequence()) {
-    std::ranges::copy(view.brushesChangedBy(++sequence), std::back_inserter(changes));
-  }
-  return changes;
-}
-
 bool isSame(const core::AuditedRoute& one, const core::AuditedRoute& other) {
   return one.route == other.route && one.audit == other.audit;
 }
@@ -40,14 +34,18 @@ bool isSame(const core::AuditedRoute& one, const core::AuditedRoute& other) {
 }  // namespace
 
 RouteReport RouteAuditor::newest() {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = [this] {
+    const StoreWait wait;  // Whoever has the lock may be waiting for the store.
+    return std::unique_lock(mutex_);
+  }();
   const core::WorldView view = timeline_.newest().view;
   const core::RouteSet routes = timeline_.routesAt(view.sequence());
   const Audits& known = *last_.audits;
-  Audits audits = known.empty() || view.revisedAt() > last_.sequence ||
-                          view.sequence() - last_.sequence > kMaxEntriesPerUpdate
-                      ? audit(routes, view)
-                      : audit(routes, view, known, changesAfter(last_.sequence, view));
+  const std::optional<std::vector<core::EditBrush>> changes =
+      known.empty() || view.revisedAt() > last_.sequence
+          ? std::nullopt
+          : core::Paging::brushesChangedAfter(view, last_.sequence, kMaxEntriesPerUpdate);
+  Audits audits = changes ? audit(routes, view, known, *changes) : audit(routes, view);
   if (!std::ranges::equal(audits, known, isSame)) {
     last_.audits = std::make_shared<const Audits>(std::move(audits));
   }
@@ -60,12 +58,14 @@ absl::StatusOr<RouteReport> RouteAuditor::report(const ReadOptions& options) {
   if (!view.ok()) {
     return view.status();
   }
-  if (RouteReport report = newest();
-      options.atSequence.value_or(report.sequence) == report.sequence) {
-    return report;
-  }
-  const core::RouteSet routes = timeline_.routesAt(view->sequence());
-  return RouteReport{view->sequence(), std::make_shared<const Audits>(audit(routes, *view))};
+  return catchStoreError([&]() -> absl::StatusOr<RouteReport> {
+    if (RouteReport report = newest();
+        options.atSequence.value_or(report.sequence) == report.sequence) {
+      return report;
+    }
+    const core::RouteSet routes = timeline_.routesAt(view->sequence());
+    return RouteReport{view->sequence(), std::make_shared<const Audits>(audit(routes, *view))};
+  });
 }
 
 }  // namespace voxelforge::server

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "server/access/scopes.h"
+#include "server/base/store_error.h"
 #include "voxelforge/proto/status.h"
 
 namespace voxelforge::server {
@@ -108,10 +109,13 @@ class UnaryCall::Exchange final : public Reactor {
     }
     // The job has a copy of the call, since finishing it may delete the exchange.
     const auto job = [this, call = call_] {
-      if (isCancelled_) {
-        call.fail(absl::CancelledError());
-      } else {
+      // A handler reads the world before it finishes its call, so one that throws has not.
+      const absl::Status failure = isCancelled_ ? absl::CancelledError() : catchStoreError([&] {
         handler_(call);
+        return absl::OkStatus();
+      });
+      if (!failure.ok()) {
+        call.fail(failure);
       }
     };
     call_.pool.post(jobClass_, call_.caller.flow(), job);

@@ -6,6 +6,7 @@
 #include "server/authority/pipeline.h"
 #include "server/authority/preview.h"
 #include "server/history/watcher.h"
+#include "server/moderation/authors.h"
 #include "server/moderation/edit_summary.h"
 #include "server/moderation/history_queries.h"
 #include "server/rpc/disclosure.h"
@@ -252,14 +253,17 @@ absl::StatusOr<v1::SummarizeEditsResponse> answerSummary(const Call& call,
 
 absl::StatusOr<v1::ListAuthorsResponse> answerAuthors(const Call& call,
                                                       const v1::ListAuthorsRequest& request) {
-  const AuthorPage page =
-      listAuthors(call.timeline.history(), request.containing(), request.after_author());
+  const absl::StatusOr<AuthorPage> page =
+      listAuthors(call.timeline, request.containing(), request.after_author());
+  if (!page.ok()) {
+    return page.status();
+  }
   v1::ListAuthorsResponse response;
-  for (const std::string& author : page.authors) {
+  for (const std::string& author : page->authors) {
     response.add_authors(author);
   }
-  if (page.next) {
-    response.set_next_after_author(*page.next);
+  if (page->next) {
+    response.set_next_after_author(*page->next);
   }
   return response;
 }
@@ -276,7 +280,7 @@ void addEditService(Router& router) {
   router.addStream<WatchStream>("EditService/WatchEdits", Scope::log, entries);
   router.addAnswer("EditService/ListEdits", Scope::log, JobClass::store, listEdits);
   router.addAnswer("EditService/SummarizeEdits", Scope::log, JobClass::store, answerSummary);
-  router.addAnswer("EditService/ListAuthors", Scope::log, JobClass::bulk, answerAuthors);
+  router.addAnswer("EditService/ListAuthors", Scope::log, JobClass::store, answerAuthors);
 }
 
 }  // namespace voxelforge::server

@@ -1,4 +1,5 @@
 #include "server/base/checks.h"
+#include "server/moderation/authors.h"
 #include "server/moderation/history_queries.h"
 #include "server/rpc/services.h"
 #include "voxelforge/proto/convert.h"
@@ -64,8 +65,13 @@ absl::StatusOr<v1::FindAuthorsResponse> findAuthors(const Call& call,
       !status.ok()) {
     return status;
   }
+  const absl::StatusOr<std::vector<std::string>> authors =
+      authorsLike(call.timeline, request.name());
+  if (!authors.ok()) {
+    return authors.status();
+  }
   v1::FindAuthorsResponse response;
-  for (const std::string& author : call.timeline.history().authorsLike(request.name())) {
+  for (const std::string& author : *authors) {
     response.add_authors(author);
   }
   return response;
@@ -85,10 +91,10 @@ absl::StatusOr<v1::ForgetAuthorResponse> forgetAuthor(const Call& call,
 }  // namespace
 
 void addModerationService(Router& router) {
-  router.addAnswer("ModerationService/PreviewRollback", Scope::rollback, JobClass::bulk, preview);
+  router.addAnswer("ModerationService/PreviewRollback", Scope::rollback, JobClass::store, preview);
   router.addAnswer("ModerationService/ListClaims", Scope::view, JobClass::bulk, listClaims);
   router.addAnswer("ModerationService/ListBans", Scope::moderate, JobClass::bulk, listBans);
-  router.addAnswer("ModerationService/FindAuthors", Scope::moderate, JobClass::bulk, findAuthors);
+  router.addAnswer("ModerationService/FindAuthors", Scope::moderate, JobClass::store, findAuthors);
   router.addAnswer("ModerationService/ForgetAuthor", Scope::moderate, JobClass::store,
                    forgetAuthor);
 }

@@ -57,7 +57,12 @@ void getTile(const UnaryCall& call) {
     return;
   }
   const auto finish = [call, key, sequence = view->sequence(), hashOnly = request.hash_only(),
-                       withWater = request.with_water()](const SharedTile& tile) {
+                       withWater = request.with_water()](const absl::StatusOr<SharedTile>& built) {
+    if (!built.ok()) {
+      call.fail(built.status());
+      return;
+    }
+    const SharedTile& tile = *built;
     v1::GetTileResponse response;
     writeTile(key, hashOnly ? EncodedTile{tile->hash} : *tile, *response.mutable_tile());
     if (withWater) {

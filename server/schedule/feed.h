@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "server/base/store_error.h"
 #include "server/schedule/serial_task.h"
 
 namespace voxelforge::server {
@@ -69,7 +70,7 @@ class Feed : public SerialTask {
   }
 
  private:
-  /// Does what can be done without waiting. An error ends the stream.
+  /// Does what can be done without waiting. An error ends the stream, as does a StoreError.
   virtual absl::Status step() = 0;
 
   void run() final {
@@ -77,7 +78,7 @@ class Feed : public SerialTask {
     const std::optional<absl::Status> endStatus = endStatus_;
     lock.unlock();
     if (!endStatus) {
-      if (absl::Status status = step(); !status.ok()) {
+      if (absl::Status status = catchStoreError([this] { return step(); }); !status.ok()) {
         end(std::move(status));
       }
     } else if (outlet_ != nullptr && canSend()) {

@@ -7,17 +7,23 @@
 #include "server/base/thread_stopwatch.h"
 
 namespace voxelforge::server {
+namespace {
+
+/// A job that has waited this long for the store, in all, gives up its place among the threads.
+constexpr std::chrono::milliseconds kLongWait{50};
+/// Past this many, those who need no store wait too.
+constexpr std::size_t kMaxReplacedWorkers = 512;
+
+}  // namespace
 
 WorkerPool::WorkerPool(int coreCount) : coreCount_(coreCount) {
+  const std::lock_guard lock(mutex_);
   for (const JobClass jobClass : kJobClasses) {
     for (int count = 0; count < 2 * coreCount; ++count) {
-      threads_.emplace_back([this, jobClass] {
-        lowerThreadPriority(static_cast<int>(std::min(jobClass, JobClass::bulk)));
-        work(crews_.at(static_cast<std::size_t>(jobClass)));
-      });
+      hire(jobClass);
     }
   }
-  threads_.emplace_back([this] { keepTime(); });
+  timer_ = std::thread([this] { keepTime(); });
 }
 
 WorkerPool::~WorkerPool() { stop(); }
@@ -61,8 +67,12 @@ void WorkerPool::stop() {
     droppedAlarms.swap(alarms_);
     alarmsChanged_.notify_one();
   }
-  for (std::thread& thread : std::exchange(threads_, {})) {
-    thread.join();
+  // Only the timer adds or removes workers.
+  if (timer_.joinable()) {
+    timer_.join();
+    for (Worker& worker : workers_) {
+      worker.thread.join();
+    }
   }
 }
 
@@ -71,15 +81,29 @@ std::size_t WorkerPool::backlog() const {
   return backlog_;
 }
 
-void WorkerPool::work(Crew& crew) {
+WorkerPool::Worker*& WorkerPool::currentWorker() {
+  thread_local Worker* worker = nullptr;
+  return worker;
+}
+
+void WorkerPool::hire(JobClass jobClass) {
+  Worker& worker = workers_.emplace_back(Worker{*this, jobClass});
+  worker.thread = std::thread([this, &worker] { work(worker); });
+}
+
+void WorkerPool::work(Worker& worker) {
+  lowerThreadPriority(static_cast<int>(std::min(worker.jobClass, JobClass::bulk)));
+  currentWorker() = &worker;
+  Crew& crew = crews_.at(static_cast<std::size_t>(worker.jobClass));
   std::unique_lock lock(mutex_);
-  while (!stopped_) {
+  while (!stopped_ && !worker.isReplaced) {
     auto turn = crew.queue.take([&](Flow flow, const Job&) { return mayStart(crew, flow); });
     if (!turn) {
       crew.hasWork.wait(lock);
       continue;
     }
     ++crew.runningCounts[turn->flow];
+    worker.waited = {};
     lock.unlock();
     const ThreadStopwatch stopwatch;
     std::exchange(turn->item, nullptr)();
@@ -90,6 +114,35 @@ void WorkerPool::work(Crew& crew) {
     if (--crew.runningCounts[turn->flow] == 0) {
       crew.runningCounts.erase(turn->flow);
     }
+  }
+  worker.hasLeft = true;
+  crew.hasWork.notify_one();  // Its flow may have been waiting for that job to end.
+}
+
+void WorkerPool::watchWaits() {
+  if (!std::exchange(isWatchingWaits_, true)) {
+    alarms_.emplace(SteadyClock::now() + kLongWait / 2, [this] { replaceWaitingWorkers(); });
+    alarmsChanged_.notify_one();
+  }
+}
+
+void WorkerPool::replaceWaitingWorkers() {
+  const std::lock_guard lock(mutex_);
+  isWatchingWaits_ = false;
+  std::erase_if(workers_, [](Worker& worker) {
+    if (worker.hasLeft) {
+      worker.thread.join();
+    }
+    return worker.hasLeft;
+  });
+  const std::size_t mostWorkers = 2 * kJobClasses.size() * coreCount_ + kMaxReplacedWorkers;
+  for (Worker& worker : workers_) {
+    if (!worker.waitingSince || worker.isReplaced || stopped_) {
+      continue;
+    }
+    worker.isReplaced = workers_.size() < mostWorkers &&
+                        worker.waited + (SteadyClock::now() - *worker.waitingSince) >= kLongWait;
+    worker.isReplaced ? hire(worker.jobClass) : watchWaits();
   }
 }
 
@@ -112,6 +165,21 @@ void WorkerPool::keepTime() {
 bool WorkerPool::mayStart(const Crew& crew, Flow flow) const {
   const auto found = crew.runningCounts.find(flow);
   return found == crew.runningCounts.end() || found->second < coreCount_;
+}
+
+StoreWait::StoreWait() {
+  if (worker_ != nullptr) {
+    const std::lock_guard lock(worker_->pool.mutex_);
+    worker_->waitingSince = SteadyClock::now();
+    worker_->pool.watchWaits();
+  }
+}
+
+StoreWait::~StoreWait() {
+  if (worker_ != nullptr) {
+    const std::lock_guard lock(worker_->pool.mutex_);
+    worker_->waited += SteadyClock::now() - *std::exchange(worker_->waitingSince, std::nullopt);
+  }
 }
 
 }  // namespace voxelforge::server

@@ -6,8 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <unordered_map>
 #include <vector>
@@ -31,7 +33,9 @@ inline constexpr std::array kJobClasses{JobClass::near, JobClass::view, JobClass
                                         JobClass::store};
 
 /// Jobs cannot be interrupted, so each class has two threads for each core and gives a flow only
-/// half of them: one caller can use every core, and another still starts at once. Thread-safe.
+/// half of them: one caller can use every core, and another still starts at once. A worker whose
+/// job has waited long for the store is replaced, so a slow store delays only those who need it.
+/// Thread-safe.
 class WorkerPool {
  public:
   using Job = std::function<void()>;
@@ -59,7 +63,27 @@ class WorkerPool {
     std::condition_variable hasWork;
   };
 
-  void work(Crew& crew);
+  struct Worker {
+    WorkerPool& pool;
+    const JobClass jobClass;
+    std::thread thread;
+    /// Of its present job: how long it has waited for the store, and since when it does so now.
+    SteadyClock::duration waited{};
+    std::optional<SteadyClock::time_point> waitingSince;
+    /// It leaves when that job ends.
+    bool isReplaced = false;
+    bool hasLeft = false;
+  };
+
+  friend class StoreWait;
+  /// Null on any other thread.
+  static Worker*& currentWorker();
+
+  void work(Worker& worker);
+  void replaceWaitingWorkers();
+  // These two need the lock.
+  void hire(JobClass jobClass);
+  void watchWaits();
   void keepTime();
   bool mayStart(const Crew& crew, Flow flow) const;
 
@@ -72,8 +96,22 @@ class WorkerPool {
   std::condition_variable alarmsChanged_;
   std::size_t backlog_ = 0;
   bool stopped_ = false;
+  std::list<Worker> workers_;
+  bool isWatchingWaits_ = false;
 
-  std::vector<std::thread> threads_;
+  std::thread timer_;
+};
+
+/// While it lives, the calling thread counts as waiting for the store. They do not nest.
+class StoreWait {
+ public:
+  StoreWait();
+  StoreWait(const StoreWait&) = delete;
+  StoreWait& operator=(const StoreWait&) = delete;
+  ~StoreWait();
+
+ private:
+  WorkerPool::Worker* worker_ = WorkerPool::currentWorker();
 };
 
 }  // namespace voxelforge::server

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "server/base/boxes.h"
 #include "server/base/stopwatch.h"
+#include "server/base/store_error.h"
 
 namespace voxelforge::server {
 namespace {
@@ -17,9 +17,6 @@ constexpr std::size_t kMaxVersions = 4;
 constexpr std::size_t kMaxPatches = kMaxVersions * (kMaxVersions - 1) / 2;
 /// The nodes and allocations behind one version, base or patch, roughly.
 constexpr std::size_t kOverheadBytes = 384;
-constexpr double kWorldEdge = core::kCoordinateLimitVoxels;
-constexpr core::VoxelBox kWholeWorld{{-kWorldEdge, -kWorldEdge, -kWorldEdge},
-                                     {kWorldEdge, kWorldEdge, kWorldEdge}};
 
 std::size_t bytesFor(const SharedTile& tile) {
   return kOverheadBytes + (tile ? tile->payload.size() + bytesOf(tile->products.water.get()) : 0);
@@ -78,34 +75,13 @@ std::pair<core::Vec3i, core::Vec3i> tilesReaching(const core::VoxelBox& box, int
   return {low, high};
 }
 
-/// Boxes that cover the brushes. A rollback may change far more brushes than tiles, so those that
-/// span the same level-0 tiles then share a box.
-std::vector<core::VoxelBox> coverOf(std::span<const core::EditBrush> brushes) {
-  std::vector<core::VoxelBox> boxes;
-  std::map<std::pair<core::TileKey, core::TileKey>, std::size_t> boxBySpan;
-  for (const core::EditBrush& brush : brushes) {
-    const core::VoxelBox reach = core::brushReach(brush);
-    if (brushes.size() > core::kMaxBrushesPerTransaction) {
-      const auto [found, isNew] = boxBySpan.try_emplace(
-          {core::tileAt(reach.low, 0), core::tileAt(reach.high, 0)}, boxes.size());
-      if (!isNew) {
-        boxes[found->second] = joined(boxes[found->second], reach);
-        continue;
-      }
-    }
-    boxes.push_back(reach);
-  }
-  return boxes;
-}
-
 }  // namespace
 
 TileCache::TileCache(std::size_t capacityBytes, std::uint64_t sequence, Monitor& monitor)
     : monitor_(monitor), slots_(capacityBytes), forgottenSequence_(sequence) {}
 
-void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes,
-                         bool isRevised) {
-  for (const core::VoxelBox& reach : isRevised ? std::vector{kWholeWorld} : coverOf(brushes)) {
+void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::VoxelBox> reaches) {
+  for (const core::VoxelBox& reach : reaches) {
     // No view holds this entry yet, so readers may come between its boxes.
     const std::lock_guard lock(mutex_);
     for (int lod = 0; lod <= core::kMaxLod; ++lod) {
@@ -137,7 +113,7 @@ void TileCache::get(const core::WorldView& view, const core::TileKey& key,
     monitor_.count(Counted::tileCacheHit);
     if (SharedTile tile = version->tile) {
       lock.unlock();
-      receiver(std::move(tile));
+      receiver(tile);
     } else {
       version->build->receivers.push_back(std::move(receiver));
     }
@@ -149,10 +125,11 @@ void TileCache::get(const core::WorldView& view, const core::TileKey& key,
   addVersion(view.sequence(), key, {.encoding = encoding, .build = build});
   lock.unlock();
 
-  const SharedTile tile = buildTile(view, key, encoding, monitor_);
+  const absl::StatusOr<SharedTile> tile = catchStoreError(
+      [&]() -> absl::StatusOr<SharedTile> { return buildTile(view, key, encoding, monitor_); });
 
   lock.lock();
-  finishVersion(key, *build, tile);
+  finishVersion(key, *build, tile.value_or(nullptr));
   lock.unlock();
   for (const Receiver& waiting : build->receivers) {
     waiting(tile);
@@ -234,6 +211,7 @@ void TileCache::finishVersion(const core::TileKey& key, const Build& build,
       version.build = nullptr;
     }
   }
+  std::erase_if(slot->versions, [](const Version& one) { return !one.tile && !one.build; });
   updateCharge(key);
 }
 

@@ -1,6 +1,8 @@
 // Encoded tiles and the patches between them, shared by every viewer.
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -26,15 +28,15 @@ namespace core = VoxelForgeCore;
 /// leased tiles. Thread-safe.
 class TileCache {
  public:
-  using Receiver = std::function<void(SharedTile)>;
+  /// It gets an error if the store could not give the tile's history.
+  using Receiver = std::function<void(const absl::StatusOr<SharedTile>&)>;
 
   /// `sequence` is the newest entry so far.
   TileCache(std::size_t capacityBytes, std::uint64_t sequence, Monitor& monitor);
 
   /// Takes the next entry, before any view holds it. The cost goes by the cached tiles in its
-  /// reach, which is everywhere if it changes the snapshot.
-  void noteEdit(std::uint64_t sequence, std::span<const core::EditBrush> brushes,
-                bool isRevised = false);
+  /// reach.
+  void noteEdit(std::uint64_t sequence, std::span<const core::VoxelBox> reaches);
 
   /// The tile as it is at a sequence, if it is ready; otherwise null.
   SharedTile find(std::uint64_t sequence, const core::TileKey& key, core::TileEncoding encoding);
@@ -92,6 +94,7 @@ class TileCache {
   Version* findVersion(std::uint64_t sequence, const core::TileKey& key,
                        core::TileEncoding encoding);
   void addVersion(std::uint64_t sequence, const core::TileKey& key, Version version);
+  /// With no tile, it drops the version.
   void finishVersion(const core::TileKey& key, const Build& build, const SharedTile& tile);
   SharedTile findBase(const core::TileKey& key, std::uint64_t hash);
   std::shared_ptr<Patch> findOrAddPatch(Slot& slot, std::uint64_t baseHash, std::uint64_t hash);

@@ -213,8 +213,12 @@ std::size_t Viewer::maxBuildCount() const { return kTilesUnderWayPerCore * pool_
 void Viewer::post(const std::shared_ptr<Build>& build, JobClass jobClass) {
   const auto self = std::static_pointer_cast<Viewer>(shared_from_this());
   pool_.post(jobClass, flow(), [self, build] {
-    const auto receive = [self, build](const SharedTile& tile) {
-      const bool isWhole = build->task.finish(tile, self->hashOf(*tile));
+    const auto receive = [self, build](const absl::StatusOr<SharedTile>& tile) {
+      if (!tile.ok()) {
+        self->end(tile.status());
+        return;
+      }
+      const bool isWhole = build->task.finish(*tile, self->hashOf(**tile));
       const bool makesRoom = self->buildCount(build->wasUrgent)-- == self->maxBuildCount();
       if (isWhole) {
         self->wake(build->task.isUrgent() ? JobClass::near : JobClass::view);

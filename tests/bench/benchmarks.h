@@ -22,6 +22,8 @@ void measureDurableEdits(const Settings& settings, Table& table);
 void measureManyTokens(const Settings& settings, Table& table);
 void measureOneSender(const Settings& settings, Table& table);
 void measureLongLog(const Settings& settings, Table& table);
+void measureLastingWorld(const Settings& settings, Table& table);
+void measureSoak(const Settings& settings, Table& table);
 void measureCrowdedTile(const Settings& settings, Table& table);
 void measureLocalJoin(const Settings& settings, Table& table);
 void measureDrilledTiles(const Settings& settings, Table& table);

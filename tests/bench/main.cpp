@@ -34,6 +34,8 @@ constexpr Benchmark kBenchmarks[] = {
     {"many-tokens", measureManyTokens},
     {"one-sender", measureOneSender},
     {"long-log", measureLongLog},
+    {"lasting-world", measureLastingWorld},
+    {"soak", measureSoak},
     {"crowded-tile", measureCrowdedTile},
     {"local-join", measureLocalJoin},
     {"drilled-tiles", measureDrilledTiles},

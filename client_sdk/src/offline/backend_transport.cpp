@@ -1,10 +1,12 @@
 #include "offline/backend_transport.h"
 
+#include <functional>
 #include <utility>
 
 #include "offline/backend_streams.h"
 #include "server/access/scopes.h"
 #include "server/authority/preview.h"
+#include "server/base/store_error.h"
 #include "server/query/queries.h"
 #include "voxelforge/proto/protocol.h"
 
@@ -42,58 +44,58 @@ class BackendTransport final : public Transport {
 
   absl::StatusOr<PointAnswer> samplePoints(const PointQuery& query, const ReadOptions& read,
                                            std::stop_token /*stop*/) override {
-    const absl::StatusOr<WorldView> view = viewFor(read);
-    const absl::StatusOr<std::vector<float>> densities =
-        view.ok() ? server::queryDensities(*view, query.pointsVoxels, maxSamples()) : view.status();
-    if (!densities.ok()) {
-      return densities.status();
-    }
-    PointAnswer answer{.sequence = view->sequence()};
-    for (std::size_t index = 0; index < densities->size(); ++index) {
-      const Vec3d& point = query.pointsVoxels[index];
-      answer.samples.push_back({(*densities)[index],
-                                query.withMaterials ? view->materialAt(point) : std::uint8_t{0},
-                                view->isUnderwaterAt(point)});
-    }
-    return answer;
+    return askView<PointAnswer>(read, [&](const WorldView& view) -> absl::StatusOr<PointAnswer> {
+      const absl::StatusOr<std::vector<float>> densities =
+          server::queryDensities(view, query.pointsVoxels, maxSamples());
+      if (!densities.ok()) {
+        return densities.status();
+      }
+      PointAnswer answer{.sequence = view.sequence()};
+      for (std::size_t index = 0; index < densities->size(); ++index) {
+        const Vec3d& point = query.pointsVoxels[index];
+        answer.samples.push_back({(*densities)[index],
+                                  query.withMaterials ? view.materialAt(point) : std::uint8_t{0},
+                                  view.isUnderwaterAt(point)});
+      }
+      return answer;
+    });
   }
 
   absl::StatusOr<RayAnswer> castRay(const RayQuery& ray, const ReadOptions& read,
                                     std::stop_token /*stop*/) override {
-    const absl::StatusOr<WorldView> view = viewFor(read);
-    const server::Ray wanted{ray.origin, ray.direction, ray.maxDistanceVoxels};
-    const absl::StatusOr<std::optional<server::RayHit>> found =
-        view.ok() ? server::queryRay(*view, wanted, maxSamples()) : view.status();
-    if (!found.ok()) {
-      return found.status();
-    }
-    RayAnswer answer{.sequence = view->sequence()};
-    if (const std::optional<server::RayHit>& hit = *found) {
-      answer.hit = {hit->position, hit->distance, hit->normal, hit->material};
-    }
-    return answer;
+    return askView<RayAnswer>(read, [&](const WorldView& view) -> absl::StatusOr<RayAnswer> {
+      const absl::StatusOr<std::optional<server::RayHit>> found =
+          server::queryRay(view, {ray.origin, ray.direction, ray.maxDistanceVoxels}, maxSamples());
+      if (!found.ok()) {
+        return found.status();
+      }
+      RayAnswer answer{.sequence = view.sequence()};
+      if (const std::optional<server::RayHit>& hit = *found) {
+        answer.hit = {hit->position, hit->distance, hit->normal, hit->material};
+      }
+      return answer;
+    });
   }
 
   absl::StatusOr<SpawnAnswer> findSpawns(const SpawnQuery& query, const ReadOptions& read,
                                          std::stop_token /*stop*/) override {
-    const absl::StatusOr<WorldView> view = viewFor(read);
-    if (!view.ok()) {
-      return view.status();
-    }
-    std::string error;
-    std::optional<std::vector<Spawn>> spawns = VoxelForgeCore::findSpawns(*view, query, error);
-    if (!spawns) {
-      return absl::InvalidArgumentError(error);
-    }
-    return SpawnAnswer{*std::move(spawns), view->sequence()};
+    return askView<SpawnAnswer>(read, [&](const WorldView& view) -> absl::StatusOr<SpawnAnswer> {
+      std::string error;
+      std::optional<std::vector<Spawn>> spawns = VoxelForgeCore::findSpawns(view, query, error);
+      if (!spawns) {
+        return absl::InvalidArgumentError(error);
+      }
+      return SpawnAnswer{*std::move(spawns), view.sequence()};
+    });
   }
 
   absl::StatusOr<PreviewAnswer> previewEdit(const PreviewQuery& query, const Palette& palette,
                                             const ReadOptions& read,
                                             std::stop_token /*stop*/) override {
-    const absl::StatusOr<server::Preview> preview =
-        server::previewEdit(query.edit, query.withTiles, {read.atSequence, read.minSequence},
-                            server::Caller::admin(), backend_->gate->limits(), timeline());
+    const absl::StatusOr<server::Preview> preview = server::catchStoreError([&] {
+      return server::previewEdit(query.edit, query.withTiles, {read.atSequence, read.minSequence},
+                                 server::Caller::admin(), backend_->gate->limits(), timeline());
+    });
     if (!preview.ok()) {
       return preview.status();
     }
@@ -106,28 +108,26 @@ class BackendTransport final : public Transport {
 
   absl::StatusOr<CopyAnswer> copyTerrain(const VoxelBox& boxVoxels, const ReadOptions& read,
                                          std::stop_token /*stop*/) override {
-    const absl::StatusOr<WorldView> view = viewFor(read);
-    const absl::StatusOr<Stamp> stamp =
-        view.ok() ? server::copyTerrain(*view, boxVoxels, /*hidesBuried=*/false, kMaxStampSamples)
-                  : view.status();
-    if (!stamp.ok()) {
-      return stamp.status();
-    }
-    return CopyAnswer{*stamp, view->sequence()};
+    return askView<CopyAnswer>(read, [&](const WorldView& view) -> absl::StatusOr<CopyAnswer> {
+      const absl::StatusOr<Stamp> stamp =
+          server::copyTerrain(view, boxVoxels, /*hidesBuried=*/false, kMaxStampSamples);
+      if (!stamp.ok()) {
+        return stamp.status();
+      }
+      return CopyAnswer{*stamp, view.sequence()};
+    });
   }
 
   absl::StatusOr<TileHash> tileHash(const TileKey& key, const ReadOptions& read,
                                     std::stop_token /*stop*/) override {
-    const absl::StatusOr<WorldView> view = viewFor(read);
-    if (!view.ok()) {
-      return view.status();
-    }
-    std::string error;
-    const std::optional<TileSurface> surface = view->generateSurface(key, {}, error);
-    if (!surface) {
-      return absl::InvalidArgumentError(error);
-    }
-    return TileHash{surface->hash, view->sequence()};
+    return askView<TileHash>(read, [&](const WorldView& view) -> absl::StatusOr<TileHash> {
+      std::string error;
+      const std::optional<TileSurface> surface = view.generateSurface(key, {}, error);
+      if (!surface) {
+        return absl::InvalidArgumentError(error);
+      }
+      return TileHash{surface->hash, view.sequence()};
+    });
   }
 
   std::unique_ptr<Reader<RouteReport>> watchRoutes(std::stop_token stop) override {
@@ -153,8 +153,12 @@ class BackendTransport final : public Transport {
   const server::Timeline& timeline() const { return *backend_->timeline; }
   std::int64_t maxSamples() const { return backend_->gate->limits().querySamples; }
 
-  absl::StatusOr<WorldView> viewFor(const ReadOptions& read) const {
-    return timeline().view({read.atSequence, read.minSequence});
+  template <typename Answer>
+  absl::StatusOr<Answer> askView(
+      const ReadOptions& read,
+      const std::function<absl::StatusOr<Answer>(const WorldView&)>& ask) const {
+    const absl::StatusOr<WorldView> view = timeline().view({read.atSequence, read.minSequence});
+    return view.ok() ? server::catchStoreError([&] { return ask(*view); }) : view.status();
   }
 
   const SharedBackend backend_;

@@ -22,13 +22,15 @@ namespace VoxelForgeCore {
 
 namespace detail {
 class Brush;
-class EditHistory;
+struct EditHistory;
 class Field;
 class Revisions;
 class Sampler;
 struct WorldWriter;
 struct RegionSet;
 }  // namespace detail
+
+struct Paging;
 
 /// See `WorldView::classifyBox`.
 enum class BoxClassification { allSolid, allAir, mixed };
@@ -102,7 +104,7 @@ class WorldView {
   std::vector<EditBrush> brushesChangedBy(std::uint64_t sequence) const;
   /// The reaches of those brushes that meet a closed box, for all of this view's entries after
   /// `sequence`, in no order. Edits elsewhere cost next to nothing. A change of the snapshot
-  /// reaches the whole box.
+  /// reaches the whole box, and a rollback of thousands of brushes gives boxes around them.
   std::vector<VoxelBox> reachesChangedAfter(std::uint64_t sequence, const VoxelBox& box) const;
   /// What a rollback would change as this view's next entry. Refuses a set that names anything but
   /// its transactions, revisions and rollbacks, runs backward, or goes deeper than
@@ -176,6 +178,7 @@ class WorldView {
 
  private:
   friend class World;
+  friend struct Paging;
   WorldView(ResolvedWorldSnapshot snapshot, std::shared_ptr<const detail::EditHistory> edits);
 
   /// Takes up the snapshot that is in force at `sequence_`.
@@ -249,6 +252,8 @@ class World : public WorldView {
   void retainTileRegions(std::span<const TileKey> keys);
 
  private:
+  friend struct Paging;
+
   std::unique_ptr<detail::WorldWriter> writer_;
 };
 

@@ -11,7 +11,6 @@
 
 #include "VoxelForgeCore/internal/lru_cache.h"
 #include "VoxelForgeCore/tile.h"
-#include "edit/edit_index.h"
 #include "math/lattice.h"
 
 namespace VoxelForgeCore::detail {
@@ -30,8 +29,6 @@ struct Bake {
   /// The samples hold the active brushes up to here.
   std::uint64_t foldedSequence{};
   std::shared_ptr<const BakedSamples> samples;
-  /// The brushes after those, active or not.
-  std::vector<const IndexedBrush*> loose;
 };
 
 /// A coarse tile's surface as it was at `sequence`. It has its signs even if nothing crosses.

@@ -15,6 +15,11 @@ void appendSequence(SequenceSet& set, std::uint64_t sequence) {
   }
 }
 
+bool holdsSequence(const SequenceSet& set, std::uint64_t sequence) {
+  const auto range = std::ranges::lower_bound(set, sequence, {}, &SequenceRange::last);
+  return range != set.end() && range->first <= sequence;
+}
+
 SequenceSet mergeRanges(std::vector<SequenceRange> ranges) {
   std::ranges::sort(ranges, {}, &SequenceRange::first);
   SequenceSet set;

@@ -34,21 +34,21 @@ std::array<double, 3> sidesOf(const EditBrush& brush) {
   return sides;
 }
 
+}  // namespace
+
 BoxQ tilesMeeting(const VoxelBox& box, int lod) {
   return {tileAt(box.low, lod).coordinate, tileAt(box.high, lod).coordinate};
 }
 
-}  // namespace
-
-bool ThinRock::mayBuild(EditBrush::Operation operation) {
-  return operation == EditBrush::Operation::addRock || operation == EditBrush::Operation::paste;
-}
-
-void ThinRock::add(std::uint64_t sequence, const EditBrush& brush, int sign) {
+std::vector<ThinTile> thinTilesOf(const EditBrush& brush) {
+  if (brush.operation != EditBrush::Operation::addRock &&
+      brush.operation != EditBrush::Operation::paste) {
+    return {};
+  }
   const std::array sides = sidesOf(brush);
   const int lod = std::bit_width(static_cast<std::uint32_t>(greater(sides[0], 1)));
   if (!placesMaterial(brush) || lod > kMaxLod) {
-    return;
+    return {};
   }
   std::string ignored;
   std::vector<TileKey> keys = tilesInBox(brushBounds(brush), lod, kMostTilesPerBrush, ignored)
@@ -56,60 +56,43 @@ void ThinRock::add(std::uint64_t sequence, const EditBrush& brush, int sign) {
   if (keys.size() > 1) {
     std::erase_if(keys, [&](const TileKey& key) { return !brushMeets(brush, tileReach(key)); });
   }
-  const std::lock_guard lock(mutex_);
+  std::vector<ThinTile> tiles;
+  tiles.reserve(keys.size());
   for (const TileKey& key : keys) {
-    Tile& tile = tiles_[key];
-    tile.exactArea += sign * static_cast<std::int64_t>(
-                                 std::ceil(sides[1] * sides[2] / static_cast<double>(keys.size())));
-    const auto area =
-        static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(tile.exactArea)));
-    if (tile.steps.empty() || tile.steps.back().area != area) {
-      tile.steps.push_back({sequence, area});
-      changes_.push_back({sequence, key});
-    }
+    const double share = sides[1] * sides[2] / static_cast<double>(keys.size());
+    tiles.push_back({key, static_cast<std::int64_t>(std::ceil(share))});
+  }
+  return tiles;
+}
+
+std::int64_t roundedThinArea(std::int64_t area) {
+  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(area)));
+}
+
+void ThinPrefabs::add(const BoxQ& box) {
+  for (const auto& [key, area] : thinTilesOf({.shape = EditBrush::Shape::roundedBox,
+                                              .operation = EditBrush::Operation::paste,
+                                              .a = toVoxels(box.centre()),
+                                              .b = toVoxels(box.size()) * 0.5})) {
+    areas_[key] += area;
   }
 }
 
-void ThinRock::addPrefab(const BoxQ& box) {
-  add(0,
-      {.shape = EditBrush::Shape::roundedBox,
-       .operation = EditBrush::Operation::paste,
-       .a = toVoxels(box.centre()),
-       .b = toVoxels(box.size()) * 0.5},
-      1);
-}
-
-std::vector<ThinTile> ThinRock::find(const VoxelBox& box, int lodCount,
-                                     std::uint64_t sequence) const {
-  const std::lock_guard lock(mutex_);
+std::vector<ThinTile> ThinPrefabs::find(const VoxelBox& box, int lodCount) const {
   std::vector<ThinTile> found;
   for (int lod = 1; lod < lodCount; ++lod) {
     const BoxQ range = tilesMeeting(box, lod);
-    for (int x = range.low.x; x <= range.high.x && !tiles_.empty(); ++x) {
-      const auto end = tiles_.upper_bound({{x, range.high.y, range.high.z}, lod});
-      for (auto tile = tiles_.lower_bound({{x, range.low.y, range.low.z}, lod}); tile != end;
+    for (int x = range.low.x; x <= range.high.x && !areas_.empty(); ++x) {
+      const auto end = areas_.upper_bound({{x, range.high.y, range.high.z}, lod});
+      for (auto tile = areas_.lower_bound({{x, range.low.y, range.low.z}, lod}); tile != end;
            ++tile) {
-        const std::vector<Step>& steps = tile->second.steps;
-        const auto later = std::ranges::upper_bound(steps, sequence, {}, &Step::sequence);
-        if (range.meets(BoxQ::at(tile->first.coordinate)) && later != steps.begin() &&
-            std::prev(later)->area > 0) {
-          found.push_back({tile->first, std::prev(later)->area});
+        if (range.meets(BoxQ::at(tile->first.coordinate)) && tile->second > 0) {
+          found.push_back({tile->first, roundedThinArea(tile->second)});
         }
       }
     }
   }
   return found;
-}
-
-bool ThinRock::isChangedBetween(std::uint64_t after, std::uint64_t last,
-                                const VoxelBox& box) const {
-  const std::lock_guard lock(mutex_);
-  return std::any_of(
-      std::ranges::upper_bound(changes_, after, {}, &Change::sequence),
-      std::ranges::upper_bound(changes_, greater(after, last), {}, &Change::sequence),
-      [&](const Change& change) {
-        return tilesMeeting(box, change.key.lod).meets(BoxQ::at(change.key.coordinate));
-      });
 }
 
 }  // namespace VoxelForgeCore::detail

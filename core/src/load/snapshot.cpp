@@ -66,7 +66,7 @@ detail::Terrain::Terrain(const WorldSpec& world)
       routes.push_back(std::move(route));
     }
     for (const BoxQ& prefab : placed.prefabs) {
-      thinRock.addPrefab(prefab);
+      thinRock.add(prefab);
     }
     islandClusters.insert(islandClusters.end(), placed.islandClusters.begin(),
                           placed.islandClusters.end());

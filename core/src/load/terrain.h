@@ -18,7 +18,7 @@ struct Terrain {
   WorldConfiguration configuration;
   Field field;
   Water water;
-  ThinRock thinRock;
+  ThinPrefabs thinRock;
   std::vector<Asset> assets;
   std::string json;
   std::uint64_t fingerprint;

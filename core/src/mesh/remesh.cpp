@@ -131,7 +131,7 @@ std::optional<TileSurface> remeshed(const BakedSurface& earlier, const BakedSurf
     return std::nullopt;
   }
   std::vector<BoxQ> reaches =
-      sampler.edits().reachesChanged(earlier.sequence, wanted.sequence, box);
+      reachesChanged(sampler.edits(), earlier.sequence, wanted.sequence, box);
   reaches.insert(reaches.end(), earlier.extraReaches.begin(), earlier.extraReaches.end());
   reaches.insert(reaches.end(), wanted.extraReaches.begin(), wanted.extraReaches.end());
   if (reaches.empty()) {
@@ -174,7 +174,7 @@ TileSurface remeshSurface(const TileKey& key, Sampler& sampler) {
     return sampleSurface(key, sampler);
   }
 
-  Bakes& bakes = sampler.edits().bakes();
+  Bakes& bakes = *sampler.edits().bakes;
   const std::shared_ptr<const BakedSurface> earlier = bakes.find(sampler.fingerprint(), key);
   std::optional<TileSurface> surface =
       earlier ? remeshed(*earlier, baked, box, sampler) : std::nullopt;

@@ -33,6 +33,8 @@ Sampler::Sampler(const Field& field, const EditHistory& edits, std::uint64_t seq
       edits_(edits),
       sequence_(sequence),
       extraBrushes_(extraBrushes),
+      brushes_(edits, sequence),
+      activity_(edits, sequence),
       workspace_(std::move(workspace)),
       page_(page),
       fingerprint_(fingerprint) {

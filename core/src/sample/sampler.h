@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "VoxelForgeCore/world.h"
-#include "edit/edit_history.h"
 #include "field/field.h"
+#include "history/history_reader.h"
 #include "sample/region.h"
 
 namespace VoxelForgeCore::detail {
@@ -61,9 +61,7 @@ class Sampler {
 
  private:
   Block generated(const Points& points, Channels wanted);
-  /// Null unless the focus holds the box.
-  const EditIndex::Focus* focusFor(const BoxQ& box) const;
-  /// As `EditIndex::find`, up to the sampler's sequence.
+  /// As `EventReader::find`, up to the sampler's sequence.
   std::vector<const IndexedBrush*> findBrushes(const BoxQ& box, std::uint64_t after,
                                                std::size_t most) const;
   /// The bake that leaves the least to do, or null.
@@ -77,8 +75,8 @@ class Sampler {
   const EditHistory& edits_;
   std::uint64_t sequence_;
   std::span<const Brush> extraBrushes_;
-  std::optional<BoxQ> focusBox_;
-  EditIndex::Focus focus_;
+  mutable EventReader<IndexedBrush> brushes_;
+  mutable ActivityReader activity_;
   Workspace workspace_;
   const PackedPage* page_;
   std::uint64_t fingerprint_;

@@ -42,12 +42,12 @@ bool Sampler::isCrowded(const BoxQ& box, std::size_t brushCount) const {
 }
 
 std::shared_ptr<const Bake> Sampler::findBake(const Lattice& lattice) const {
-  Bakes::Versions versions = edits_.bakes().find(fingerprint_, lattice);
+  Bakes::Versions versions = edits_.bakes->find(fingerprint_, lattice);
   std::ranges::sort(versions, std::greater(),
                     [](const auto& bake) { return bake ? bake->foldedSequence + 1 : 0; });
   for (const std::shared_ptr<const Bake>& bake : versions) {
     if (bake && bake->foldedSequence <= sequence_ &&
-        !edits_.isChangedBetween(bake->sequence, sequence_, lattice.box(), bake->foldedSequence)) {
+        !isFlippedBetween(edits_, bake->sequence, sequence_, lattice.box(), bake->foldedSequence)) {
       return bake;
     }
   }
@@ -64,22 +64,21 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
             : generated(points, wanted);
   const PointBins bins(points);
 
+  std::vector<const IndexedBrush*> loose = findBrushes(points.box, bake.foldedSequence, SIZE_MAX);
   if (bake.sequence < sequence_) {
-    std::ranges::copy(findBrushes(points.box, bake.sequence, SIZE_MAX),
-                      std::back_inserter(bake.loose));
     bake.sequence = sequence_;
-    if (bake.loose.size() > 2 * kLooseBrushes) {
-      bake.foldedSequence = bake.loose[bake.loose.size() - kLooseBrushes - 1]->sequence;
+    if (loose.size() > 2 * kLooseBrushes) {
+      bake.foldedSequence = loose[loose.size() - kLooseBrushes - 1]->sequence;
       const auto end =
-          std::ranges::upper_bound(bake.loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
-      foldBrushes(activeAmong({bake.loose.begin(), end}), bins, block, field_.baseDensity());
-      bake.loose.erase(bake.loose.begin(), end);
+          std::ranges::upper_bound(loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
+      foldBrushes(activeAmong({loose.begin(), end}), bins, block, field_.baseDensity());
+      loose.erase(loose.begin(), end);
       bake.samples = nullptr;
     }
     bake.samples = bake.samples ? bake.samples : bakedFrom(block);
-    edits_.bakes().keep(fingerprint_, lattice, std::make_shared<const Bake>(bake));
+    edits_.bakes->keep(fingerprint_, lattice, std::make_shared<const Bake>(bake));
   }
-  foldBrushes(brushesFor(bake.loose, points.box), bins, block, field_.baseDensity());
+  foldBrushes(brushesFor(loose, points.box), bins, block, field_.baseDensity());
   return block;
 }
 

@@ -18,25 +18,20 @@ constexpr std::int32_t kReferenceMarginQ = 8 * kVoxelQ;
 
 void Sampler::focusOn(const BoxQ& box) {
   if (culling()) {
-    focusBox_ = box;
-    focus_ = edits_.index().focusOn(box, sequence_);
+    brushes_.focusOn(box);
   }
-}
-
-const EditIndex::Focus* Sampler::focusFor(const BoxQ& box) const {
-  return focusBox_ && focusBox_->contains(box) ? &focus_ : nullptr;
 }
 
 std::vector<const IndexedBrush*> Sampler::findBrushes(const BoxQ& box, std::uint64_t after,
                                                       std::size_t most) const {
-  return edits_.index().find(box, sequence_, after, most, focusFor(box));
+  return brushes_.find(box, after, most);
 }
 
 std::vector<const Brush*> Sampler::activeAmong(std::span<const IndexedBrush* const> found) const {
   std::vector<const Brush*> brushes;
   brushes.reserve(found.size());
   for (const IndexedBrush* indexed : found) {
-    if (edits_.isActive(*indexed, sequence_)) {
+    if (activity_.isActive(indexed->sequence)) {
       brushes.push_back(&indexed->brush);
     }
   }
@@ -60,7 +55,7 @@ Block Sampler::sample(const Points& points, Channels wanted) {
   PointBins bins(points);
   if (culling() && found.size() == kManyBrushes) {
     bins = PointBins(points, arena());
-    found = edits_.index().find(bins, sequence_, 0, SIZE_MAX, focusFor(box));
+    found = brushes_.find(bins, box, 0, sequence_, SIZE_MAX);
   }
   const std::vector<const Brush*> brushes = brushesFor(found, box);
   // Where a brush puts its material depends on the density before it.

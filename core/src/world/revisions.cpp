@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
+#include "VoxelForgeCore/internal/varints.h"
 #include "VoxelForgeCore/tile.h"
+#include "math/fixed.h"
 
 namespace VoxelForgeCore::detail {
 namespace {
@@ -66,24 +69,53 @@ std::shared_ptr<Revisions::Compiled> Revisions::slotFor(std::uint64_t worldFile)
 }
 
 void Revisions::addRevision(std::uint64_t sequence, std::uint64_t worldFile) {
-  entries_.append([&](Entry& entry) { entry = {sequence, worldFile}; });
+  entries_.append([&](Entry& entry) { entry = {sequence, worldFile, true}; });
   changes_.append([&](Change& change) { change = {sequence, worldFile}; });
 }
 
 void Revisions::addRollback(std::uint64_t sequence, const SequenceSet& named,
-                            const EditHistory& history) {
+                            const RollbackEffect& effect) {
   if (std::ranges::none_of(named, [this](const auto& range) { return countRevising(range) > 0; })) {
     return;
   }
   std::uint64_t worldFile = 0;
-  for (std::size_t index = entries_.size(); index-- > 0 && worldFile == 0;) {
-    if (history.isActive(entries_[index].sequence, sequence)) {
-      worldFile = entries_[index].worldFile;
-    }
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    Entry& entry = entries_[index];
+    entry.isActive = (entry.isActive || holdsSequence(effect.restored, entry.sequence)) &&
+                     !holdsSequence(effect.reverted, entry.sequence);
+    worldFile = entry.isActive ? entry.worldFile : worldFile;
   }
   entries_.append([&](Entry& entry) { entry = {sequence}; });
   if (worldFile != changeAt(sequence).worldFile) {
     changes_.append([&](Change& change) { change = {sequence, worldFile}; });
+  }
+}
+
+std::string Revisions::encode() const {
+  std::string bytes;
+  writeNumber(bytes, entries_.size());
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    writeNumber(bytes, entries_[index].sequence);
+    writeNumber(bytes, entries_[index].worldFile);
+    writeNumber(bytes, entries_[index].isActive);
+  }
+  for (std::size_t index = 0; index < changes_.size(); ++index) {
+    writeNumber(bytes, changes_[index].sequence);
+    writeNumber(bytes, changes_[index].worldFile);
+  }
+  return bytes;
+}
+
+void Revisions::decode(std::string_view bytes) {
+  NumberReader reader(bytes);
+  for (std::size_t count = reader.count(); count > 0; --count) {
+    entries_.append([&](Entry& entry) {
+      entry = {reader.unsignedNumber(), reader.unsignedNumber(), reader.number() != 0};
+    });
+  }
+  while (!reader.atEnd()) {
+    changes_.append(
+        [&](Change& change) { change = {reader.unsignedNumber(), reader.unsignedNumber()}; });
   }
 }
 

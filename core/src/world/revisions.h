@@ -7,13 +7,13 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "VoxelForgeCore/internal/lru_cache.h"
 #include "VoxelForgeCore/revision.h"
 #include "VoxelForgeCore/rollback.h"
 #include "VoxelForgeCore/snapshot.h"
-#include "edit/append_only.h"
-#include "edit/edit_history.h"
+#include "history/append_only.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -41,13 +41,19 @@ class Revisions {
 
   // Each takes the entry that the history took last.
   void addRevision(std::uint64_t sequence, std::uint64_t worldFile);
-  void addRollback(std::uint64_t sequence, const SequenceSet& named, const EditHistory& history);
+  void addRollback(std::uint64_t sequence, const SequenceSet& named, const RollbackEffect& effect);
+
+  // For the writer too. Only one that has no entries can decode.
+  std::string encode() const;
+  void decode(std::string_view bytes);
 
  private:
   struct Entry {
     std::uint64_t sequence{};
     /// 0 for a rollback.
     std::uint64_t worldFile{};
+    /// Of a revision, as of the newest entry. Only the writer reads it.
+    bool isActive{};
   };
 
   /// Its lock makes those who want the same file wait for one compilation, and nobody else.

@@ -2,13 +2,12 @@
 #include "VoxelForgeCore/world.h"
 
 #include <algorithm>
-#include <map>
 
 #include "VoxelForgeCore/edit_log.h"
-#include "edit/edit_history.h"
 #include "edit/sequence_set.h"
+#include "history/history_writer.h"
 #include "json/reader.h"
-#include "world/revisions.h"
+#include "world/world_writer.h"
 
 namespace VoxelForgeCore {
 namespace {
@@ -36,28 +35,22 @@ bool checkMaterials(std::span<const EditBrush> brushes, const Palette& palette,
   return true;
 }
 
+EditResult resultOf(const detail::WorldWriter& writer, std::uint64_t sequence,
+                    std::uint64_t digest) {
+  EditResult result{sequence, digest, std::vector<std::vector<TileKey>>(kMaxLod + 1)};
+  if (const auto keys = writer.affected.find(sequence); keys != writer.affected.end()) {
+    for (const TileKey& key : keys->second) {
+      result.affectedByLod[key.lod].push_back(key);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
-struct detail::WorldWriter {
-  std::shared_ptr<EditHistory> history = std::make_shared<EditHistory>();
-  std::shared_ptr<Revisions> revisions;
-  /// By sequence, for the transactions that touched a desired tile.
-  std::map<std::uint64_t, std::vector<TileKey>> affected;
-
-  EditResult resultOf(std::uint64_t sequence, std::uint64_t digest) const {
-    EditResult result{sequence, digest, std::vector<std::vector<TileKey>>(kMaxLod + 1)};
-    if (const auto keys = affected.find(sequence); keys != affected.end()) {
-      for (const TileKey& key : keys->second) {
-        result.affectedByLod[key.lod].push_back(key);
-      }
-    }
-    return result;
-  }
-};
-
 World::World(ResolvedWorldSnapshot snapshot)
-    : WorldView(std::move(snapshot), nullptr), writer_(std::make_unique<detail::WorldWriter>()) {
-  edits_ = writer_->history;
+    : WorldView(std::move(snapshot), std::make_shared<const detail::EditHistory>()),
+      writer_(std::make_unique<detail::WorldWriter>()) {
   writer_->revisions = std::make_shared<detail::Revisions>(snapshot_);
   revisions_ = writer_->revisions;
 }
@@ -92,9 +85,10 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
   }
   const std::uint64_t digest = transactionDigest(sequence, *brushes);
   if (sequence <= sequence_) {
-    const std::optional<std::uint64_t> earlier = edits_->digestOf(sequence);
+    const detail::RecentHistory::Record* record = edits_->findRecent(sequence);
+    const std::optional<std::uint64_t> earlier = record != nullptr ? record->digest : std::nullopt;
     if (earlier == digest) {
-      return writer_->resultOf(sequence, digest);
+      return resultOf(*writer_, sequence, digest);
     }
     error = earlier
                 ? "sequence " + std::to_string(sequence) + " was already applied with other brushes"
@@ -102,6 +96,7 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
     return std::nullopt;
   }
 
+  addTransaction(*edits_, sequence, digest, prepared);
   std::vector<TileKey> affected;
   std::ranges::copy_if(desired, std::back_inserter(affected), [&](const TileKey& key) {
     return isValidTile(key) && affectsTile(*brushes, key);
@@ -111,9 +106,8 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
     affected.erase(std::unique(affected.begin(), affected.end()), affected.end());
     writer_->affected.emplace(sequence, std::move(affected));
   }
-  writer_->history->addTransaction(sequence, digest, prepared);
   sequence_ = sequence;
-  return writer_->resultOf(sequence, digest);
+  return resultOf(*writer_, sequence, digest);
 }
 
 bool World::applyRollback(std::uint64_t sequence, const SequenceSet& entries, std::string& error) {
@@ -127,17 +121,18 @@ bool World::applyRollback(std::uint64_t sequence, const SequenceSet& entries, st
             " is not before the rollback itself, which is " + std::to_string(sequence);
     return false;
   }
-  if (!advanceTo(sequence, error)) {
+  if (sequence <= sequence_) {
+    error = tooLow(sequence, sequence_);
     return false;
   }
-  writer_->history->addRollback(sequence, *named);
-  writer_->revisions->addRollback(sequence, *named, *edits_);
+  writer_->revisions->addRollback(sequence, *named, addRollback(*edits_, sequence, *named));
+  sequence_ = sequence;
   followRevisions();
   return true;
 }
 
 bool World::addAsset(std::uint64_t sequence, const Asset& asset, std::string& error) {
-  detail::Assets& assets = writer_->history->assets();
+  detail::Assets& assets = *edits_->assets;
   std::optional<detail::Assets::Entry> entry = assets.check(asset, error);
   if (!entry || !advanceTo(sequence, error)) {
     return false;
@@ -151,7 +146,7 @@ bool World::revise(std::uint64_t sequence, const Revise& revision, std::string& 
   if (!loadRevision(revision, error) || !advanceTo(sequence, error)) {
     return false;
   }
-  writer_->history->addTransaction(sequence, entryDigest(sequence, {.action = revision}), {});
+  addTransaction(*edits_, sequence, entryDigest(sequence, {.action = revision}), {});
   writer_->revisions->addRevision(sequence, revision.worldFile);
   followRevisions();
   return true;

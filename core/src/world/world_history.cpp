@@ -1,7 +1,8 @@
 // What a WorldView knows of its log.
 #include "VoxelForgeCore/world.h"
-#include "edit/edit_history.h"
 #include "edit/sequence_set.h"
+#include "history/history_reader.h"
+#include "history/rollback_plan.h"
 #include "json/reader.h"
 
 namespace VoxelForgeCore {
@@ -9,19 +10,43 @@ namespace VoxelForgeCore {
 using namespace detail;
 
 bool WorldView::isActive(std::uint64_t sequence) const {
-  return edits_->isActive(sequence, sequence_);
+  return ActivityReader(*edits_, sequence_).isActive(sequence);
 }
 
 std::vector<std::uint64_t> WorldView::rollbacksOf(std::uint64_t sequence) const {
-  return edits_->rollbacksOf(sequence, sequence_);
+  const Ledger ledger = edits_->ledgerOf({sequence, sequence}, sequence_);
+  ActivityReader activity(*edits_, sequence_);
+  std::vector<std::uint64_t> rollbacks;
+  for (const Mark& mark : ledger.marksOf(sequence)) {
+    if (mark.isNamed && activity.isActive(mark.sequence)) {
+      rollbacks.push_back(mark.sequence);
+    }
+  }
+  return rollbacks;
 }
 
 std::vector<std::uint64_t> WorldView::transactionsIn(const VoxelBox& box) const {
-  return edits_->transactionsIn({toWorldQ(box.low), toWorldQ(box.high)}, sequence_);
+  EventReader<IndexedBrush> reader(*edits_, sequence_);
+  std::vector<std::uint64_t> sequences;
+  for (const IndexedBrush* indexed : reader.find({toWorldQ(box.low), toWorldQ(box.high)})) {
+    if (sequences.empty() || sequences.back() != indexed->sequence) {
+      sequences.push_back(indexed->sequence);
+    }
+  }
+  return sequences;
 }
 
 std::vector<EditBrush> WorldView::brushesChangedBy(std::uint64_t sequence) const {
-  return sequence <= sequence_ ? edits_->brushesChangedBy(sequence) : std::vector<EditBrush>();
+  std::vector<EditBrush> brushes;
+  for (const EntryRun& run : Paging::runsIn(*this, {sequence, sequence})) {
+    const SequenceSet transactions =
+        run.kind == EntryRun::Kind::rollback
+            ? RollbackPlan::of(*edits_, edits_->namedBy(sequence), sequence - 1).flipped()
+            : SequenceSet{run.range};
+    edits_->forEachBrush(transactions,
+                         [&](std::uint64_t, const EditBrush& brush) { brushes.push_back(brush); });
+  }
+  return brushes;
 }
 
 std::vector<VoxelBox> WorldView::reachesChangedAfter(std::uint64_t sequence,
@@ -30,8 +55,8 @@ std::vector<VoxelBox> WorldView::reachesChangedAfter(std::uint64_t sequence,
     return {box};
   }
   std::vector<VoxelBox> reaches;
-  for (const BoxQ& reach : edits_->reachesChanged(lesser(sequence, sequence_), sequence_,
-                                                  {toWorldQ(box.low), toWorldQ(box.high)})) {
+  for (const BoxQ& reach : reachesChanged(*edits_, lesser(sequence, sequence_), sequence_,
+                                          {toWorldQ(box.low), toWorldQ(box.high)})) {
     reaches.push_back({toVoxels(reach.low), toVoxels(reach.high)});
   }
   return reaches;
@@ -39,7 +64,17 @@ std::vector<VoxelBox> WorldView::reachesChangedAfter(std::uint64_t sequence,
 
 std::optional<RollbackEffect> WorldView::previewRollback(const SequenceSet& entries,
                                                          std::string& error) const {
-  return reportErrors(error, [&] { return edits_->preview(checkedEntries(entries), sequence_); });
+  return reportErrors(error, [&] {
+    const SequenceSet named = checkedEntries(entries);
+    if (!named.empty() && named.back().last > sequence_) {
+      throw InputError("rollback.entries", "entry " + std::to_string(named.back().last) +
+                                               " is past the end of the log, which is " +
+                                               std::to_string(sequence_));
+    }
+    const RollbackPlan plan = RollbackPlan::of(*edits_, named, sequence_);
+    plan.check();
+    return plan.effect();
+  });
 }
 
 }  // namespace VoxelForgeCore

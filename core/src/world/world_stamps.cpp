@@ -65,7 +65,7 @@ std::vector<Brush> WorldView::prepare(std::span<const EditBrush> brushes,
       } catch (const InputError& damage) {
         refuse(std::string("stamp: ") + damage.what());
       }
-    } else if (const Assets::Entry* asset = edits_->assets().find(brush.asset, sequence_);
+    } else if (const Assets::Entry* asset = edits_->assets->find(brush.asset, sequence_);
                asset != nullptr && asset->grid) {
       grid = asset->grid;
       substituteUndiggable(*grid, palette, brush);
@@ -103,20 +103,20 @@ std::optional<Stamp> WorldView::copy(const VoxelBox& box, std::string& error,
 }
 
 std::optional<WorldView::AddedAsset> WorldView::findAsset(std::uint64_t hash) const {
-  const Assets::Entry* entry = edits_->assets().find(hash, sequence_);
+  const Assets::Entry* entry = edits_->assets->find(hash, sequence_);
   return entry != nullptr ? std::optional(AddedAsset{entry->asset, entry->sequence}) : std::nullopt;
 }
 
 std::vector<WorldView::AddedAsset> WorldView::assets() const {
   std::vector<AddedAsset> all;
-  for (const Assets::Entry* entry : edits_->assets().upTo(sequence_)) {
+  for (const Assets::Entry* entry : edits_->assets->upTo(sequence_)) {
     all.push_back({entry->asset, entry->sequence});
   }
   return all;
 }
 
 bool WorldView::checkAsset(const Asset& asset, std::string& error) const {
-  return edits_->assets().check(asset, error).has_value();
+  return edits_->assets->check(asset, error).has_value();
 }
 
 }  // namespace VoxelForgeCore

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "VoxelForgeCore/world.h"
+#include "history/thin_areas.h"
 #include "load/terrain.h"
 #include "sample/sampler.h"
 #include "view/refinement.h"
@@ -203,15 +204,14 @@ std::vector<TileKey> WorldView::desiredTiles(const Vec3d& cameraVoxels) const {
 std::vector<TileKey> WorldView::desiredTiles(std::span<const Vec3d> viewpointsVoxels,
                                              const StreamingSettings& settings) const {
   return refinedTiles(viewpointsVoxels, settings, [this](const VoxelBox& box, int lodCount) {
-    std::vector<ThinTile> tiles = edits_->thinRock().find(box, lodCount, sequence_);
-    std::ranges::copy(snapshot_.terrain_->thinRock.find(box, lodCount, 0),
-                      std::back_inserter(tiles));
+    std::vector<ThinTile> tiles = findThinTiles(*edits_, box, lodCount, sequence_);
+    std::ranges::copy(snapshot_.terrain_->thinRock.find(box, lodCount), std::back_inserter(tiles));
     return tiles;
   });
 }
 
 bool WorldView::changesRefinementAfter(std::uint64_t sequence, const VoxelBox& box) const {
-  return revisedAt_ > sequence || edits_->thinRock().isChangedBetween(sequence, sequence_, box);
+  return revisedAt_ > sequence || changesThinTiles(*edits_, box, sequence, sequence_);
 }
 
 void WorldView::prioritizeTiles(std::vector<TileKey>& tiles, const Vec3i& centerChunk) const {

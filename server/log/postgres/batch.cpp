@@ -1,10 +1,14 @@
 #include "server/log/postgres/batch.h"
 
+#include "server/log/postgres/schema.h"
+
 namespace voxelforge::server::postgres {
 namespace {
 
-std::size_t hashOf(const RequestKey& key) {
-  return std::hash<std::string>()(key.author + '\n' + key.requestId);
+constexpr std::size_t kFilterBits = std::size_t{1} << 28;
+
+std::size_t bitOf(const RequestKey& key) {
+  return std::hash<std::string>()(key.author + '\n' + key.requestId) % kFilterBits;
 }
 
 RequestKey keyOf(const core::LogEntry& entry) {
@@ -58,7 +62,7 @@ absl::StatusOr<SharedEntry> Batch::find(const std::string& author, const std::st
   if (const auto found = known_.find(key); found != known_.end()) {
     return found->second;
   }
-  if (first_.head.sequence == 0 && !appendedHashes_.contains(hashOf(key))) {
+  if (first_.head.sequence == 0 && (sentKeys_.empty() || !sentKeys_[bitOf(key)])) {
     return SharedEntry();
   }
   const std::span keys(&key, 1);
@@ -81,15 +85,23 @@ absl::Status Batch::append(const SharedEntry& entry) {
   reached_.head = cursorAfter(*entry);
   if (!entry->request.requestId.empty()) {
     known_[keyOf(*entry)] = entry;
-    appendedHashes_.insert(hashOf(keyOf(*entry)));
   }
-  if (unsent_.add(entry)) {
-    return absl::OkStatus();
-  }
+  return unsent_.add(entry) ? absl::OkStatus() : sendUnsent();
+}
+
+absl::Status Batch::sendUnsent() {
   for (const SharedEntry& sent : unsent_.entries()) {
-    known_.erase(keyOf(*sent));
+    if (known_.erase(keyOf(*sent)) > 0 && first_.head.sequence == 0) {
+      sentKeys_.resize(kFilterBits);
+      sentKeys_[bitOf(keyOf(*sent))] = true;
+    }
   }
   return connection_.run({takeUnsent()}).status();
+}
+
+absl::StatusOr<LogPage> Batch::readEach(std::span<const std::uint64_t> sequences) {
+  const absl::Status status = sendUnsent();
+  return status.ok() ? postgres::readEach(connection_, decoder_, sequences) : status;
 }
 
 absl::StatusOr<std::uint64_t> Batch::erase(const NameErasure& erasure) {

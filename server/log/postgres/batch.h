@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <map>
 #include <span>
-#include <unordered_set>
 #include <vector>
 
 #include "server/log/postgres/connection.h"
@@ -29,6 +28,7 @@ class Batch : public LogBatch {
   absl::StatusOr<SharedEntry> find(const std::string& author,
                                    const std::string& requestId) override;
   absl::Status append(const SharedEntry& entry) override;
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override;
   /// Every commit writes the head row.
   absl::Status probe() override { return absl::OkStatus(); }
   absl::Status commit() override { return commitThen({}); }
@@ -43,6 +43,7 @@ class Batch : public LogBatch {
   absl::Status commitThen(const std::vector<Statement>& afterwards);
 
  private:
+  absl::Status sendUnsent();
   /// The statement that inserts the waiting entries, which are then no longer waiting.
   Statement takeUnsent();
 
@@ -53,9 +54,9 @@ class Batch : public LogBatch {
   LogPage unsent_;
   /// Null for a request that is in neither the log nor the batch.
   std::map<RequestKey, SharedEntry> known_;
-  /// Of the keys that were appended. In a log that began empty, they spare an import a round trip
-  /// for each line, without holding all its entries.
-  std::unordered_set<std::size_t> appendedHashes_;
+  /// A Bloom filter of the keys that have been sent. In a log that began empty, it spares an import
+  /// a round trip for most lines, in memory of a fixed size.
+  std::vector<bool> sentKeys_;
 };
 
 }  // namespace voxelforge::server::postgres

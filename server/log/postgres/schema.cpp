@@ -1,5 +1,6 @@
 #include "server/log/postgres/schema.h"
 
+#include <spdlog/spdlog.h>
 #include <xxhash.h>
 
 #include <array>
@@ -38,7 +39,8 @@ constexpr std::array kTables = {
     "CREATE TABLE barriers (slot bigint PRIMARY KEY)"};
 
 /// Those that version 1 lacks.
-constexpr std::array kRevisionTables = {
+constexpr std::array kSecondVersion = {
+    "CREATE INDEX authors ON entries (author, sequence)",
     "CREATE TABLE assets (hash bigint PRIMARY KEY, bytes bytea NOT NULL)",
     "CREATE TABLE revisions (sequence bigint PRIMARY KEY, fingerprint bigint NOT NULL)"};
 
@@ -85,13 +87,27 @@ absl::StatusOr<bool> isOutdated(Connection& connection) {
   return version->integer(0) < kSchemaVersion;
 }
 
-absl::Status createRevisionTables(Connection& connection) {
-  return connection.run({{kRevisionTables[0]}, {kRevisionTables[1]}}).status();
+absl::Status addSecondVersion(Connection& connection) {
+  return connection.run({{kSecondVersion[0]}, {kSecondVersion[1]}, {kSecondVersion[2]}}).status();
 }
 
-absl::Status upgradeTables(Connection& connection) {
-  const absl::StatusOr<bool> isOld = isOutdated(connection);
-  return isOld.value_or(false) ? createRevisionTables(connection) : isOld.status();
+/// Indexing a long log takes far longer than any other statement may.
+absl::Status upgradeTables(Database database) {
+  spdlog::info("upgrading the store to version {}", kSchemaVersion);
+  database.timeout = std::chrono::hours(12);
+  const absl::StatusOr<std::unique_ptr<Connection>> opened = connectForSetUp(database);
+  // Another server may have done it while this one waited for the lock.
+  const absl::StatusOr<bool> isOld = opened.ok() ? isOutdated(**opened) : opened.status();
+  if (!isOld.value_or(false)) {
+    return isOld.status();
+  }
+  // Older servers wait for this lock, and then find that the version is not theirs.
+  absl::Status status = (*opened)->run({{"SELECT FROM head FOR UPDATE"}}).status();
+  if (status.ok()) {
+    status = addSecondVersion(**opened);
+  }
+  const Statement raise{"UPDATE world SET schema_version = $1", {Value::bigint(kSchemaVersion)}};
+  return status.ok() ? (*opened)->run({raise, {"COMMIT"}}).status() : status;
 }
 
 absl::Status checkFailover(Connection& connection, const Database& database) {
@@ -168,6 +184,25 @@ absl::StatusOr<core::LogCursor> readHead(Connection& connection) {
   return core::LogCursor{head->integer(0), head->integer(1)};
 }
 
+absl::StatusOr<LogPage> readEach(Connection& connection, const RowDecoder& decoder,
+                                 std::span<const std::uint64_t> sequences) {
+  sequences = sequences.first(std::min(sequences.size(), kMaxPageEntries));
+  // It stops at the row that fills a page, or soon after.
+  absl::StatusOr<std::vector<Result>> results =
+      connection.run({{R"(SELECT * FROM (
+             SELECT found.*, place, sum(length(content)) OVER (ORDER BY place) - length(content) AS before
+             FROM unnest($1) WITH ORDINALITY AS wanted (sequence, place), LATERAL (
+               SELECT * FROM linked_entries WHERE sequence = wanted.sequence LIMIT 1) AS found
+           ) AS page WHERE before < $2 ORDER BY place)",
+                       {Value::column(sequences, std::identity()), Value::bigint(kMaxPageBytes)}}});
+  if (!results.ok()) {
+    return results.status();
+  }
+  return fillPage(sequences, [&](std::uint64_t sequence) {
+    return decoder.decodeNext(results->front(), sequence);
+  });
+}
+
 absl::Status createWorld(Connection& connection, const Database& database,
                          const StoredWorld& world) {
   // IF NOT EXISTS would ask for the right to make schemas even when this one is there.
@@ -192,7 +227,7 @@ absl::Status createWorld(Connection& connection, const Database& database,
                         {Value::bigint(core::logStart(world.identity).chain)}});
   absl::Status status = connection.run(std::move(statements)).status();
   if (status.ok()) {
-    status = createRevisionTables(connection);
+    status = addSecondVersion(connection);
   }
   for (const core::Asset& asset : world.assets) {
     if (status.ok()) {
@@ -220,16 +255,13 @@ absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
   if (status.ok()) {
     status = checkFailover(connection, database);
   }
-  if (status.ok()) {
-    status = upgradeTables(connection);
-  }
-  if (status.ok()) {
-    // Names, colours and streaming settings follow the world file.
-    const Statement renew{
-        "UPDATE world SET schema_version = $1, snapshot = $2 "
-        "WHERE (schema_version, snapshot) <> ($1, $2)",
-        {Value::bigint(kSchemaVersion), Value::bytea(world.snapshotJson)}};
-    status = connection.run({renew, {"COMMIT"}}).status();
+  const absl::StatusOr<bool> isOld = status.ok() ? isOutdated(connection) : status;
+  // Names, colours and streaming settings follow the world file.
+  const Statement renew{"UPDATE world SET snapshot = $1 WHERE snapshot <> $1",
+                        {Value::bytea(world.snapshotJson)}};
+  status = isOld.ok() ? connection.run({renew, {"COMMIT"}}).status() : isOld.status();
+  if (status.ok() && *isOld) {
+    status = upgradeTables(database);
   }
   if (!status.ok()) {
     return status;

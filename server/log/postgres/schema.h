@@ -29,4 +29,7 @@ absl::Status createWorld(Connection& connection, const Database& database,
 absl::StatusOr<core::WorldIdentity> prepareWorld(const Database& database,
                                                  const StoredWorld& world);
 
+absl::StatusOr<LogPage> readEach(Connection& connection, const RowDecoder& decoder,
+                                 std::span<const std::uint64_t> sequences);
+
 }  // namespace voxelforge::server::postgres

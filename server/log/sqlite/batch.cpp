@@ -49,6 +49,10 @@ absl::Status Batch::append(const SharedEntry& entry) {
                              keyOf(row.author, row.requestId), row.sequence);
 }
 
+absl::StatusOr<LogPage> Batch::readEach(std::span<const std::uint64_t> sequences) {
+  return sqlite::readEach(connection_, decoder_, sequences);
+}
+
 absl::Status Batch::probe() {
   // Takes the room of the largest edit. It is random, since SQLite skips unchanged pages.
   return connection_.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(65536))");

@@ -25,6 +25,7 @@ class Batch : public LogBatch {
   absl::StatusOr<SharedEntry> find(const std::string& author,
                                    const std::string& requestId) override;
   absl::Status append(const SharedEntry& entry) override;
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override;
   absl::Status probe() override;
   absl::Status commit() override;
 

@@ -105,8 +105,8 @@ absl::StatusOr<Connection> Connection::open(const std::filesystem::path& file, A
       access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   sqlite3* database = nullptr;
   // An absolute path is never taken for a `file:` URI.
-  const int code = sqlite3_open_v2(toUtf8(std::filesystem::absolute(file)).c_str(), &database,
-                                   mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  const std::string name = file.empty() ? "" : toUtf8(std::filesystem::absolute(file));
+  const int code = sqlite3_open_v2(name.c_str(), &database, mode | SQLITE_OPEN_NOMUTEX, nullptr);
   Connection connection(database);
   if (code != SQLITE_OK) {
     return lastError(database);

@@ -52,6 +52,7 @@ enum class Access { read, write };
 /// For one thread at a time.
 class Connection {
  public:
+  /// No file gives a temporary database of its own.
   static absl::StatusOr<Connection> open(const std::filesystem::path& file,
                                          Access access = Access::write);
 

@@ -34,6 +34,9 @@ class Rebuild {
   absl::Status copyAndSwap() {
     absl::Status status = createSpare();
     if (status.ok()) {
+      status = inOneTurn(createAuthorIndex("spare_entries"));
+    }
+    if (status.ok()) {
       status = untilNoRowsAreLeft(absl::StrCat(kCopyRows, " LIMIT ", kRowsPerTurn));
     }
     return status.ok() ? inOneTurn(absl::StrCat(kCopyRows, ";", kSwapTables, kLinkedEntries))

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
+#include "VoxelForgeCore/tile.h"
 #include "server/base/hmac.h"
 
 namespace voxelforge::server::sqlite {
@@ -19,7 +20,7 @@ constexpr const char* kTables = R"(
   CREATE TABLE probe (filler BLOB NOT NULL) STRICT;
 )";
 
-/// An index would hold names, and could not be rebuilt a little at a time.
+/// Its keys are shorter than those of an index, and hold no name.
 constexpr const char* kRequestKeys = R"(
   CREATE TABLE request_keys (
     key INTEGER NOT NULL,
@@ -71,6 +72,11 @@ absl::Status useWriteAheadLog(Connection& connection) {
 
 }  // namespace
 
+std::string createAuthorIndex(const char* table) {
+  return absl::StrCat("CREATE INDEX authors_", core::formatHash(randomWorldId()), " ON ", table,
+                      " (author);");
+}
+
 /// Players choose their ids, so the hash must be one for which they cannot make many collide.
 std::uint64_t requestKey(std::string_view author, std::string_view requestId) {
   std::uint64_t key = 0;
@@ -119,13 +125,24 @@ absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& d
   return StoreState{decoder.start()};
 }
 
+absl::StatusOr<LogPage> readEach(Connection& connection, const RowDecoder& decoder,
+                                 std::span<const std::uint64_t> sequences) {
+  // While one statement is under way, the others share its read lock and do not take their own.
+  Query holder = connection.query("SELECT 1 FROM world");
+  holder.next();
+  return fillPage(sequences, [&](std::uint64_t sequence) {
+    Query row = connection.query("SELECT * FROM linked_entries WHERE sequence = ?", sequence);
+    return decoder.decodeNext(row, sequence);
+  });
+}
+
 absl::Status createWorld(Connection& connection, const StoredWorld& world) {
   absl::Status status = prepareForWriting(connection);
   if (status.ok()) {
-    status = connection.executeScript(
-        absl::StrCat("BEGIN; PRAGMA application_id = ", kApplicationId,
-                     "; PRAGMA user_version = ", kSchemaVersion, "; CREATE TABLE entries ",
-                     kEntryColumns, kLinkedEntries, kRequestKeys, kTables, kRevisionTables));
+    status = connection.executeScript(absl::StrCat(
+        "BEGIN; PRAGMA application_id = ", kApplicationId,
+        "; PRAGMA user_version = ", kSchemaVersion, "; CREATE TABLE entries ", kEntryColumns,
+        kLinkedEntries, kRequestKeys, kTables, kRevisionTables, createAuthorIndex("entries")));
   }
   if (status.ok()) {
     status = connection.execute("INSERT INTO world VALUES (?, ?, ?)", world.identity.worldId,
@@ -146,9 +163,9 @@ absl::Status prepareForServing(Connection& connection, const std::string& snapsh
     status = useWriteAheadLog(connection);
   }
   if (status.ok() && isOutdated(connection)) {
-    status = connection.executeTransaction(absl::StrCat("DROP INDEX requests;", kRequestKeys,
-                                                        kRevisionTables,
-                                                        "PRAGMA user_version = ", kSchemaVersion));
+    status = connection.executeTransaction(
+        absl::StrCat("DROP INDEX requests;", kRequestKeys, kRevisionTables,
+                     createAuthorIndex("entries"), "PRAGMA user_version = ", kSchemaVersion));
   }
   // Names, colours and streaming settings follow the world file.
   return status.ok() ? connection.execute("UPDATE world SET snapshot = ?1 WHERE snapshot != ?1",

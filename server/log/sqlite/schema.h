@@ -26,6 +26,10 @@ inline constexpr const char* kLinkedEntries = R"(
     FROM entries LEFT JOIN entries AS previous ON previous.sequence = entries.sequence - 1;
 )";
 
+/// The statement that indexes a table of entries by author. An index cannot be renamed with its
+/// table, so each gets a name of its own.
+std::string createAuthorIndex(const char* table);
+
 /// What `request_keys` holds. Statements that write can call it as `request_key`.
 std::uint64_t requestKey(std::string_view author, std::string_view requestId);
 
@@ -34,6 +38,9 @@ absl::StatusOr<StoredWorld> readWorld(Connection& connection);
 absl::Status readAssetsAndRevisions(Connection& connection, StoreSource& source);
 
 absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& decoder);
+
+absl::StatusOr<LogPage> readEach(Connection& connection, const RowDecoder& decoder,
+                                 std::span<const std::uint64_t> sequences);
 
 /// Makes the tables in an empty file.
 absl::Status createWorld(Connection& connection, const StoredWorld& world);

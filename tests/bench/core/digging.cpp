@@ -90,6 +90,25 @@ std::vector<core::EditBrush> churningDigs(int count, const core::VoxelBox& box) 
   return digs;
 }
 
+std::vector<core::VoxelBox> regionsElsewhere() {
+  std::vector<core::VoxelBox> regions;
+  for (const auto& [x, y] : {std::pair(6000.0, 0.0), {0, 6000}, {-6000, 0}, {0, -6000}}) {
+    regions.push_back({{x - 3000, y - 3000, -2000}, {x + 3000, y + 3000, -100}});
+  }
+  return regions;
+}
+
+std::vector<core::EditBrush> digsElsewhere(int count) {
+  std::vector<core::EditBrush> digs;
+  digs.reserve(count + 3);
+  for (const core::VoxelBox& box : regionsElsewhere()) {
+    const auto makeDigs = box.low.x == -box.high.x ? scatteredDigs : drilledDigs;
+    std::ranges::copy(makeDigs((count + 3) / 4, box), std::back_inserter(digs));
+  }
+  digs.resize(count);
+  return digs;
+}
+
 void dig(core::World& world, const core::EditBrush& brush) {
   if (std::string error; !world.applyEditTransaction({world.sequence() + 1, {brush}}, {}, error)) {
     throw std::runtime_error(error);

@@ -26,6 +26,11 @@ std::vector<core::EditBrush> drilledDigs(int count, const core::VoxelBox& box);
 /// Scattered, but every third one adds rock, so the box never runs out of surface.
 std::vector<core::EditBrush> churningDigs(int count, const core::VoxelBox& box);
 
+/// On all four sides of the view from the demo's landmark.
+std::vector<core::VoxelBox> regionsElsewhere();
+/// In those regions: half of them scattered, and half in tunnels.
+std::vector<core::EditBrush> digsElsewhere(int count);
+
 /// Applies the brush as the next transaction.
 void dig(core::World& world, const core::EditBrush& brush);
 core::World demoWorldWith(std::span<const core::EditBrush> digs);

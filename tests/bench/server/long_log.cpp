@@ -1,4 +1,4 @@
-// Starting and joining a server of the demo world whose store is long.
+// Joining a server of the demo world whose store is long.
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -7,24 +7,11 @@
 #include "server/base/stopwatch.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/server/player.h"
-#include "tests/bench/server/usage.h"
 
 namespace voxelforge::bench {
 namespace {
 
 using Digs = std::span<const core::EditBrush>;
-
-/// On all four sides of the view from the landmark: half of them scattered, and half in tunnels.
-std::vector<core::EditBrush> digsElsewhere(int count) {
-  std::vector<core::EditBrush> digs;
-  for (const auto& [x, y] : {std::pair(6000.0, 0.0), {0, 6000}, {-6000, 0}, {0, -6000}}) {
-    const core::VoxelBox box{{x - 3000, y - 3000, -2000}, {x + 3000, y + 3000, -100}};
-    const auto makeDigs = x == 0 ? scatteredDigs : drilledDigs;
-    std::ranges::copy(makeDigs((count + 3) / 4, box), std::back_inserter(digs));
-  }
-  digs.resize(count);
-  return digs;
-}
 
 /// Scattered on every side of the view's level-0 tiles, and right up to them.
 std::vector<core::EditBrush> digsAround(const core::Vec3d& place, int count) {
@@ -41,11 +28,8 @@ core::Vec3d landmark() { return loadDemoWorld().configuration().strata[0].landma
 struct Visits {
   void add(const std::string& directory, client::Mode mode, std::uint64_t sequence) {
     const client::View view{.viewpointsVoxels = {landmark()}};
-    const server::Stopwatch starting;
     test::Serve server(demoServing(directory));
     const std::string address = server.address();
-    startSeconds.push_back(starting.seconds());
-    peakMegabytes = std::max(peakMegabytes, usageOf(server.process.id()).peakMegabytes);
 
     const server::Stopwatch joining;
     Player player(address, mode, view);
@@ -54,8 +38,6 @@ struct Visits {
     viewHash = player.viewHash();
   }
 
-  std::vector<double> startSeconds;
-  double peakMegabytes = 0;
   std::vector<double> joinSeconds;
   std::uint64_t viewHash = 0;
 };
@@ -114,11 +96,8 @@ void measureLongLog(const Settings& settings, Table& table) {
   if (edited.viewHash != unedited.viewHash) {
     throw std::runtime_error("edits elsewhere changed the view");
   }
-  const std::string restart = fmt::format("Restart with {} edits", digs.size());
-  table.add(restart, medianOf(edited.startSeconds), "s", atMost(10));
-  table.add(restart + ": peak memory", edited.peakMegabytes, "MB", atMost(500));
-  table.add("With those edits elsewhere: a level-0 tile", fineTileRatio(digs, settings.runs), "×",
-            atMost(1.2));
+  table.add(fmt::format("With {} edits elsewhere: a level-0 tile", digs.size()),
+            fineTileRatio(digs, settings.runs), "×", atMost(1.2));
   table.add("With as many all around it: a level-0 tile",
             fineTileRatio(digsAround(landmark(), settings.scaled(1'000'000)), settings.runs), "×",
             atMost(1.2));

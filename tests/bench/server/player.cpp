@@ -19,11 +19,12 @@ test::Words demoServing(const std::string& directory) {
 void writeStore(const std::string& directory, std::span<const core::EditBrush> digs) {
   const auto fill = [&](server::LogBatch& batch) {
     std::mt19937_64 random(digs.size());
+    const std::uint64_t authorCount = std::max<std::uint64_t>(digs.size() / kEntriesPerAuthor, 1);
     core::LogCursor head = batch.head();
     absl::Status status;
     for (const core::EditBrush& brush : digs) {
       core::EditRequest request{.requestId = fmt::format("{:016x}{:016x}", random(), random()),
-                                .author = fmt::format("player-{}", random() % 1000),
+                                .author = fmt::format("player-{}", head.sequence % authorCount),
                                 .brushes = {brush}};
       const auto entry = std::make_shared<const core::LogEntry>(
           core::nextEntry(head, std::move(request), server::nowMicroseconds(), {{.dug = 912}}));

@@ -16,7 +16,10 @@ namespace voxelforge::bench {
 /// What `test::Serve` takes to serve the demo world from a data directory.
 test::Words demoServing(const std::string& directory);
 
-/// Makes a data directory of the demo world, whose log has an entry for each brush.
+inline constexpr std::uint64_t kEntriesPerAuthor = 1000;
+
+/// Makes a data directory of the demo world, whose log has an entry for each brush. The authors
+/// `player-0`, `player-1` and so on take turns.
 void writeStore(const std::string& directory, std::span<const core::EditBrush> digs);
 
 /// Sends each brush as an edit with `voxelforge edit`, and gives the seconds that this took.

@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "edit/edit_index.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {
@@ -35,33 +34,6 @@ std::uint64_t expectReference(const WorldView& view, const TileKey& key) {
               surface.crossings == reference.crossings)
       << describe(key) << " at " << view.sequence();
   return surface.hash;
-}
-
-TEST(ManyBrushes, AreTheSameFromAFocusAsFromTheRoot) {
-  Random random(9);
-  detail::EditIndex index;
-  for (std::uint64_t sequence = 1; sequence <= 3000; ++sequence) {
-    const bool isLarge = sequence % 20 == 0;
-    const EditBrush brush{.a = randomNear(random, {}, isLarge ? 60 : 300),
-                          .radius = isLarge ? 150.0 : 3.0};
-    std::string error;
-    index.add(sequence, sequence,
-              detail::Brush(orThrow(quantizeBrushes({&brush, 1}, error), error).front()));
-  }
-  std::size_t foundCount = 0;
-  for (int count = 0; count < 500; ++count) {
-    const auto inner = detail::BoxQ::at(detail::toQ(randomNear(random, {}, 300)))
-                           .grown(detail::kVoxelQ << count % 7);
-    const std::uint64_t sequence = 1 + random.below(3000);
-    const std::uint64_t after = count % 2 == 0 ? 0 : sequence / 2;
-    const auto focus = index.focusOn(inner.grown(count % 3 * detail::kVoxelQ), sequence);
-    const auto found = index.find(inner, sequence, after);
-    EXPECT_EQ(index.find(inner, sequence, after, SIZE_MAX, &focus), found);
-    EXPECT_EQ(index.find(inner, sequence, after, 2, &focus).size(),
-              std::min<std::size_t>(2, found.size()));
-    foundCount += found.size();
-  }
-  EXPECT_GT(foundCount, 5000U);
 }
 
 TEST(ManyBrushes, GiveTheReferenceTileAtEveryLevel) {

@@ -5,7 +5,6 @@
 #include <future>
 #include <set>
 
-#include "edit/edit_index.h"
 #include "tests/core/support/worlds.h"
 
 namespace VoxelForgeCore::testing {
@@ -133,36 +132,6 @@ TEST(Views, AreReadOnThreadsWhileEditsGoOn) {
     hashes.insert(hash);
   }
   EXPECT_GT(hashes.size(), 5U);
-}
-
-TEST(EditIndex, FindsWhatBruteForceFindsInOrder) {
-  Random random(2);
-  const Vec3d centres[] = {{}, {32, -64, 4096}, {3'997'000, -3'997'000, 3'997'000}};
-  const auto anyScale = [&] { return std::exp2(random.between(-3, 10)); };
-  const auto anyPlace = [&] {
-    const Vec3d& centre = centres[random.below(3)];
-    return randomNear(random, centre, anyScale());
-  };
-  EditIndex index;
-  std::vector<BoxQ> reaches;
-  for (std::uint64_t i = 0; i < 1500; ++i) {
-    const Vec3d place = anyPlace();
-    const Brush brush(randomBrush(random, place, anyScale()));
-    index.add(1 + i / 3, 0, brush);
-    reaches.push_back(brush.reach());
-  }
-  for (int round = 0; round < 600; ++round) {
-    // Every other box just touches a brush's corner.
-    const Vec3i corner = round % 2 == 0 ? toQ(anyPlace()) : reaches[round].high;
-    const BoxQ box{corner, corner + Vec3i{1, 1, 1} * toQ(anyScale())};
-    const std::size_t sequence = random.below(520);
-    std::vector<BoxQ> expected;
-    std::ranges::copy_if(std::span(reaches).first(lesser(3 * sequence, reaches.size())),
-                         std::back_inserter(expected),
-                         [&](const BoxQ& reach) { return reach.meets(box); });
-    const auto reachOf = [](const IndexedBrush* found) { return found->brush.reach(); };
-    ASSERT_TRUE(std::ranges::equal(index.find(box, sequence), expected, {}, reachOf)) << round;
-  }
 }
 
 }  // namespace

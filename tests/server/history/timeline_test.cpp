@@ -15,7 +15,8 @@ TEST(Timeline, ALongLogLoadsWholeAndItsEndStaysInMemory) {
   const std::unique_ptr<LogStore> store = emptyMazeStore();
   const std::vector<core::LogEntry> written = append(*store, requests);
   FaultyStore counted(*store);
-  Timeline timeline(counted, mazeWorld());
+  Monitor monitor;
+  Timeline timeline(counted, mazeWorld(), monitor);
   ASSERT_EQ(timeline.load(), absl::OkStatus());
 
   counted.readCount = 0;

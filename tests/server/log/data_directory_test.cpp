@@ -148,7 +148,8 @@ TEST_F(DataDirectoryTest, DamageAnywhereIsReportedOrHarmlessAndNeverServedShort)
       EXPECT_TRUE(test::readFile(copy.file("world.sqlite-wal")) == log) << opened.status();
       return false;
     }
-    Timeline timeline(**opened, mazeWorld());
+    Monitor monitor;
+    Timeline timeline(**opened, mazeWorld(), monitor);
     return timeline.load().ok() && timeline.head() != whole.head;
   };
   int shortWithoutMark = 0;

@@ -45,6 +45,58 @@ TEST_P(StoreConformance, StartsEmpty) {
   EXPECT_TRUE(read(0, 0).empty());
 }
 
+TEST_P(StoreConformance, ReadsChosenEntriesInTheOrderAsked) {
+  const auto entries = append(*store, {dig("a"), dig("b"), dig("c")});
+  EXPECT_EQ(entriesOf(store->readEach({{3, 1}}).value()), (std::vector{entries[2], entries[0]}));
+  EXPECT_TRUE(failed(store->readEach({{1, 4}}), Code::kDataLoss, "sequence 4"));
+
+  const std::unique_ptr<LogBatch> batch = store->beginBatch().value();
+  const auto fourth = std::make_shared<core::LogEntry>(core::nextEntry(batch->head(), dig("d"), 1));
+  ASSERT_TRUE(batch->append(fourth).ok());
+  EXPECT_EQ(entriesOf(batch->readEach({{2, 4}}).value()), (std::vector{entries[1], *fourth}));
+}
+
+TEST_P(StoreConformance, SearchesByAuthorAndTimeAndForgetsNames) {
+  using testing::ElementsAre;
+  std::vector<core::EditRequest> requests(600, dig(""));
+  requests[4].author = requests[500].author = "ann";
+  requests[9].author = "\xc3\xa9ve";
+  requests[10].author = "";
+  const auto entries = append(*store, requests);
+  EXPECT_THAT(store->search({.range = {1, 600}, .author = "ann"}).value(), ElementsAre(5, 501));
+  EXPECT_THAT(store->search({{5, 500}, Order::newestFirst, {INT64_MIN, INT64_MAX}, "ann"}).value(),
+              ElementsAre(5));
+  const Period fromMiddle{entries[300].timeMicroseconds, INT64_MAX};
+  EXPECT_THAT(store->search({{1, 600}, Order::oldestFirst, fromMiddle, "ann"}).value(),
+              ElementsAre(501));
+  const auto newest = store->search({{1, 590}, Order::newestFirst}).value();
+  EXPECT_EQ(newest.size(), kMaxSearchResults);
+  EXPECT_EQ(newest.front(), 590U);
+  EXPECT_THAT(store->authorsAfter("").value(), ElementsAre("ann", "miner", "\xc3\xa9ve"));
+
+  ASSERT_EQ(store->forget({.author = "ann"}).value(), 2U);
+  EXPECT_THAT(store->authorsAfter("").value(), ElementsAre("miner", "\xc3\xa9ve"));
+  EXPECT_THAT(store->search({.range = {1, 600}, .author = ""}).value(), ElementsAre(5, 11, 501));
+}
+
+TEST_P(StoreConformance, WritesPagesOnlyOnTheSequenceThatTheWriterKnew) {
+  using testing::ElementsAre;
+  using Pages = std::vector<core::HistoryPageBytes>;
+  PageStore& pages = store->pages();
+  const std::vector<std::string> keys{"b", "c", "a"};
+  EXPECT_THAT(pages.read(keys)->pages, testing::Each(std::nullopt));
+  EXPECT_TRUE(pages.write(0, 5, Pages{{"a", "one"}, {"b", {"\0two", 4}}}).value());
+  EXPECT_FALSE(pages.write(0, 6, Pages{{"c", "late"}}).value());
+  EXPECT_TRUE(pages.write(5, 7, Pages{{"a", "three"}}).value());
+  EXPECT_EQ(pages.read(keys)->sequence, 7U);
+  EXPECT_THAT(pages.read(keys)->pages, ElementsAre(std::string("\0two", 4), std::nullopt, "three"));
+  EXPECT_THAT(pages.keysAfter("a").value(), ElementsAre("b"));
+  EXPECT_EQ(pages.sizeBytes().value() > 0, GetParam() != "memory");
+  EXPECT_EQ(store->sizeBytes().value() > 0, GetParam() != "memory");
+  ASSERT_EQ(pages.clear(), absl::OkStatus());
+  EXPECT_EQ(pages.read(keys)->sequence, 0U);
+}
+
 TEST_P(StoreConformance, GivesBackEveryFieldExactly) {
   using Brush = core::EditBrush;
   core::EditRequest request{

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "server/base/boxes.h"
+#include "server/moderation/authors.h"
 #include "server/moderation/edit_summary.h"
 #include "server/moderation/history_queries.h"
 #include "tests/server/support/rig.h"
@@ -176,7 +177,7 @@ TEST(History, APageReadsOnlyItsOwnEntriesAndStaysSmall) {
   rig.store.readCount = 0;
   EXPECT_THAT(listAll(rig.timeline, {{.authors = {"rare"}}}, Order::newestFirst, 9),
               ElementsAre(21, 4));
-  EXPECT_EQ(rig.store.readCount, 2);
+  EXPECT_EQ(rig.store.readCount, 1);
   for (const Order order : {Order::oldestFirst, Order::newestFirst}) {
     EXPECT_LT(listHistory(rig.timeline, {}, order)->page.entries().size(), 15U);
     EXPECT_EQ(listAll(rig.timeline, {}, order, 1000).size(), 100U);
@@ -282,10 +283,9 @@ TEST(History, ListsTheNamesThatHoldAText) {
   }
   append(*store, requests);
   const Rig rig(*store);
-  const History& history = rig.timeline.history();
-  EXPECT_THAT(listAuthors(history, "B-1599", "").authors, ElementsAre("bob-1599"));
-  const AuthorPage first = listAuthors(history, "ann", "");
-  const AuthorPage second = listAuthors(history, "ann", first.next.value());
+  EXPECT_THAT(listAuthors(rig.timeline, "B-1599", "")->authors, ElementsAre("bob-1599"));
+  const AuthorPage first = listAuthors(rig.timeline, "ann", "").value();
+  const AuthorPage second = listAuthors(rig.timeline, "ann", first.next.value()).value();
   EXPECT_EQ(first.authors.size() + second.authors.size(), 300U);
   EXPECT_FALSE(second.next);
 }

@@ -4,6 +4,7 @@
 #include "server/authority/rules.h"
 #include "server/base/boxes.h"
 #include "server/log/memory_store.h"
+#include "server/moderation/authors.h"
 #include "server/moderation/history_queries.h"
 #include "tests/server/support/rig.h"
 #include "tests/support/gallery.h"
@@ -286,8 +287,8 @@ TEST_F(Moderation, EditsGoOnWhileALongLogIsErasedAndAreErasedToo) {
   const std::uint64_t count = rig.forget("miner").value();
   EXPECT_GT(stretchCount, 3);
   EXPECT_EQ(count, 3000U + stretchCount);
-  EXPECT_FALSE(rig.timeline.history().mayHoldName("miner"));
-  EXPECT_EQ(rig.timeline.history().seekAuthor("", 1234, Order::oldestFirst), 1234U);
+  EXPECT_FALSE(holdsName(rig.timeline, "miner").value());
+  EXPECT_EQ(rig.timeline.search({.range = {1234, 1300}, .author = ""})->at(0), 1234U);
 }
 
 TEST_F(Moderation, ABanOutlivesForgettingOnEveryServerUntilItIsLifted) {

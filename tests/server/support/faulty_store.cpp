@@ -19,6 +19,10 @@ class FaultyStore::Batch final : public LogBatch {
     return status.ok() ? batch_->append(entry) : status;
   }
 
+  absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) override {
+    return batch_->readEach(sequences);
+  }
+
   absl::Status probe() override { return batch_->probe(); }
 
   absl::Status commit() override {
@@ -36,6 +40,12 @@ absl::StatusOr<LogPage> FaultyStore::read(std::uint64_t after, std::uint64_t las
   ++readCount;
   pauseReads().unlock();
   return store_.read(after, last);
+}
+
+absl::StatusOr<LogPage> FaultyStore::readEach(std::span<const std::uint64_t> sequences) {
+  ++readCount;
+  pauseReads().unlock();
+  return store_.readEach(sequences);
 }
 
 absl::StatusOr<std::unique_ptr<LogBatch>> FaultyStore::begin(std::span<const RequestKey> expected) {

@@ -59,6 +59,12 @@ std::vector<core::LogEntry> entriesOf(const LogPage& page) {
   return entries;
 }
 
+std::vector<core::VoxelBox> reachesOf(std::span<const core::EditBrush> brushes) {
+  std::vector<core::VoxelBox> reaches;
+  std::ranges::transform(brushes, std::back_inserter(reaches), core::brushReach);
+  return reaches;
+}
+
 std::uint64_t tileHash(const core::WorldView& view, const core::TileKey& key) {
   std::string error;
   return view.generateSurface(key, {}, error).value().hash;
@@ -74,12 +80,14 @@ void waitUntil(const std::function<bool()>& condition) {
   }
 }
 
-Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world)
-    : store(realStore), timeline(store, world) {
+Rig::Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world,
+         std::size_t historyCacheBytes)
+    : store(realStore), timeline(store, world, metrics, {.cacheBytes = historyCacheBytes}) {
   EXPECT_EQ(timeline.load(), absl::OkStatus());
   cache.emplace(64 << 20, timeline.head().sequence, metrics);
-  timeline.observe([this](const core::LogEntry& entry, std::span<const core::EditBrush> changed,
-                          bool isRevised) { cache->noteEdit(entry.sequence, changed, isRevised); });
+  timeline.observe([this](const core::LogEntry& entry, std::span<const core::VoxelBox> reaches) {
+    cache->noteEdit(entry.sequence, reaches);
+  });
   sequencer.emplace(store, timeline, pool, metrics);
   eraser.emplace(store, timeline, *sequencer);
 }

@@ -38,6 +38,7 @@ absl::StatusOr<core::EditRequest> asSubmitted(core::EditRequest request);
 std::vector<core::LogEntry> append(LogStore& store, const std::vector<core::EditRequest>& requests);
 std::vector<core::LogEntry> entriesOf(const LogPage& page);
 
+std::vector<core::VoxelBox> reachesOf(std::span<const core::EditBrush> brushes);
 std::uint64_t tileHash(const core::WorldView& view, const core::TileKey& key);
 
 /// Throws if the condition does not come true within a generous time.
@@ -61,7 +62,8 @@ testing::AssertionResult failed(const Result& result, Code code, const std::stri
 
 /// A server without its transport, on a store that it does not own.
 struct Rig {
-  explicit Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world = mazeWorld());
+  explicit Rig(LogStore& realStore, const core::ResolvedWorldSnapshot& world = mazeWorld(),
+               std::size_t historyCacheBytes = kDefaultHistoryCacheBytes);
   ~Rig();
 
   std::future<Outcome> submit(core::EditRequest request, std::shared_ptr<Lane> lane = nullptr,

@@ -18,7 +18,7 @@ class PatcherTest : public testing::Test {
       request.brushes[0].operation = core::EditBrush::Operation::addRock;
     }
     std::string error;
-    cache->noteEdit(world.sequence() + 1, request.brushes);
+    cache->noteEdit(world.sequence() + 1, reachesOf(request.brushes));
     world.applyEditTransaction({world.sequence() + 1, request.brushes}, {}, error).value();
     return get(key, encoding);
   }
@@ -26,7 +26,8 @@ class PatcherTest : public testing::Test {
   SharedTile get(const core::TileKey& wanted,
                  core::TileEncoding encoding = core::TileEncoding::compact) {
     SharedTile result;
-    cache->get(world, wanted, encoding, [&](SharedTile tile) { result = std::move(tile); });
+    cache->get(world, wanted, encoding,
+               [&](const absl::StatusOr<SharedTile>& tile) { result = *tile; });
     return result;
   }
 
@@ -148,7 +149,7 @@ TEST_F(PatcherTest, SendsATileWholeIfItsPatchIsNoSmaller) {
   std::vector<core::EditBrush> brushes{dig("", kBall, 40).brushes[0],
                                        dig("", kBall, 0.5).brushes[0]};
   brushes[1].operation = core::EditBrush::Operation::addRock;
-  cache->noteEdit(2, brushes);
+  cache->noteEdit(2, reachesOf(brushes));
   world.applyEditTransaction({2, brushes}, {}, error).value();
   const SharedTile speck = get(key);
   ASSERT_NE(speck->hash, 0U);

@@ -13,7 +13,7 @@ class TileCacheTest : public testing::Test {
  protected:
   void edit(const core::EditRequest& request) {
     std::string error;
-    cache->noteEdit(world.sequence() + 1, request.brushes);
+    cache->noteEdit(world.sequence() + 1, reachesOf(request.brushes));
     ASSERT_TRUE(world.applyEditTransaction({world.sequence() + 1, request.brushes}, {}, error));
   }
 
@@ -21,7 +21,7 @@ class TileCacheTest : public testing::Test {
                  core::TileEncoding encoding = kCompact) {
     SharedTile result;
     cache->get(world.at(sequence), key, encoding,
-               [&](SharedTile tile) { result = std::move(tile); });
+               [&](const absl::StatusOr<SharedTile>& tile) { result = *tile; });
     return result;
   }
 
@@ -93,7 +93,7 @@ TEST_F(TileCacheTest, DropsEveryTileThatOneOfARollbacksManyBrushesReaches) {
       get(0, keys.emplace_back(core::TileKey{{x, 0, z}, 0}));
     }
   }
-  cache->noteEdit(1, brushes);
+  cache->noteEdit(1, reachesOf(brushes));
   for (const core::TileKey& key : keys) {
     EXPECT_EQ(cache->find(1, key, kCompact) == nullptr, core::affectsTile(brushes, key));
   }
@@ -125,7 +125,7 @@ TEST_F(TileCacheTest, BuildsATileOnceForManyThreads) {
       threads.emplace_back([&] {
         start.arrive_and_wait();
         cache->get(world, core::tileAt(kInMaze, 3), kCompact,
-                   [&result](SharedTile tile) { result = std::move(tile); });
+                   [&result](const absl::StatusOr<SharedTile>& tile) { result = *tile; });
       });
     }
   }

@@ -32,6 +32,8 @@ std::size_t nameDistance(std::string_view one, std::string_view other);
 /// Adds a sequence that is above all in the set.
 void appendSequence(SequenceSet& set, std::uint64_t sequence);
 
+bool holdsSequence(const SequenceSet& set, std::uint64_t sequence);
+
 /// As in a log line: `[{"material":0,"dug":912,"added":0}]`.
 std::string formatYields(const Yields& yields);
 

@@ -1,4 +1,5 @@
-// The zigzag varints that a row's content is made of.
+// The zigzag varints that a store's rows and pages are made of.
+// For VoxelForge's own server and SDK. It is not part of the supported API.
 #pragma once
 
 #include <concepts>
@@ -8,8 +9,9 @@
 #include <string_view>
 
 #include "VoxelForgeCore/geometry.h"
+#include "VoxelForgeCore/rollback.h"
 
-namespace voxelforge::server {
+namespace VoxelForgeCore {
 
 void writeNumber(std::string& bytes, std::integral auto number) {
   const auto value = static_cast<std::int64_t>(number);
@@ -22,13 +24,23 @@ void writeNumber(std::string& bytes, std::integral auto number) {
 
 inline void writeVoxels(std::string& bytes, std::initializer_list<double> values) {
   for (const double value : values) {
-    writeNumber(bytes, static_cast<std::int32_t>(value * VoxelForgeCore::kSubvoxelsPerVoxel));
+    writeNumber(bytes, static_cast<std::int32_t>(value * kSubvoxelsPerVoxel));
   }
 }
 
 inline void writeText(std::string& bytes, const std::string& text) {
   writeNumber(bytes, text.size());
   bytes += text;
+}
+
+inline void writeSequences(std::string& bytes, const SequenceSet& set) {
+  writeNumber(bytes, set.size());
+  std::uint64_t previous = 0;
+  for (const auto& [first, last] : set) {
+    writeNumber(bytes, first - previous);
+    writeNumber(bytes, last - first);
+    previous = last;
+  }
 }
 
 /// After the first fault it gives only zeros.
@@ -53,18 +65,31 @@ class NumberReader {
     return static_cast<Number>(fail());
   }
 
-  double voxels() { return static_cast<double>(number()) / VoxelForgeCore::kSubvoxelsPerVoxel; }
-  VoxelForgeCore::Vec3d vector() { return {voxels(), voxels(), voxels()}; }
+  std::uint64_t unsignedNumber() { return number<std::uint64_t>(); }
+  /// Of items that follow, each of which takes a byte or more.
+  std::size_t count() {
+    const auto size = number<std::size_t>();
+    return size <= bytes_.size() ? size : fail();
+  }
+
+  double voxels() { return static_cast<double>(number()) / kSubvoxelsPerVoxel; }
+  Vec3d vector() { return {voxels(), voxels(), voxels()}; }
 
   std::string text() {
-    const auto size = number<std::size_t>();
-    if (size > bytes_.size()) {
-      fail();
-      return "";
-    }
+    const std::size_t size = count();
     std::string result(bytes_.substr(0, size));
     bytes_.remove_prefix(size);
     return result;
+  }
+
+  SequenceSet sequences() {
+    SequenceSet set(count());
+    std::uint64_t previous = 0;
+    for (auto& [first, last] : set) {
+      first = previous + unsignedNumber();
+      previous = last = first + unsignedNumber();
+    }
+    return set;
   }
 
   template <typename Enum>
@@ -84,4 +109,4 @@ class NumberReader {
   bool failed_ = false;
 };
 
-}  // namespace voxelforge::server
+}  // namespace VoxelForgeCore

@@ -1,0 +1,80 @@
+#include "VoxelForgeCore/internal/brush_bytes.h"
+
+namespace VoxelForgeCore {
+namespace {
+
+void writeDetails(std::string& bytes, const EditBrush& brush) {
+  const auto& [point, normal] = brush.plane;
+  writeVoxels(bytes, {brush.rotation.x, brush.rotation.y, brush.rotation.z,
+                      brush.endRadius.value_or(-1.0 / kSubvoxelsPerVoxel), brush.roughness, point.x,
+                      point.y, point.z});
+  for (const double component : {normal.x, normal.y, normal.z}) {
+    writeNumber(bytes, static_cast<std::int32_t>(component * kNormalSteps));
+  }
+  writeNumber(bytes, static_cast<int>(brush.direction));
+  writeVoxels(bytes, {brush.distance});
+  writeText(bytes, {brush.spare.begin(), brush.spare.end()});
+  writeText(bytes, {brush.substitute.begin(), brush.substitute.end()});
+  writeNumber(bytes, brush.asset);
+  writeText(bytes, std::string(brush.stamp.bytes()));
+}
+
+/// What is not a stamp gives none, and so fails the check of whatever holds it.
+Stamp readStamp(NumberReader& reader) {
+  std::string bytes = reader.text();
+  std::string ignored;
+  return bytes.empty() ? Stamp() : Stamp::fromBytes(std::move(bytes), ignored).value_or(Stamp());
+}
+
+void readDetails(NumberReader& reader, EditBrush& brush) {
+  brush.rotation = reader.vector();
+  if (const double endRadius = reader.voxels(); endRadius >= 0) {
+    brush.endRadius = endRadius;
+  }
+  brush.roughness = reader.voxels();
+  brush.plane.point = reader.vector();
+  for (int axis = 0; axis < 3; ++axis) {
+    brush.plane.normal[axis] = static_cast<double>(reader.number()) / kNormalSteps;
+  }
+  brush.direction = reader.choice(EditBrush::Direction::up);
+  brush.distance = reader.voxels();
+  for (std::vector<std::uint8_t>* materials : {&brush.spare, &brush.substitute}) {
+    const std::string ids = reader.text();
+    materials->assign(ids.begin(), ids.end());
+  }
+  brush.asset = reader.number<std::uint64_t>();
+  brush.stamp = readStamp(reader);
+}
+
+}  // namespace
+
+void writeBrush(std::string& bytes, const EditBrush& brush, bool withDetails) {
+  writeNumber(bytes, static_cast<int>(brush.shape));
+  writeNumber(bytes, static_cast<int>(brush.operation));
+  writeVoxels(bytes, {brush.a.x, brush.a.y, brush.a.z, brush.b.x, brush.b.y, brush.b.z,
+                      brush.radius, double{brush.strength}, double{brush.falloff}});
+  writeNumber(bytes, brush.material);
+  if (withDetails) {
+    writeDetails(bytes, brush);
+  }
+}
+
+EditBrush readBrush(NumberReader& reader, std::uint8_t version, bool withDetails) {
+  EditBrush brush{
+      .shape = reader.choice(EditBrush::Shape::wedge),
+      .operation = reader.choice(EditBrush::Operation::paste),
+      .a = reader.vector(),
+      .b = reader.vector(),
+      .radius = reader.voxels(),
+      .strength = static_cast<float>(reader.voxels()),
+      .falloff = static_cast<float>(reader.voxels()),
+      .material = reader.number<std::uint8_t>(),
+      .version = version,
+  };
+  if (withDetails) {
+    readDetails(reader, brush);
+  }
+  return brush;
+}
+
+}  // namespace VoxelForgeCore

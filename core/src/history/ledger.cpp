@@ -1,0 +1,170 @@
+#include "history/ledger.h"
+
+#include <algorithm>
+
+#include "VoxelForgeCore/internal/varints.h"
+
+namespace VoxelForgeCore::detail {
+
+void Ledger::addTransactions(const SequenceRange& entries) {
+  if (!transactions_.empty() && transactions_.back().last + 1 == entries.first) {
+    transactions_.back().last = entries.last;
+  } else {
+    transactions_.push_back(entries);
+  }
+}
+
+void Ledger::addRollback(std::uint64_t sequence, int depth) { depths_.emplace(sequence, depth); }
+
+Ledger::Runs::const_iterator Ledger::runFrom(std::uint64_t entry) const {
+  const auto past = runs_.upper_bound(entry);
+  return past != runs_.begin() && std::prev(past)->second.last >= entry ? std::prev(past) : past;
+}
+
+void Ledger::splitAt(std::uint64_t entry) {
+  if (const auto run = runFrom(entry); run != runs_.end() && run->first < entry) {
+    markCount_ += run->second.marks.size();
+    runs_.emplace(entry, run->second);
+    runs_.at(run->first).last = entry - 1;
+  }
+}
+
+void Ledger::mark(const SequenceRange& entries, const Mark& mark) {
+  splitAt(entries.first);
+  splitAt(entries.last + 1);
+  auto run = runs_.lower_bound(entries.first);
+  for (std::uint64_t entry = entries.first; entry <= entries.last; entry = run++->second.last + 1) {
+    if (run == runs_.end() || run->first > entry) {
+      const std::uint64_t last =
+          run == runs_.end() ? entries.last : std::min(entries.last, run->first - 1);
+      run = runs_.emplace_hint(run, entry, MarkedRun{last});
+    }
+    run->second.marks.push_back(mark);
+    ++markCount_;
+  }
+}
+
+void Ledger::addFrom(const Ledger& other, const SequenceRange& range, std::uint64_t after,
+                     std::uint64_t last) {
+  const SequenceRange own{std::max(range.first, after + 1), std::min(range.last, last)};
+  for (auto one =
+           std::ranges::lower_bound(other.transactions_, own.first, {}, &SequenceRange::last);
+       own.first <= own.last && one != other.transactions_.end() && one->first <= own.last; ++one) {
+    addTransactions({std::max(one->first, own.first), std::min(one->last, own.last)});
+  }
+  for (auto one = other.depths_.lower_bound(own.first);
+       one != other.depths_.end() && one->first <= own.last; ++one) {
+    addRollback(one->first, one->second);
+  }
+  for (auto run = other.runFrom(range.first); run != other.runs_.end() && run->first <= range.last;
+       ++run) {
+    for (const Mark& one : run->second.marks) {
+      if (one.sequence > after && one.sequence <= last) {
+        mark({std::max(run->first, range.first), std::min(run->second.last, range.last)}, one);
+      }
+    }
+  }
+}
+
+std::span<const Mark> Ledger::marksOf(std::uint64_t entry) const {
+  const auto run = runFrom(entry);
+  return run != runs_.end() && run->first <= entry ? run->second.marks : std::span<const Mark>();
+}
+
+std::vector<LedgerPiece> Ledger::piecesIn(const SequenceRange& range) const {
+  std::vector<LedgerPiece> pieces;
+  for (std::uint64_t entry = range.first; entry <= range.last;) {
+    LedgerPiece piece{{entry, range.last}, EntryRun::Kind::other};
+    // Ends the piece where the entries stop being inside or outside `other`, and tells which.
+    const auto isIn = [&](const SequenceRange& other) {
+      piece.range.last =
+          std::min(piece.range.last, other.first <= entry ? other.last : other.first - 1);
+      return other.first <= entry;
+    };
+    if (const auto one = std::ranges::lower_bound(transactions_, entry, {}, &SequenceRange::last);
+        one != transactions_.end() && isIn(*one)) {
+      piece.kind = EntryRun::Kind::transaction;
+    }
+    if (const auto one = depths_.lower_bound(entry);
+        one != depths_.end() && isIn({one->first, one->first})) {
+      piece.kind = EntryRun::Kind::rollback;
+      piece.depth = one->second;
+    }
+    if (const auto run = runFrom(entry);
+        run != runs_.end() && isIn({run->first, run->second.last})) {
+      piece.namedCount = run->second.marks.back().namedCount;
+    }
+    pieces.push_back(piece);
+    entry = piece.range.last + 1;
+  }
+  return pieces;
+}
+
+std::uint64_t Ledger::newestMark() const {
+  std::uint64_t newest = 0;
+  for (const auto& [first, run] : runs_) {
+    newest = std::max(newest, run.marks.back().sequence);
+  }
+  return newest;
+}
+
+SequenceSet Ledger::markedAfter(std::uint64_t sequence) const {
+  std::vector<SequenceRange> ranges;
+  for (const auto& [first, run] : runs_) {
+    if (run.marks.back().sequence > sequence) {
+      ranges.push_back({first, run.last});
+    }
+  }
+  return mergeRanges(std::move(ranges));
+}
+
+std::size_t Ledger::bytes() const {
+  constexpr std::size_t kNodeBytes = 96;
+  return transactions_.size() * sizeof(SequenceRange) +
+         (depths_.size() + runs_.size()) * kNodeBytes + markCount_ * sizeof(Mark);
+}
+
+std::string Ledger::encode() const {
+  std::string bytes;
+  writeSequences(bytes, transactions_);
+  writeNumber(bytes, depths_.size());
+  for (const auto& [sequence, depth] : depths_) {
+    writeNumber(bytes, sequence);
+    writeNumber(bytes, depth);
+  }
+  for (const auto& [first, run] : runs_) {
+    writeNumber(bytes, first);
+    writeNumber(bytes, run.last - first);
+    writeNumber(bytes, run.marks.size());
+    for (const Mark& one : run.marks) {
+      writeNumber(bytes, one.sequence - first);
+      writeNumber(bytes, 2 * one.namedCount + (one.isNamed ? 1 : 0));
+    }
+  }
+  return bytes;
+}
+
+Ledger Ledger::decode(std::string_view bytes) {
+  NumberReader reader(bytes);
+  Ledger ledger;
+  ledger.transactions_ = reader.sequences();
+  for (std::size_t count = reader.count(); count > 0; --count) {
+    const std::uint64_t sequence = reader.unsignedNumber();
+    ledger.addRollback(sequence, reader.number());
+  }
+  while (!reader.atEnd()) {
+    const std::uint64_t first = reader.unsignedNumber();
+    MarkedRun run{first + reader.unsignedNumber(), std::vector<Mark>(reader.count())};
+    for (Mark& one : run.marks) {
+      one.sequence = first + reader.unsignedNumber();
+      const std::int32_t form = reader.number();
+      one.namedCount = form / 2;
+      one.isNamed = form % 2 != 0;
+    }
+    ledger.markCount_ += run.marks.size();
+    ledger.runs_.emplace_hint(ledger.runs_.end(), first, std::move(run));
+  }
+  return ledger;
+}
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,78 @@
+// Which entries a rollback can name, and what rollbacks have done to them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "VoxelForgeCore/internal/paging.h"
+
+namespace VoxelForgeCore::detail {
+
+/// From a rollback's `sequence` on, so many active rollbacks name an entry.
+struct Mark {
+  std::uint64_t sequence{};
+  int namedCount{};
+  /// That rollback names the entry itself, and not only a rollback of it.
+  bool isNamed{};
+};
+
+/// Consecutive entries that are alike. A rollback is always alone in its piece.
+struct LedgerPiece {
+  SequenceRange range;
+  EntryRun::Kind kind{};
+  /// Of a rollback: 1 if it names no other.
+  int depth{};
+  int namedCount{};
+};
+
+/// Holds ranges, so its size goes by the rollbacks and not by the entries that they name. It may
+/// hold any part of a log. For one thread at a time.
+class Ledger {
+ public:
+  // Transactions and rollbacks come in order, and so do the marks of any one entry.
+  void addTransactions(const SequenceRange& entries);
+  void addRollback(std::uint64_t sequence, int depth);
+  void mark(const SequenceRange& entries, const Mark& mark);
+  /// Takes what the entries in (after, last] told another ledger about those in a range.
+  void addFrom(const Ledger& other, const SequenceRange& range, std::uint64_t after,
+               std::uint64_t last);
+
+  /// Oldest first.
+  std::span<const Mark> marksOf(std::uint64_t entry) const;
+  /// They cover the range, in order, with the counts of the newest marks.
+  std::vector<LedgerPiece> piecesIn(const SequenceRange& range) const;
+  /// The sequence of the last rollback that left a mark, or 0.
+  std::uint64_t newestMark() const;
+  /// The entries that have marks after a sequence.
+  SequenceSet markedAfter(std::uint64_t sequence) const;
+
+  std::size_t bytes() const;
+  std::string encode() const;
+  static Ledger decode(std::string_view bytes);
+
+ private:
+  struct MarkedRun {
+    std::uint64_t last{};
+    std::vector<Mark> marks;
+  };
+  using Runs = std::map<std::uint64_t, MarkedRun>;
+
+  /// The first that holds the entry or lies past it.
+  Runs::const_iterator runFrom(std::uint64_t entry) const;
+  /// Leaves no run that holds both this entry and the one before it.
+  void splitAt(std::uint64_t entry);
+
+  SequenceSet transactions_;
+  /// Of the rollbacks, by sequence.
+  std::map<std::uint64_t, int> depths_;
+  /// By their first entries.
+  Runs runs_;
+  std::size_t markCount_ = 0;
+};
+
+}  // namespace VoxelForgeCore::detail

@@ -1,0 +1,38 @@
+// When each stretch of the log was written.
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/log/store.h"
+
+namespace voxelforge::server {
+
+/// A zone map: the period of each block of entries, so that a search can pass over whole blocks.
+/// Times need not rise with sequences, since a clock may have been wrong. When there are too many
+/// blocks, their size doubles. Thread-safe.
+class Periods {
+ public:
+  /// Takes the log's next entry.
+  void add(std::uint64_t sequence, std::int64_t timeMicroseconds);
+
+  /// The first stretch of a range that a walk comes to which may hold entries of the period.
+  std::optional<core::SequenceRange> nextStretch(const Period& period,
+                                                 const core::SequenceRange& range,
+                                                 Order order) const;
+
+  std::string encode() const;
+  void decode(std::string_view bytes);
+
+ private:
+  mutable std::mutex mutex_;
+  /// A block holds 2^bits entries.
+  int blockBits_ = 8;
+  std::vector<Period> blocks_;
+};
+
+}  // namespace voxelforge::server
