@@ -186,7 +186,7 @@ void readBrushes(NumberReader& reader, std::int32_t kind, core::EditRequest& req
     const std::uint8_t version = kind == kFirstBrushesEntry ? 1 : reader.number<std::uint8_t>();
     request.brushes.push_back({
         .shape = reader.choice(core::EditBrush::Shape::wedge),
-        .operation = reader.choice(core::EditBrush::Operation::paste),
+        .operation = reader.choice(core::EditBrush::Operation::heal),
         .a = reader.vector(),
         .b = reader.vector(),
         .radius = reader.voxels(),

@@ -65,6 +65,8 @@ struct EditBrush {
     erode = 6,
     /// Puts the stamp `asset` in place of the terrain, with its anchor at `a`.
     paste = 7,
+    /// Returns the shape to the generated terrain, with its materials. It spares nothing.
+    heal = 8,
   };
   /// `down` only digs, and `up` only fills.
   enum class Direction { both = 0, down = 1, up = 2 };
@@ -153,7 +155,7 @@ std::uint64_t transactionDigest(std::uint64_t sequence, std::span<const EditBrus
 /// A box that pastes the whole of a stamp, with its anchor at a position.
 EditBrush pasteBrush(const Stamp& stamp, const Vec3d& position, const Vec3d& rotation = {});
 
-/// Whether the brush uses its `material`: it paints, or can turn air to rock.
+/// Whether the brush uses its `material`: it paints, or can turn air to rock and is not a heal.
 bool placesMaterial(const EditBrush& brush);
 
 /// Whether the brush can turn rock to air.
@@ -166,7 +168,8 @@ bool needsResolving(const EditBrush& brush);
 /// Whether the brush sets any of the fields from `rotation` on.
 bool hasDetails(const EditBrush& brush);
 
-/// The closed box around the brush's shape, with its rotation, roughness and falloff.
+/// The closed box around the brush's shape, with its rotation, roughness and falloff. A heal can
+/// move the surface one voxel past its shape, which counts as its falloff.
 VoxelBox brushBounds(const EditBrush& brush);
 
 /// What that box measures along each axis.

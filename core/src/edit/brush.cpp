@@ -16,7 +16,14 @@ Shape brushShape(const EditBrush& brush) {
                         brush.radius);
 }
 
+bool isSculpting(Operation operation) {
+  return operation >= Operation::flatten && operation <= Operation::paste;
+}
+
 float fadedDistance(Operation operation, bool isSphere, float falloff) {
+  if (operation == Operation::heal) {
+    return kHealSkirtVoxels;
+  }
   return operation == Operation::densityOffset && !isSphere ? greater(falloff, kVoxelsPerQ) : 0;
 }
 
@@ -56,15 +63,15 @@ Brush::Brush(const EditBrush& brush, std::shared_ptr<const StampGrid> grid)
       falloff_(brush.falloff),
       operation_(brush.operation),
       isSphere_(brush.shape == EditBrush::Shape::sphere),
-      placesMaterial_(VoxelForgeCore::placesMaterial(brush)),
+      placesMaterial_(VoxelForgeCore::placesMaterial(brush) || isHeal()),
       material_(brush.material),
       version_(brush.version) {
-  if (hasDetails(brush) || !isPlainShape(brush) || operation_ >= Operation::flatten) {
+  if (hasDetails(brush) || !isPlainShape(brush) || isSculpting(operation_)) {
     Details details{brush};
     if (!isPlainShape(brush)) {
       details.solid.emplace(brush);
     }
-    if (operation_ >= Operation::flatten) {
+    if (isSculpting(operation_)) {
       details.sculpting.emplace(brush, std::move(grid));
     }
     for (const std::uint8_t material : brush.spare) {
@@ -125,6 +132,10 @@ bool Brush::mayChangeSigns(const BoxQ& box) const {
   return operation_ != Operation::paint && reach_.meets(box) && distanceBound(box).low <= fadedAt();
 }
 
+bool Brush::heals(const BoxQ& box) const {
+  return isHeal() && reach_.contains(box) && distanceBound(box).high <= 0;
+}
+
 /// Calls `use` with an operation on densities as a constant, so that a loop inside it has no
 /// branch.
 template <typename Use>
@@ -139,11 +150,15 @@ auto Brush::withOperation(Use use) const {
   }
 }
 
-void Brush::apply(const Block& block, float baseDensity) const {
+void Brush::apply(const Block& block, float baseDensity, const GeneratedSamples& generated) const {
   const Arena::Scope scope(block.arena());
   const std::span<float> distances = solid() != nullptr
                                          ? solid()->distances(block.points, block.arena())
                                          : shape_.distances(block.points, block.arena());
+  if (isHeal()) {
+    applyHeal(block, generated, distances, baseDensity);
+    return;
+  }
   if (operation_ == Operation::paint) {
     for (std::size_t i = 0; i < block.material.size(); ++i) {
       if (distances[i] <= 0 && mayPaint(block, i)) {
@@ -214,7 +229,11 @@ bool Brush::mayPaint(const Block& block, std::size_t index) const {
   return (limits.empty() || limits[index] >= 0) && !isSpared(block.material[index]);
 }
 
-Range Brush::bound(const BoxQ& box, const Range& density, float baseDensity) const {
+Range Brush::bound(const BoxQ& box, const Range& density, const Range& generated,
+                   float baseDensity) const {
+  if (isHeal()) {
+    return boundHeal(density, generated, distanceBound(box), baseDensity);
+  }
   if (operation_ == Operation::paint) {
     return density;
   }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "VoxelForgeCore/edit.h"
+#include "edit/healing.h"
 #include "edit/sculpting.h"
 #include "edit/solid.h"
 #include "field/block.h"
@@ -17,6 +18,12 @@ namespace VoxelForgeCore::detail {
 constexpr bool isHard(EditBrush::Operation operation) {
   return operation != EditBrush::Operation::densityOffset &&
          operation != EditBrush::Operation::paint;
+}
+
+/// Whether the brush uses its `spare`.
+inline bool canSpare(const EditBrush& brush) {
+  return brush.operation == EditBrush::Operation::paint ||
+         (canDig(brush) && brush.operation != EditBrush::Operation::heal);
 }
 
 class Brush {
@@ -41,14 +48,22 @@ class Brush {
   EditBrush::Operation operation() const { return operation_; }
   /// About how many plain brushes take as long to apply.
   std::size_t weight() const { return solid() != nullptr || sculpting() != nullptr ? 12 : 1; }
+  /// Whether it can change a material, as a heal can too.
   bool placesMaterial() const { return placesMaterial_; }
+  /// Such a brush needs the block's `GeneratedSamples`.
+  bool isHeal() const { return operation_ == EditBrush::Operation::heal; }
+  /// True only if it returns every sample in the box to the generated one, so that no earlier
+  /// brush matters there.
+  bool heals(const BoxQ& box) const;
   /// Such a brush needs the block's materials even for its densities.
   bool spares() const { return details_ && details_->isSpared.any(); }
 
   /// Takes and leaves saturated densities, and changes the materials if the block has them. It
   /// raises no density past the block's `digLimit` or, in version 1, its `guard`.
-  void apply(const Block& block, float baseDensity) const;
-  Range bound(const BoxQ& box, const Range& density, float baseDensity) const;
+  void apply(const Block& block, float baseDensity, const GeneratedSamples& generated = {}) const;
+  /// `density` is the box's range before this brush, and `generated` its range before any.
+  Range bound(const BoxQ& box, const Range& density, const Range& generated,
+              float baseDensity) const;
 
  private:
   /// What most brushes lack. A world keeps every brush, so this is held apart.
@@ -56,7 +71,7 @@ class Brush {
     EditBrush description;
     /// In place of `shape_`, unless that is plain.
     std::optional<Solid> solid;
-    /// For the operations from `flatten` on.
+    /// For the operations from `flatten` to `paste`.
     std::optional<Sculpting> sculpting;
     std::bitset<256> isSpared;
   };

@@ -14,8 +14,8 @@ namespace {
 
 // In the order of the enumerations.
 const Names kShapes = {"sphere", "capsule", "rounded_box", "cylinder", "cone", "wedge"};
-const Names kOperations = {"carve",   "add_rock", "density_offset", "paint",
-                           "flatten", "smooth",   "erode",          "paste"};
+const Names kOperations = {"carve",  "add_rock", "density_offset", "paint", "flatten",
+                           "smooth", "erode",    "paste",          "heal"};
 const Names kDirections = {"both", "down", "up"};
 
 /// Only keeps a number within a float. `quantizeBrushes` knows the real ranges.

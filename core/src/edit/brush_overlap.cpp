@@ -11,7 +11,7 @@ namespace {
 
 using namespace detail;
 
-bool comesWithin(const EditBrush& brush, VoxelBox box, double margin) {
+bool comesWithin(const EditBrush& brush, VoxelBox box, double distance) {
   const VoxelBox reach = brushReach(brush);
   if (!boxesMeet(reach, box)) {
     return false;
@@ -20,7 +20,7 @@ bool comesWithin(const EditBrush& brush, VoxelBox box, double margin) {
     box.low[axis] = greater(box.low[axis], reach.low[axis]);
     box.high[axis] = lesser(box.high[axis], reach.high[axis]);
   }
-  return Solid(brush).comesWithin(box, skirtOf(brush) + margin);
+  return Solid(brush).comesWithin(box, distance);
 }
 
 BoxQ tileReachQ(const TileKey& key) {
@@ -55,10 +55,12 @@ VoxelBox brushReadBox(const EditBrush& brush) {
   return grownBox(brushReach(brush), readMarginOf(brush));
 }
 
-bool brushMeets(const EditBrush& brush, const VoxelBox& box) { return comesWithin(brush, box, 0); }
+bool brushMeets(const EditBrush& brush, const VoxelBox& box) {
+  return comesWithin(brush, box, skirtOf(brush));
+}
 
 bool brushReaches(const EditBrush& brush, const VoxelBox& box) {
-  return comesWithin(brush, box, isHard(brush.operation) ? kHardReachVoxels : 0);
+  return comesWithin(brush, box, isHard(brush.operation) ? kHardReachVoxels : skirtOf(brush));
 }
 
 VoxelBox tileReach(const TileKey& key) { return inVoxels(tileReachQ(key)); }

@@ -59,6 +59,7 @@ EditBrush pasteBrush(const Stamp& stamp, const Vec3d& position, const Vec3d& rot
 bool placesMaterial(const EditBrush& brush) {
   switch (brush.operation) {
     case EditBrush::Operation::carve:
+    case EditBrush::Operation::heal:
       return false;
     case EditBrush::Operation::densityOffset:
       return brush.strength > 0;
@@ -84,7 +85,8 @@ bool canDig(const EditBrush& brush) {
 }
 
 bool needsResolving(const EditBrush& brush) {
-  return brush.operation >= EditBrush::Operation::smooth && !brush.stamp;
+  return brush.operation >= EditBrush::Operation::smooth &&
+         brush.operation <= EditBrush::Operation::paste && !brush.stamp;
 }
 
 bool hasDetails(const EditBrush& brush) {

@@ -29,22 +29,23 @@ void scatter(std::span<T> some, Starts starts, std::span<T> all) {
 
 /// Lets `change` work on `kWidth` samples from each start, which are at `points`.
 template <std::size_t kWidth, typename Change>
-void changeSome(const Block& block, Starts starts, const Points& points, bool withMaterial,
-                Change change) {
+void changeSome(const Block& block, const GeneratedSamples& generated, Starts starts,
+                const Points& points, bool withMaterial, Change change) {
   Block some = block.at(points);
   some.density = gathered<kWidth>(block.density, starts, block.arena());
   some.guard = gathered<kWidth>(block.guard, starts, block.arena());
   some.digLimit = gathered<kWidth>(block.digLimit, starts, block.arena());
   some.material = gathered<kWidth>(withMaterial ? block.material : block.material.first(0), starts,
                                    block.arena());
-  change(some);
+  change(some, GeneratedSamples{gathered<kWidth>(generated.density, starts, block.arena()),
+                                gathered<kWidth>(generated.material, starts, block.arena())});
   scatter<kWidth>(some.density, starts, block.density);
   scatter<kWidth>(some.material, starts, block.material);
 }
 
 /// The block is in the order of the bins.
 void foldInOrder(std::span<const Brush* const> brushes, const PointBins& bins, const Block& block,
-                 float baseDensity) {
+                 float baseDensity, const GeneratedSamples& generated) {
   Arena& arena = block.arena();
   // With more than half of the block, copying would cost more than it spares.
   const auto room = arena.array<std::uint32_t>(block.size() / (2 * kPacket));
@@ -61,7 +62,7 @@ void foldInOrder(std::span<const Brush* const> brushes, const PointBins& bins, c
       return true;
     });
     if (!fits) {
-      brush->apply(block, baseDensity);
+      brush->apply(block, baseDensity, generated);
     } else if (count > 0) {
       const Arena::Scope scope(arena);
       const Starts starts = room.first(count);
@@ -69,8 +70,11 @@ void foldInOrder(std::span<const Brush* const> brushes, const PointBins& bins, c
       const Points near{gathered<kPacket>(all.x, starts, arena),
                         gathered<kPacket>(all.y, starts, arena),
                         gathered<kPacket>(all.z, starts, arena), all.box};
-      changeSome<kPacket>(block, starts, near, brush->placesMaterial() || brush->spares(),
-                          [&](const Block& some) { brush->apply(some, baseDensity); });
+      changeSome<kPacket>(block, brush->isHeal() ? generated : GeneratedSamples(), starts, near,
+                          brush->placesMaterial() || brush->spares(),
+                          [&](const Block& some, const GeneratedSamples& under) {
+                            brush->apply(some, baseDensity, under);
+                          });
     }
   }
 }
@@ -78,13 +82,15 @@ void foldInOrder(std::span<const Brush* const> brushes, const PointBins& bins, c
 }  // namespace
 
 void foldBrushes(std::span<const Brush* const> brushes, const PointBins& bins, const Block& block,
-                 float baseDensity) {
+                 float baseDensity, const GeneratedSamples& generated) {
   const Arena::Scope scope(block.arena());
-  const auto fold = [&](const Block& sorted) { foldInOrder(brushes, bins, sorted, baseDensity); };
+  const auto fold = [&](const Block& sorted, const GeneratedSamples& under) {
+    foldInOrder(brushes, bins, sorted, baseDensity, under);
+  };
   if (bins.origins().empty()) {
-    fold(block);
+    fold(block, generated);
   } else {
-    changeSome<1>(block, bins.origins(), bins.points(), true, fold);
+    changeSome<1>(block, generated, bins.origins(), bins.points(), true, fold);
   }
 }
 

@@ -10,6 +10,6 @@ namespace VoxelForgeCore::detail {
 
 /// The same as `Brush::apply` for each in turn. The bins are those of the block's points.
 void foldBrushes(std::span<const Brush* const> brushes, const PointBins& bins, const Block& block,
-                 float baseDensity);
+                 float baseDensity, const GeneratedSamples& generated);
 
 }  // namespace VoxelForgeCore::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "edit/brush.h"
 #include "json/reader.h"
 
 namespace VoxelForgeCore {
@@ -40,7 +41,7 @@ std::vector<EditBrush> withMiningRules(std::span<const EditBrush> brushes, const
     for (const Material& material : palette) {
       const bool isForbidden = !material.placeable && !rights.placesAnyMaterial;
       if (material.diggable &&
-          ((material.hardness > power && (paints || canDig(brush))) || (paints && isForbidden))) {
+          ((material.hardness > power && detail::canSpare(brush)) || (paints && isForbidden))) {
         addMaterial(brush.spare, material.id);
       }
       if (pastes && isForbidden) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "VoxelForgeCore/edit.h"
+#include "edit/brush.h"
 #include "edit/solid.h"
 #include "edit/thickening.h"
 #include "json/reader.h"
@@ -29,7 +30,7 @@ class Quantizer {
 
   EditBrush run() && {
     brush_.shape = choice(".shape", given_.shape, EditBrush::Shape::wedge);
-    brush_.operation = choice(".operation", given_.operation, EditBrush::Operation::paste);
+    brush_.operation = choice(".operation", given_.operation, EditBrush::Operation::heal);
     if (given_.version < 1 || given_.version > kBrushVersion) {
       fail(".version", "unknown version");
     }
@@ -37,7 +38,7 @@ class Quantizer {
     takeShape();
     takeOperation();
     brush_.material = placesMaterial(brush_) ? given_.material : 0;
-    if (canDig(brush_) || brush_.operation == EditBrush::Operation::paint) {
+    if (canSpare(brush_)) {
       brush_.spare = sortedSet(given_.spare);
     }
     if (brush_.version > 1) {

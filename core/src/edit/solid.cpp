@@ -41,6 +41,9 @@ bool isPlainShape(const EditBrush& brush) {
 }
 
 double skirtOf(const EditBrush& brush) {
+  if (brush.operation == EditBrush::Operation::heal) {
+    return kHealSkirtVoxels;
+  }
   const bool fadesOutside = brush.operation == EditBrush::Operation::densityOffset &&
                             brush.shape != EditBrush::Shape::sphere;
   return fadesOutside ? brush.falloff : 0;

@@ -20,7 +20,11 @@ constexpr bool hasAxis(EditBrush::Shape shape) {
 /// Whether a `Shape` can stand for it, whose kernels are faster.
 bool isPlainShape(const EditBrush& brush);
 
-/// How far past its shape a density offset fades.
+/// A heal is exact up to its shape's surface, so it must blend outside it, and can change signs
+/// this far out.
+inline constexpr float kHealSkirtVoxels = 1;
+
+/// How far past its shape a density offset fades, or a heal changes signs.
 double skirtOf(const EditBrush& brush);
 
 /// Rounding the positions of two oblique shapes that touch can leave a gap between them. Each shape

@@ -1,5 +1,6 @@
 #include "sample/sampler.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -46,6 +47,14 @@ Block Sampler::generated(const Points& points, Channels wanted) {
       page_ != nullptr ? page_->read(points, wanted, field_.baseDensity(), workspace_)
                        : std::nullopt;
   return kept ? *kept : field_.evaluateForBrushes(points, wanted, workspace_);
+}
+
+GeneratedSamples Sampler::generatedFor(std::span<const Brush* const> brushes, const Block& block) {
+  if (std::ranges::none_of(brushes, &Brush::isHeal)) {
+    return {};
+  }
+  const Block unedited = generated(block.points, kDensity | (block.wanted & kMaterial));
+  return {unedited.density, unedited.material};
 }
 
 Points Sampler::pointsOf(const Lattice& lattice) {

@@ -54,6 +54,9 @@ class Sampler {
   /// is a power of two.
   void visitBlocks(const Lattice& lattice, const std::function<void(const Block&)>& visit);
 
+  /// What these brushes need beside a block that is edited already: nothing, unless one is a heal.
+  GeneratedSamples generatedFor(std::span<const Brush* const> brushes, const Block& block);
+
   /// From one bound over the box, or over only its columns `columnStepQ` apart.
   BoxClassification classify(const BoxQ& box, std::int32_t columnStepQ = 0);
   /// Tries harder, by halving the lattice wherever a bound settles nothing.

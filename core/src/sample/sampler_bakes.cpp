@@ -63,6 +63,10 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
       found ? filledFrom(*bake.samples, Block(points, wanted, field_.baseDensity(), workspace_))
             : generated(points, wanted);
   const PointBins bins(points);
+  const auto fold = [&](std::span<const Brush* const> brushes) {
+    const Arena::Scope scope(arena());
+    foldBrushes(brushes, bins, block, field_.baseDensity(), generatedFor(brushes, block));
+  };
 
   if (bake.sequence < sequence_) {
     std::ranges::copy(findBrushes(points.box, bake.sequence, SIZE_MAX),
@@ -72,14 +76,14 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
       bake.foldedSequence = bake.loose[bake.loose.size() - kLooseBrushes - 1]->sequence;
       const auto end =
           std::ranges::upper_bound(bake.loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
-      foldBrushes(activeAmong({bake.loose.begin(), end}), bins, block, field_.baseDensity());
+      fold(activeAmong({bake.loose.begin(), end}));
       bake.loose.erase(bake.loose.begin(), end);
       bake.samples = nullptr;
     }
     bake.samples = bake.samples ? bake.samples : bakedFrom(block);
     edits_.bakes().keep(fingerprint_, lattice, std::make_shared<const Bake>(bake));
   }
-  foldBrushes(brushesFor(bake.loose, points.box), bins, block, field_.baseDensity());
+  fold(brushesFor(bake.loose, points.box));
   return block;
 }
 

@@ -71,11 +71,14 @@ Block Sampler::sample(const Points& points, Channels wanted) {
   wanted |= std::ranges::any_of(brushes, &Brush::spares) ? kMaterial : 0;
   const Block block =
       generated(points, wanted | kDensity | (field_.hasUndiggableRock() ? kGuard : 0));
+  const GeneratedSamples unedited = std::ranges::any_of(brushes, &Brush::isHeal)
+                                        ? GeneratedSamples::copiedFrom(block)
+                                        : GeneratedSamples();
   if (culling()) {
-    foldBrushes(brushes, bins, block, field_.baseDensity());
+    foldBrushes(brushes, bins, block, field_.baseDensity(), unedited);
   } else {
     for (const Brush* brush : brushes) {
-      brush->apply(block, field_.baseDensity());
+      brush->apply(block, field_.baseDensity(), unedited);
     }
   }
   return block;
@@ -89,7 +92,7 @@ BoxClassification Sampler::classify(const BoxQ& box, std::int32_t columnStepQ) {
   const Range generated = field_.bound(box, workspace_, columnStepQ);
   Range density = generated;
   for (const Brush* brush : brushesFor(found, box)) {
-    density = brush->bound(box, density, field_.baseDensity());
+    density = brush->bound(box, density, generated, field_.baseDensity());
     if (field_.hasUndiggableRock()) {
       density.low = lesser(density.low, generated.low);
     }

@@ -46,7 +46,8 @@ std::vector<Brush> WorldView::prepare(std::span<const EditBrush> brushes,
     error = error.empty() ? "brushes[" + std::to_string(prepared.size()) + "]." + cause : error;
   };
   for (const EditBrush& given : brushes) {
-    if (given.operation < EditBrush::Operation::smooth) {
+    if (given.operation < EditBrush::Operation::smooth ||
+        given.operation > EditBrush::Operation::paste) {
       prepared.emplace_back(given);
       continue;
     }

@@ -77,17 +77,19 @@ class YieldCounter {
     return lattice;
   }
 
-  /// Counts only the samples in the box. Rock that a paste replaces is both dug and added.
+  /// Counts only the samples in the box. Rock that a paste or a heal replaces is both dug and
+  /// added.
   void countBlock(const Block& block, const BoxQ& box, std::span<const Brush* const> brushes) {
     const Points& points = block.points;
     const std::span<float> before = sampler_.arena().array<float>(block.size());
+    const GeneratedSamples generated = sampler_.generatedFor(brushes, block);
     for (const Brush* brush : brushes) {
       const Arena::Scope scope(sampler_.arena());
-      const bool pastes = brush->operation() == EditBrush::Operation::paste;
+      const bool replaces = brush->operation() == EditBrush::Operation::paste || brush->isHeal();
       const std::span<const std::int32_t> old =
-          pastes ? sampler_.arena().copy(block.material) : block.material;
+          replaces ? sampler_.arena().copy(block.material) : block.material;
       std::ranges::copy(block.density, before.begin());
-      brush->apply(block, sampler_.field().baseDensity());
+      brush->apply(block, sampler_.field().baseDensity(), generated);
       for (std::size_t i = 0; i < block.size(); ++i) {
         const bool wasRock = before[i] < 0;
         const bool isRock = block.density[i] < 0;

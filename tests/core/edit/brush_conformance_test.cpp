@@ -99,8 +99,18 @@ TEST_P(BrushConformance, ItsBoundsHoldAndItKeepsToItsShape) {
         block.material[i] = random.chance(0.5) ? kSparedClay : 0;
       }
       const Block old = block.clone();
-      applied.apply(block, 8);
-      const Range bound = applied.bound(lattice.box(), before, 8);
+      const Block unedited = block.clone();
+      const Range generated = trial % 3 == 0 ? Range::around(8) : -before;
+      for (std::size_t i = 0; i < block.size(); ++i) {
+        unedited.density[i] = i % 4 < 2 ? generated.low : generated.high;
+        unedited.material[i] = 3;
+      }
+      applied.apply(block, 8, {unedited.density, unedited.material});
+      const Range bound = applied.bound(lattice.box(), before, generated, 8);
+      if (applied.heals(lattice.box())) {
+        ASSERT_TRUE(std::ranges::equal(block.density, unedited.density));
+        ASSERT_TRUE(std::ranges::equal(block.material, unedited.material));
+      }
       for (std::size_t i = 0; i < block.size(); ++i) {
         const Vec3i positionQ{block.points.x[i], block.points.y[i], block.points.z[i]};
         const VoxelBox point{toVoxels(positionQ), toVoxels(positionQ)};
@@ -145,7 +155,8 @@ TEST_P(BrushConformance, ItsYieldsAreWhatBruteForceCounts) {
     Yields counted;
     for (std::size_t i = 0; i < centres.size(); ++i) {
       const bool mayBeReplaced =
-          brush.asset != 0 && is[i] < 0 && brushMeets(brush, {centres[i], centres[i]});
+          (brush.asset != 0 || brush.operation == EditBrush::Operation::heal) && is[i] < 0 &&
+          brushMeets(brush, {centres[i], centres[i]});
       if ((was[i] < 0) != (is[i] < 0) ||
           (mayBeReplaced && world.materialAt(centres[i]) != after.materialAt(centres[i]))) {
         addYields(counted, {{world.materialAt(centres[i]), was[i] < 0 ? 1 : 0, 0},
@@ -192,14 +203,14 @@ TEST_P(BrushConformance, ItsLineReadsBackTheSame) {
 
 std::string nameOfCase(const ::testing::TestParamInfo<std::tuple<int, int>>& tested) {
   constexpr std::array kShapes{"sphere", "capsule", "box", "cylinder", "cone", "wedge"};
-  constexpr std::array kOperations{"carve",   "add",    "offset", "paint",
-                                   "flatten", "smooth", "erode",  "paste"};
+  constexpr std::array kOperations{"carve",  "add",   "offset", "paint", "flatten",
+                                   "smooth", "erode", "paste",  "heal"};
   return std::string(kShapes.at(std::get<0>(tested.param))) + "_" +
          kOperations.at(std::get<1>(tested.param));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, BrushConformance,
-                         ::testing::Combine(::testing::Range(0, 6), ::testing::Range(0, 8)),
+                         ::testing::Combine(::testing::Range(0, 6), ::testing::Range(0, 9)),
                          nameOfCase);
 
 }  // namespace

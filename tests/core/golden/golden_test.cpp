@@ -275,8 +275,8 @@ Json revisionCase() {
 void addSculpting(Subjects& subjects) {
   for (const std::string shape :
        {"sphere", "capsule", "rounded_box", "cylinder", "cone", "wedge"}) {
-    for (const std::string operation :
-         {"carve", "add_rock", "density_offset", "paint", "flatten", "smooth", "erode", "paste"}) {
+    for (const std::string operation : {"carve", "add_rock", "density_offset", "paint", "flatten",
+                                        "smooth", "erode", "paste", "heal"}) {
       subjects.emplace_back("sculpting/" + shape + "/" + operation,
                             [=] { return sculptingCase(shape, operation); });
     }
