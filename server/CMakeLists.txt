@@ -32,7 +32,7 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET GLOBAL libpq>=14)
 
 # The rest of what has no gRPC or protobuf, and so can run under ThreadSanitizer.
-voxelforge_sources(hosting_sources log/postgres metrics moderation net)
+voxelforge_sources(hosting_sources healing log/postgres metrics moderation net)
 add_library(voxelforge_hosting STATIC ${hosting_sources} log/backup.cpp log/postgres_store.cpp
                                       log/store_location.cpp)
 add_library(VoxelForge::hosting ALIAS voxelforge_hosting)

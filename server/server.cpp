@@ -12,6 +12,7 @@
 #include "server/backend/backend.h"
 #include "server/base/checks.h"
 #include "server/base/stopwatch.h"
+#include "server/healing/healer.h"
 #include "server/http/http_server.h"
 #include "server/log/data_directory.h"
 #include "server/log/first_world.h"
@@ -58,6 +59,19 @@ absl::Status checkAccess(const WorldFile& file, const ServerOptions& options) {
     status.Update(checkDefaultView(*file, options.limits.viewRadius));
   }
   return status;
+}
+
+absl::Status checkHealing(const ServerOptions& options) {
+  if (options.healAfter && options.healAfter->count() <= 0) {
+    return absl::InvalidArgumentError("heal-after: must be more than zero");
+  }
+  if (options.healAfter && options.database) {
+    return absl::FailedPreconditionError(
+        "--heal-after cannot be used with --database: a server does not know the viewers of the "
+        "others that may share it, and could heal the ground around them. Use --data, or have your "
+        "game send heal brushes");
+  }
+  return absl::OkStatus();
 }
 
 bool refusesForwarded(const ServerOptions& options) {
@@ -141,6 +155,7 @@ struct Server::Parts {
   std::unique_ptr<Backend> backend;
   std::optional<Eraser> eraser;
   std::unique_ptr<RpcServer> rpc;
+  std::shared_ptr<Healer> healer;
 
   std::string grpcAddress;
   std::string httpAddress;
@@ -262,6 +277,12 @@ absl::Status Server::Parts::startServing(const Address& address, const ServerOpt
   if (http) {
     http->gateway().connect(rpc->inProcessChannel());
   }
+  if (options.healAfter) {
+    healer = std::make_shared<Healer>(
+        backend->pool, *backend->timeline, backend->sequencer, metrics,
+        HealingOptions{*options.healAfter, options.clock ? options.clock : nowMicroseconds});
+    healer->wake();
+  }
   hasStarted = true;
   return absl::OkStatus();
 }
@@ -309,6 +330,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::start(const WorldFile& file,
   const absl::StatusOr<Address> address = listenAddress(options.grpcAddress, options);
   absl::Status status = address.status();
   status.Update(checkAccess(file, options));
+  status.Update(checkHealing(options));
   if (options.tls) {
     parts->tls = std::make_unique<TlsIdentity>(*options.tls);
     status.Update(parts->tls->reload());

@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -40,6 +41,8 @@ struct ServerOptions {
   std::size_t tileCacheBytes = std::size_t{256} << 20;
   /// How many cores to mesh tiles and answer queries on. 0 means all.
   int workerThreads = 0;
+  /// Heals unclaimed ground that nobody has touched for this long. Not with a `database`.
+  std::optional<std::chrono::microseconds> healAfter;
 
   /// Any of them may have signed a token. With none, every caller is an admin.
   std::vector<std::string> secrets;
@@ -50,8 +53,8 @@ struct ServerOptions {
   /// For both gRPC and HTTP.
   std::optional<TlsFiles> tls;
   Limits limits;
-  /// The time for tokens and rates, in microseconds since the Unix epoch; by default the system's.
-  /// It is called from any thread.
+  /// The time for tokens, rates and healing, in microseconds since the Unix epoch; by default the
+  /// system's. It is called from any thread.
   std::function<std::int64_t()> clock;
 };
 

@@ -51,7 +51,8 @@ A brush is in voxels of 25 cm, with z up:
              rounded_box or wedge (centre a, half-extents b)
   radius     of a round shape, or of a box's corners
   operation  carve, add_rock, paint (with a material), flatten (with a plane), smooth,
-             erode (with a distance), paste (with an asset) or density_offset (with a strength)
+             erode (with a distance), paste (with an asset), density_offset (with a strength)
+             or heal
   and, if wanted, a rotation, an end_radius, a roughness, and materials to spare
 
 Example:

@@ -9,6 +9,7 @@
 #include "cli/options/secrets.h"
 #include "cli/options/settings.h"
 #include "cli/options/store_options.h"
+#include "cli/options/times.h"
 #include "cli/options/world_file.h"
 #include "cli/serve/logging.h"
 #include "cli/serve/served_world.h"
@@ -88,6 +89,7 @@ server::ServerOptions serverOptions(const Arguments& arguments) {
     options.tileCacheBytes = static_cast<std::size_t>(*mebibytes) << 20;
   }
   options.workerThreads = static_cast<int>(arguments.integer("--threads", 1, 1024).value_or(0));
+  options.healAfter = readDuration(arguments, "--heal-after");
   readAccess(arguments, options);
   return options;
 }
@@ -183,7 +185,9 @@ Command serveCommand() {
               {"--listen", "HOST:PORT", "For gRPC (default: 127.0.0.1:50051)"},
               {"--http", "HOST:PORT", "For the console and probes (default: 127.0.0.1:8080)"},
               {"--cache-mb", "N", "Memory for cached tiles, in MiB (default: 256)"},
-              {"--threads", "N", "Cores to mesh tiles on (default: all)"}} +
+              {"--threads", "N", "Cores to mesh tiles on (default: all)"},
+              {"--heal-after", "DURATION",
+               "Heal ground untouched this long, such as 30d (default: never)"}} +
           logOptions() + accessOptions(),
       .notes =
           "Give one of --data, --database and --dev. Once ready, the server prints its addresses\n"

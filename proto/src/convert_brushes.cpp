@@ -30,7 +30,7 @@ constexpr EnumTable<Shape, v1::BrushShape, 6> kShapes = {{
     {Shape::cone, v1::BRUSH_SHAPE_CONE},
     {Shape::wedge, v1::BRUSH_SHAPE_WEDGE},
 }};
-constexpr EnumTable<Operation, v1::BrushOperation, 8> kOperations = {{
+constexpr EnumTable<Operation, v1::BrushOperation, 9> kOperations = {{
     {Operation::carve, v1::BRUSH_OPERATION_CARVE},
     {Operation::addRock, v1::BRUSH_OPERATION_ADD_ROCK},
     {Operation::densityOffset, v1::BRUSH_OPERATION_DENSITY_OFFSET},
@@ -39,6 +39,7 @@ constexpr EnumTable<Operation, v1::BrushOperation, 8> kOperations = {{
     {Operation::smooth, v1::BRUSH_OPERATION_SMOOTH},
     {Operation::erode, v1::BRUSH_OPERATION_ERODE},
     {Operation::paste, v1::BRUSH_OPERATION_PASTE},
+    {Operation::heal, v1::BRUSH_OPERATION_HEAL},
 }};
 constexpr EnumTable<Direction, v1::BrushDirection, 3> kDirections = {{
     {Direction::both, v1::BRUSH_DIRECTION_UNSPECIFIED},

@@ -39,6 +39,8 @@ enum class Scope {
   preview,
   /// Revising the world, and rolling a revision back.
   revise,
+  /// The heal brush, which brings ore back.
+  heal,
   /// Exempt from rates.
   unlimited,
 };

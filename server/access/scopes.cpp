@@ -14,17 +14,17 @@ namespace {
 using enum Scope;
 
 /// In the order of `Scope`.
-constexpr std::array kScopeNames = {"view",          "past",   "snapshot",        "log",
-                                    "edit",          "undo",   "edit_for_others", "automatic",
-                                    "any_material",  "routes", "rollback",        "moderate",
-                                    "ignore_claims", "upload", "preview",         "revise",
-                                    "unlimited"};
+constexpr std::array kScopeNames = {"view",          "past",     "snapshot",        "log",
+                                    "edit",          "undo",     "edit_for_others", "automatic",
+                                    "any_material",  "routes",   "rollback",        "moderate",
+                                    "ignore_claims", "upload",   "preview",         "revise",
+                                    "heal",          "unlimited"};
 static_assert(kScopeNames.size() == static_cast<std::size_t>(unlimited) + 1);
 
 constexpr std::array kRoleNames = {"viewer", "player", "automation", "admin"};
 constexpr std::array kRoleScopes = {Scopes{view}, Scopes{view, edit},
                                     Scopes{view, past, snapshot, log, edit, editForOthers,
-                                           automatic, anyMaterial, routes, upload, preview},
+                                           automatic, anyMaterial, routes, upload, preview, heal},
                                     Scopes::all()};
 
 absl::StatusOr<std::size_t> indexOf(const char* kind, std::span<const char* const> names,

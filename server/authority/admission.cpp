@@ -70,6 +70,9 @@ Outcome Admission::admit(QueuedEdit& edit) {
   }
   absl::Status status = checkRules(request, submission.caller, timeline_, start_.view);
   status.Update(checkRoutes(request));
+  if (status.ok() && submission.precondition) {
+    status = submission.precondition(start_.view, appended_);
+  }
   absl::StatusOr<Effect> effect = status.ok() ? effectOf(edit) : status;
   if (!effect.ok()) {
     return effect.status();

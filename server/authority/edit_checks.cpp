@@ -29,6 +29,10 @@ absl::Status checkScopes(const core::EditRequest& request, const Caller& caller)
         })) {
       status.Update(require(caller, Scope::editForOthers, "a brush that is resolved already"));
     }
+    if (std::ranges::count(request.brushes, core::EditBrush::Operation::heal,
+                           &core::EditBrush::operation) > 0) {
+      status.Update(require(caller, Scope::heal, "a heal"));
+    }
     // A refusal would tell what lies there, and leave no trace.
     if (request.terms.maxDug) {
       status.Update(require(caller, Scope::preview, "a cap on what is dug"));

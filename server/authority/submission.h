@@ -5,7 +5,9 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
+#include "VoxelForgeCore/world.h"
 #include "server/access/caller.h"
 #include "server/log/store.h"
 
@@ -46,6 +48,9 @@ struct Submission {
   Caller caller;
   /// Refuses the request unless it is a resend.
   absl::Status objection;
+  /// If set, the sequencer refuses the request unless this accepts the state that it would follow:
+  /// a view, and the entries of its batch on top of that.
+  std::function<absl::Status(const core::WorldView&, std::span<const SharedEntry>)> precondition;
   AssetQuota assetQuota;
   /// The most that a revision's default view may have.
   std::int64_t maxViewRadius = INT64_MAX;

@@ -13,6 +13,8 @@ enum class Counted {
   editRefused,
   editFailed,
   editRemeasured,
+  cubeHealed,
+  cubePostponed,
   tileWithSurface,
   tileEmpty,
   tileSkipped,

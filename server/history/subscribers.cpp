@@ -98,6 +98,14 @@ double Subscribers::countPerCore(Topic topic) const {
   return static_cast<double>(all_.at(static_cast<std::size_t>(topic)).size()) / coreCount_;
 }
 
+bool Subscribers::hasViewpointNear(const core::VoxelBox& box) const {
+  std::set<core::Vec3i> cells;
+  addCellsNear(box, cells);
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(cells,
+                             [&](const core::Vec3i& cell) { return byCell_.contains(cell); });
+}
+
 Subscribers::Wake Subscribers::nextWake(Subscription& subscription,
                                         SteadyClock::time_point now) const {
   const Topic topic = subscription.topic_;

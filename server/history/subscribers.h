@@ -39,6 +39,9 @@ class Subscribers {
   void wakeAll();
 
   double countPerCore(Topic topic) const;
+  /// True if a viewpoint is within `kNearVoxels` of a box no wider than a few tiles, and false if
+  /// none is within three times that along every axis.
+  bool hasViewpointNear(const core::VoxelBox& box) const;
 
  private:
   friend class Subscription;

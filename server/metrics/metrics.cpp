@@ -43,6 +43,11 @@ prometheus::Counter& edits(Registry& registry, const char* outcome) {
   return counter(registry, "edits_total", "Edits answered.", {{"outcome", outcome}});
 }
 
+prometheus::Counter& heals(Registry& registry, const char* outcome) {
+  return counter(registry, "heals_total", "Cubes of ground that were due to be healed.",
+                 {{"outcome", outcome}});
+}
+
 prometheus::Counter& cacheRequests(Registry& registry, const char* result) {
   return counter(registry, "tile_cache_requests_total", "Tiles asked of the cache.",
                  {{"result", result}});
@@ -111,6 +116,10 @@ prometheus::Counter& counterOf(const Metrics& metrics, Counted what) {
       return metrics.editsFailed;
     case Counted::editRemeasured:
       return metrics.editsRemeasured;
+    case Counted::cubeHealed:
+      return metrics.cubesHealed;
+    case Counted::cubePostponed:
+      return metrics.cubesPostponed;
     case Counted::tileWithSurface:
       return metrics.tilesWithSurface;
     case Counted::tileEmpty:
@@ -152,6 +161,8 @@ Metrics::Metrics()
       editsFailed(edits(registry, "failed")),
       editsRemeasured(counter(registry, "edits_remeasured_total",
                               "Edits that the sequencer had to measure itself.", {})),
+      cubesHealed(heals(registry, "healed")),
+      cubesPostponed(heals(registry, "postponed")),
       commitSeconds(seconds(registry, "commit_seconds", "Time to check and commit a batch.")),
       headSequence(gauge(registry, "head_sequence", "The newest published entry.")),
       storeUp(gauge(registry, "store_up", "1 while this node takes edits.")),

@@ -51,6 +51,8 @@ struct Metrics final : Monitor {
   prometheus::Counter& editsRefused;
   prometheus::Counter& editsFailed;
   prometheus::Counter& editsRemeasured;
+  prometheus::Counter& cubesHealed;
+  prometheus::Counter& cubesPostponed;
   prometheus::Histogram& commitSeconds;
   prometheus::Gauge& headSequence;
   prometheus::Gauge& storeUp;

@@ -57,6 +57,11 @@ TEST(CSculpting, EveryFieldOfABrushMeansWhatItsKeyDoes) {
                    ball + R"("operation": "erode", "radius": 8, "distance": 0.5}]})");
   EXPECT_EQ(copyOfWorkshop(structs), copyOfWorkshop(lines));
   EXPECT_NE(copyOfWorkshop(lines), untouched);
+
+  VfBrush heal = sphere(kWorkshop, 30);
+  heal.operation = VF_OPERATION_HEAL;
+  EXPECT_EQ(structs.submit(editOf(heal)).outcome, VF_EDIT_ACCEPTED);
+  EXPECT_EQ(copyOfWorkshop(structs), untouched);
 }
 
 TEST(CSculpting, APrefabIsCopiedUploadedPricedAndPasted) {

@@ -129,3 +129,17 @@ test("the gradual tools go on while they are held, and each hold is one stroke",
   }
   assert.deepEqual(user.faults, []);
 });
+
+test("Heal takes the ground back to what was generated", async () => {
+  const before = server.heights([spot], skyZ)[0];
+  await page.keyboard.press("0");
+  await user.pointAt(spot);
+  await expectEntries(site, 1, async () => {
+    await page.mouse.down();
+    await page.mouse.up();
+  });
+  await user.shows("#entries li:first-child", /Healed a sphere\. Dug/);
+  assert.ok(server.heights([spot], skyZ)[0] < before - 1);
+  await undo();
+  assert.deepEqual(user.faults, []);
+});

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <thread>
 
 #include "tests/support/process.h"
 
@@ -97,6 +98,26 @@ TEST_F(Settings, AFileAsPeopleSaveItServesAndAFlagChangesItsStore) {
   EXPECT_THROW(readFile(data + "/world.sqlite"), std::exception);
   ASSERT_TRUE(Process(command({}, config, {})).readLine());
   EXPECT_NE(readFile(data + "/world.sqlite"), "");
+}
+
+TEST_F(Settings, HealAfterHealsAnOldDigButNotOnASharedDatabase) {
+  const Outcome shared =
+      run(command({}, "heal-after = '7d'", {"--database", "host=" + scratch.file("no-socket")}));
+  EXPECT_THAT(shared.err, HasSubstr("--heal-after cannot be used with --database"));
+  EXPECT_THAT(run(command({}, "", {"--dev", "--heal-after", "0"})).err,
+              HasSubstr("more than zero"));
+
+  const std::string dig = scratch.write("dig.jsonl", R"({"brushes": [
+      {"shape": "sphere", "operation": "carve", "a": [16, 16, -4784], "radius": 4}]})");
+  Process server(command({"VOXELFORGE_HEAL_AFTER=1s"}, "dev = true", {}));
+  const std::string address = between(server.readLine().value(), R"("grpc":")", '"');
+  ASSERT_EQ(runVoxelforge({"edit", dig, "--server", address}).exitCode, 0);
+  std::string log;
+  for (int tries = 0; tries < 600 && splitLines(log).size() < 2; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    log = runVoxelforge({"log", "--server", address}).out;
+  }
+  EXPECT_THAT(log, HasSubstr(R"("operation":"heal","a":[16,16,-4784])"));
 }
 
 TEST_F(Settings, ATokenFromTheCommandOpensAServerThatNeverShowsItsSecret) {

@@ -155,6 +155,10 @@ TEST_F(UnrealSculpting, RoundShapesErodesAndSmoothsTakeCentimetres) {
   EXPECT_TRUE(isRock(kSky + FVector(0, 100, 0)));
   EXPECT_EQ(awaitEdit(terrain->UndoAll({smooth, cone})).Sequence, 4);
   EXPECT_FALSE(isRock(kSky + FVector(0, 100, 0)));
+
+  awaitSequence(
+      apply({.Operation = Operation::Heal, .Location = {700, 0, kFloorZ}, .Radius = 400}).Sequence);
+  EXPECT_THAT(groundAt({700, 0, kFloorZ}), Optional(DoubleNear(kFloorZ, 5)));
 }
 
 TEST_F(UnrealSculpting, PowerSpareAndCapsBoundAnEdit) {

@@ -105,9 +105,10 @@ EditBrush readBrush(const VfBrush* given, const std::string& name) {
   return {
       .shape = readEnum(brush.shape, {sphere, capsule, roundedBox, cylinder, cone, wedge},
                         name + ".shape"),
-      .operation = readEnum(brush.operation,
-                            {carve, addRock, densityOffset, paint, flatten, smooth, erode, paste},
-                            name + ".operation"),
+      .operation =
+          readEnum(brush.operation,
+                   {carve, addRock, densityOffset, paint, flatten, smooth, erode, paste, heal},
+                   name + ".operation"),
       .a = readVector(brush.a),
       .b = readVector(brush.b),
       .radius = brush.radius,

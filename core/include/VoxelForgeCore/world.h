@@ -104,6 +104,8 @@ class WorldView {
   /// `sequence`, in no order. Edits elsewhere cost next to nothing. A change of the snapshot
   /// reaches the whole box.
   std::vector<VoxelBox> reachesChangedAfter(std::uint64_t sequence, const VoxelBox& box) const;
+  /// The same, but a change of the snapshot reaches nothing.
+  std::vector<VoxelBox> reachesEditedAfter(std::uint64_t sequence, const VoxelBox& box) const;
   /// What a rollback would change as this view's next entry. Refuses a set that names anything but
   /// its transactions, revisions and rollbacks, runs backward, or goes deeper than
   /// kMaxRollbackDepth.

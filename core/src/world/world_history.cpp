@@ -26,9 +26,11 @@ std::vector<EditBrush> WorldView::brushesChangedBy(std::uint64_t sequence) const
 
 std::vector<VoxelBox> WorldView::reachesChangedAfter(std::uint64_t sequence,
                                                      const VoxelBox& box) const {
-  if (revisedAt_ > sequence) {
-    return {box};
-  }
+  return revisedAt_ > sequence ? std::vector{box} : reachesEditedAfter(sequence, box);
+}
+
+std::vector<VoxelBox> WorldView::reachesEditedAfter(std::uint64_t sequence,
+                                                    const VoxelBox& box) const {
   std::vector<VoxelBox> reaches;
   for (const BoxQ& reach : edits_->reachesChanged(lesser(sequence, sequence_), sequence_,
                                                   {toWorldQ(box.low), toWorldQ(box.high)})) {

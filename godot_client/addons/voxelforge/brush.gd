@@ -31,6 +31,7 @@ enum Operation {
 	SMOOTH, ## See [method smoothing].
 	ERODE, ## See [method eroding].
 	PASTE, ## See [method paste].
+	HEAL, ## See [method healing].
 }
 
 ## Which way a flatten or a paste may move the surface.
@@ -207,4 +208,11 @@ func eroding(depth: float, band := 0.0) -> VoxelForgeBrush:
 	operation = Operation.ERODE
 	distance = depth
 	falloff = band
+	return self
+
+
+## Makes this brush return its shape to the generated terrain, ore included, and returns it. It
+## needs the scope [code]heal[/code].
+func healing() -> VoxelForgeBrush:
+	operation = Operation.HEAL
 	return self

@@ -107,6 +107,9 @@ func test_the_surface_is_flattened_eroded_and_smoothed_in_metres():
 	await accepted([VoxelForgeBrush.box(ground, Vector3(1, 3, 1)).adding(&"slate")])
 	var smooth = await accepted([VoxelForgeBrush.sphere(ground + 1.5 * up, 2.0).smoothing()])
 	expect(smooth.dug.get(&"slate", 0.0) > 0.05, "a smooth to take a post's corners")
+	await accepted([VoxelForgeBrush.sphere(ground, 4.0).healing()])
+	var healed = await finished(terrain.cast_ray(ground + up, -up, 5))
+	expect_near(healed.distance, 1.0, 0.05, "the ground after a heal")
 
 
 func test_power_spare_and_caps_bound_an_edit_and_a_preview_prices_it():

@@ -88,6 +88,7 @@ TEST_P(StoreConformance, GivesBackAssetsAndSculptingExactly) {
                    .plane = {{-3'999'000, 1, 2}, {0.1, -0.7, 0.2}},
                    .spare = {3, 200}},
                   {.operation = Brush::Operation::erode, .a = kInMaze, .radius = 9, .distance = -2},
+                  {.operation = Brush::Operation::heal, .a = kInMaze, .radius = 2},
                   {.shape = Brush::Shape::wedge, .b = {1, 2, 3}}}};
   const auto entries = append(
       *store, {{.action = core::AddAsset{stamp}},

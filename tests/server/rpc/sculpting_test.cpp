@@ -118,6 +118,24 @@ TEST_F(Sculpting, APreviewGivesWhatTheEditThenDoesAndAppliesNothing) {
   EXPECT_TRUE(preview(wide)->tiles_omitted());
 }
 
+TEST_F(Sculpting, AHealNeedsItsScopeKeepsOutOfClaimsAndUndoesPaint) {
+  const core::EditRequest heal = ball(R"("heal")");
+  ASSERT_TRUE(
+      submit({.action = core::AddClaim{{"plot", {{-12, -1, -5001}, {-9.5, 1, -4999}}, {"bo"}}}})
+          .ok());
+  become("ada", "player");
+  EXPECT_TRUE(failed(submit(heal), Code::kPermissionDenied, "\"heal\""));
+  become("ada", "automation");
+  EXPECT_TRUE(failed(submit(heal), Code::kPermissionDenied, "plot"));
+  become("bo", "player", {"heal"});
+  const core::Yields yields = yieldsOf(heal);
+  ASSERT_EQ(yields.size(), 2U);
+  EXPECT_EQ(yields[1].material, kGoldOre);
+  EXPECT_GT(yields[1].dug, 0);
+  EXPECT_GT(yields[0].added, yields[1].dug);
+  EXPECT_THAT(yieldsOf(heal), testing::IsEmpty());
+}
+
 TEST_F(Sculpting, APlayerCanPriceWhatItBuildsButCannotProbeForOre) {
   become("ada", "player");
   for (const char* digging : {R"("carve")", R"("smooth")", R"("erode", "distance": 1)"}) {

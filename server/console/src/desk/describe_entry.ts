@@ -29,6 +29,7 @@ function describeBrush({ shape, operation, roughness, distance }: Brush): string
     [BrushOperation.SMOOTH]: `Smoothed a ${name}`,
     [BrushOperation.ERODE]: `${distance > 0 ? "Eroded" : "Built up"} a ${name}`,
     [BrushOperation.PASTE]: "Pasted a prefab",
+    [BrushOperation.HEAL]: `Healed a ${name}`,
   };
   return deeds[operation] ?? name.charAt(0).toUpperCase() + name.slice(1);
 }

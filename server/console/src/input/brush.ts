@@ -58,7 +58,7 @@ export class Brush {
     const onlyFills = this.uses("flatten", "paste")
       ? this.direction.value === BrushDirection.UP
       : this.uses("erode") && this.erodesOutward.value;
-    return this.uses("dig", "flatten", "smooth", "erode", "paste") && !onlyFills;
+    return this.uses("dig", "flatten", "smooth", "erode", "paste", "heal") && !onlyFills;
   });
   readonly placesMaterial = computed(() =>
     this.uses("flatten", "paste")
@@ -118,6 +118,10 @@ export class Brush {
       return tool === "copy" ? this.session.obstacleTo("Copying", "view") : "";
     }
     const inPast = this.session.past.value === undefined ? "" : "The past cannot be edited.";
-    return this.session.obstacleTo("Editing", "edit") || inPast;
+    const lacking =
+      tool === "heal"
+        ? this.session.obstacleTo("Healing", "edit", "heal")
+        : this.session.obstacleTo("Editing", "edit");
+    return lacking || inPast;
   }
 }

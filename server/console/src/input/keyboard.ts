@@ -102,7 +102,7 @@ export function listenToKeyboard(
     if (event.ctrlKey || event.metaKey || event.altKey) {
       return;
     }
-    const tool = toolNames.find((_, index) => event.code === `Digit${index + 1}`);
+    const tool = toolNames.find((_, index) => event.code === `Digit${(index + 1) % 10}`);
     if (flightKeys.includes(event.code)) {
       event.preventDefault();
       flight.press(event.code);

@@ -14,7 +14,7 @@ const { sphere, box, cylinder, cone, wall, ramp, slab, pad, selection } = forms;
 const solids = [sphere, box, cylinder, cone, wall, ramp, slab];
 const masks = [sphere, box, cylinder];
 
-/** In the order of their keys, from 1 on. */
+/** In the order of their keys, from 1 to 9 and then 0. */
 export const toolNames = [
   "fly",
   "dig",
@@ -25,6 +25,7 @@ export const toolNames = [
   "erode",
   "copy",
   "paste",
+  "heal",
 ] as const;
 export type ToolName = (typeof toolNames)[number];
 
@@ -38,4 +39,5 @@ export const tools: Record<ToolName, Tool> = {
   erode: { operation: BrushOperation.ERODE, forms: masks, color: 0xfdba74 },
   copy: { forms: [selection], color: 0xffffff },
   paste: { operation: BrushOperation.PASTE, forms: [], color: 0xc4b5fd },
+  heal: { operation: BrushOperation.HEAL, forms: [...masks, slab], color: 0x86efac },
 };

@@ -23,6 +23,7 @@ export type Scope =
   | "log"
   | "edit"
   | "any_material"
+  | "heal"
   | "preview"
   | "upload"
   | "undo"

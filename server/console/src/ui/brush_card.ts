@@ -90,7 +90,7 @@ function details(brush: Brush): HTMLElement[] {
     hardnesses.sort((first, second) => first - second);
     return [["Full", undefined], ...hardnesses.map((each): [string, number] => [`${each}`, each])];
   };
-  const harms = (): boolean => brush.canDig.value || brush.uses("paint");
+  const harms = (): boolean => (brush.canDig.value && !brush.uses("heal")) || brush.uses("paint");
   const angles = menu("Angles", brush.angleStep, () => [
     ["Free", 0],
     ...[5, 15, 45, 90].map((step): [string, number] => [`${step}°`, step]),

@@ -243,7 +243,9 @@ enum {
   /// Moves the surface by `distance`.
   VF_OPERATION_ERODE = 6,
   /// Puts the stamp `asset` in place of the terrain, with its anchor at `a`.
-  VF_OPERATION_PASTE = 7
+  VF_OPERATION_PASTE = 7,
+  /// Returns the shape to the generated terrain, ore included. It needs the scope `heal`.
+  VF_OPERATION_HEAL = 8
 };
 
 typedef uint32_t VfDirection;

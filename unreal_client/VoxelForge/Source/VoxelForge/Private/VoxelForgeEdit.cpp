@@ -50,6 +50,8 @@ VfOperation ConvertOperation(EVoxelForgeOperation Operation)
 		return VF_OPERATION_ERODE;
 	case EVoxelForgeOperation::Paste:
 		return VF_OPERATION_PASTE;
+	case EVoxelForgeOperation::Heal:
+		return VF_OPERATION_HEAL;
 	}
 	return VF_OPERATION_CARVE;
 }

@@ -33,7 +33,9 @@ enum class EVoxelForgeOperation : uint8
 	/** Moves the surface by the brush's distance. */
 	Erode,
 	/** Puts a prefab in place of the terrain. See Make Paste Brush. */
-	Paste
+	Paste,
+	/** Returns the shape to the generated terrain, ore included. It needs the scope "heal". */
+	Heal
 };
 
 UENUM(BlueprintType)
