@@ -14,6 +14,8 @@ enum class Counted {
   editRefused,
   editFailed,
   editRemeasured,
+  cubeHealed,
+  cubePostponed,
   tileWithSurface,
   tileEmpty,
   tileSkipped,

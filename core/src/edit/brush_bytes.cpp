@@ -62,7 +62,7 @@ void writeBrush(std::string& bytes, const EditBrush& brush, bool withDetails) {
 EditBrush readBrush(NumberReader& reader, std::uint8_t version, bool withDetails) {
   EditBrush brush{
       .shape = reader.choice(EditBrush::Shape::wedge),
-      .operation = reader.choice(EditBrush::Operation::paste),
+      .operation = reader.choice(EditBrush::Operation::heal),
       .a = reader.vector(),
       .b = reader.vector(),
       .radius = reader.voxels(),

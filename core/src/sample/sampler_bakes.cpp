@@ -63,6 +63,10 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
       found ? filledFrom(*bake.samples, Block(points, wanted, field_.baseDensity(), workspace_))
             : generated(points, wanted);
   const PointBins bins(points);
+  const auto fold = [&](std::span<const Brush* const> brushes) {
+    const Arena::Scope scope(arena());
+    foldBrushes(brushes, bins, block, field_.baseDensity(), generatedFor(brushes, block));
+  };
 
   std::vector<const IndexedBrush*> loose = findBrushes(points.box, bake.foldedSequence, SIZE_MAX);
   if (bake.sequence < sequence_) {
@@ -71,14 +75,14 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
       bake.foldedSequence = loose[loose.size() - kLooseBrushes - 1]->sequence;
       const auto end =
           std::ranges::upper_bound(loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
-      foldBrushes(activeAmong({loose.begin(), end}), bins, block, field_.baseDensity());
+      fold(activeAmong({loose.begin(), end}));
       loose.erase(loose.begin(), end);
       bake.samples = nullptr;
     }
     bake.samples = bake.samples ? bake.samples : bakedFrom(block);
     edits_.bakes->keep(fingerprint_, lattice, std::make_shared<const Bake>(bake));
   }
-  foldBrushes(brushesFor(loose, points.box), bins, block, field_.baseDensity());
+  fold(brushesFor(loose, points.box));
   return block;
 }
 

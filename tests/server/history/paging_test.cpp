@@ -77,9 +77,8 @@ std::string answersOf(const Timeline& timeline) {
     for (const core::SharedRoute& route : routes.routes()) {
       text << " route " << route->id << ' ' << route->waypoints.front().y;
     }
-    for (const core::EditFilter& filter :
-         {core::EditFilter{.authors = {"name-1", ""}},
-          core::EditFilter{.box = {{kInMaze, {100, 100, -80}}}}}) {
+    for (const core::EditFilter& filter : {core::EditFilter{.authors = {"name-1", ""}},
+                                           core::EditFilter{.box = {{kInMaze, {100, 100, -80}}}}}) {
       const HistoryQuery query{filter, {.atSequence = sequence}};
       const HistoryPage page = listHistory(timeline, query).value();
       const RollbackPreview preview = previewRollback(timeline, query).value();

@@ -26,7 +26,8 @@ class DataDirectoryTest : public testing::Test {
   /// Loads the log as a starting server does.
   absl::Status load() {
     const std::unique_ptr<LogStore> store = open();
-    return Timeline(*store, mazeWorld()).catchUp(store->lastSequence().value());
+    Monitor monitor;
+    return Timeline(*store, mazeWorld(), monitor).load();
   }
 
   test::TempDir scratch;
