@@ -35,6 +35,45 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has met entries that are damaged or lost."
 
+      - alert: VoxelForgeCheckpointsFailing
+        expr: voxelforge_checkpoint_failing == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot save its history, so its memory grows."
+
+      - alert: VoxelForgePagesRebuilt
+        expr: increase(voxelforge_history_rebuilds_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} found its derived pages damaged or lost."
+
+      - alert: VoxelForgeHistoryCacheSmall
+        expr: |
+          rate(voxelforge_history_cache_requests_total{result="miss"}[5m]) > 1000
+            and on (job, instance)
+          voxelforge_history_cache_bytes > 0.95 * voxelforge_history_cache_limit_bytes
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} needs a larger --history-cache-mb."
+
+      - alert: VoxelForgeMemoryHigh
+        expr: |
+          process_resident_memory_bytes - voxelforge_tile_cache_bytes
+            - voxelforge_history_cache_bytes > 1e9
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} holds over 1 GB besides its caches."
+
+      - alert: VoxelForgeStoreGrowingFast
+        expr: max by (job) (deriv(voxelforge_store_bytes{part="log"}[1h])) * 86400 > 10e9
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: "The log of {{ $labels.job }} grows by over 10 GB a day."
+
       - alert: VoxelForgeNodeLagging
         expr: voxelforge_lag_seconds > 15 and voxelforge_store_up == 1
         for: 1m

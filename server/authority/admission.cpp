@@ -7,6 +7,7 @@
 
 #include "server/authority/rules.h"
 #include "server/authority/uploads.h"
+#include "server/base/store_error.h"
 #include "server/history/entry_reading.h"
 
 namespace voxelforge::server {
@@ -130,7 +131,11 @@ absl::StatusOr<Effect> Admission::effectOf(QueuedEdit& edit) {
     edit.measurement.reset();
   }
   if (edit.measurement && edit.measurement->holdsIn(start_.view, routes_, appendedProposals_)) {
-    return std::move(*edit.measurement).takeResult();
+    absl::StatusOr<Effect> effect = std::move(*edit.measurement).takeResult();
+    if (isFailure(effect.status())) {
+      throw StoreError(effect.status());
+    }
+    return effect;
   }
   ++remeasuredCount_;
   if (!edit.proposal) {

@@ -104,9 +104,12 @@ Measurement::Measurement(SharedProposal proposal, const core::WorldView& view,
 /// Once all that was assumed has happened, an equal overlap means that nothing else has.
 bool Measurement::holdsIn(const core::WorldView& view, const core::RouteSet& routes,
                           std::span<const SharedProposal> appended) const {
-  // This never waits for the store, and the store may answer now if it did not then.
-  if (view.revisedAt() > sequence_ || core::Paging::pagedUpTo(view) > sequence_ ||
-      absl::IsUnavailable(result_.status())) {
+  // A second try would make the sequencer wait for the store.
+  if (absl::IsUnavailable(result_.status())) {
+    return true;
+  }
+  // So would a look at entries that have left memory.
+  if (view.revisedAt() > sequence_ || core::Paging::pagedUpTo(view) > sequence_) {
     return false;
   }
   // The asset that it lacked may have come since.

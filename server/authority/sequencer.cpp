@@ -152,8 +152,7 @@ void Sequencer::run() {
 void Sequencer::perform(std::vector<QueuedEdit>& edits) {
   const Stopwatch stopwatch;
   const ThreadStopwatch processor;
-  absl::StatusOr<std::vector<Outcome>> outcomes =
-      catchStoreError([&] { return commit(edits, !storeStatus().ok()); });
+  absl::StatusOr<std::vector<Outcome>> outcomes = commit(edits, !storeStatus().ok());
   monitor_.noteCommit(stopwatch.seconds());
   noteStoreStatus(outcomes.status());
 
@@ -190,8 +189,18 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& 
       outcomes.emplace_back(submission.lane->failure_);
     } else if (!submission.request.ok()) {
       outcomes.emplace_back(submission.request.status());
-    } else if (isFailure(outcomes.emplace_back(admission.admit(edit)).status())) {
-      return outcomes.back().status();
+    } else {
+      try {
+        if (isFailure(outcomes.emplace_back(admission.admit(edit)).status())) {
+          return outcomes.back().status();
+        }
+      } catch (const StoreError& error) {
+        // Its place could not be loaded. Nothing was appended, so other senders go on.
+        outcomes.emplace_back(error.status());
+        if (submission.lane) {
+          submission.lane->failure_ = error.status();
+        }
+      }
     }
   }
   monitor_.count(Counted::editRemeasured, admission.remeasuredCount());

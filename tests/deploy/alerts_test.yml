@@ -138,3 +138,52 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a, protocol: grpc}
             exp_annotations: {summary: "a is flooded, or at its limit of grpc connections."}
+
+  - interval: 1m
+    input_series:
+      - {series: 'voxelforge_checkpoint_failing{instance="a"}', values: 1+0x20}
+      - {series: 'voxelforge_checkpoint_failing{instance="b"}', values: 0+0x16 1 1 1 1}
+      - {series: 'voxelforge_history_rebuilds_total{instance="a"}', values: 0+0x16 1 1 1 1}
+      - {series: 'voxelforge_history_rebuilds_total{instance="b"}', values: 0 1+0x19}
+      - {series: 'voxelforge_history_cache_requests_total{instance="a", result="miss"}', values: 0+70000x20}
+      - {series: 'voxelforge_history_cache_requests_total{instance="b", result="miss"}', values: 0+70000x20}
+      - {series: 'voxelforge_history_cache_bytes{instance="a"}', values: 99000000+0x20}
+      - {series: 'voxelforge_history_cache_bytes{instance="b"}', values: 90000000+0x20}
+      - {series: 'voxelforge_history_cache_limit_bytes{instance="a"}', values: 100000000+0x20}
+      - {series: 'voxelforge_history_cache_limit_bytes{instance="b"}', values: 100000000+0x20}
+      - {series: 'voxelforge_tile_cache_bytes{instance="a"}', values: 200000000+0x20}
+      - {series: 'voxelforge_tile_cache_bytes{instance="b"}', values: 500000000+0x20}
+      - {series: 'process_resident_memory_bytes{instance="a"}', values: 1400000000+0x20}
+      - {series: 'process_resident_memory_bytes{instance="b"}', values: 1400000000+0x20}
+    alert_rule_test:
+      - alertname: VoxelForgeCheckpointsFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: "a cannot save its history, so its memory grows."}
+      - alertname: VoxelForgePagesRebuilt
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: a found its derived pages damaged or lost.}
+      - alertname: VoxelForgeHistoryCacheSmall
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, result: miss}
+            exp_annotations: {summary: a needs a larger --history-cache-mb.}
+      - alertname: VoxelForgeMemoryHigh
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: a holds over 1 GB besides its caches.}
+
+  - interval: 1m
+    input_series:
+      - {series: 'voxelforge_store_bytes{job="a", part="log"}', values: 0+8000000x70}
+      - {series: 'voxelforge_store_bytes{job="b", part="log"}', values: 0+6000000x70}
+    alert_rule_test:
+      - alertname: VoxelForgeStoreGrowingFast
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: {severity: info, job: a}
+            exp_annotations: {summary: The log of a grows by over 10 GB a day.}

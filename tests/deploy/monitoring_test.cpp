@@ -136,7 +136,7 @@ TEST_F(Monitoring, PromtoolAcceptsTheMetricsAndTheDocsAndAlertsNameThem) {
 TEST_F(Monitoring, NoLabelHoldsWhatACallerChose) {
   play(1);
   EXPECT_EQ(matchesIn(metrics(), R"([{,](\w+)=")"),
-            (std::set<std::string>{"code", "file", "kind", "le", "lod", "method", "outcome",
+            (std::set<std::string>{"code", "file", "kind", "le", "lod", "method", "outcome", "part",
                                    "protocol", "queue", "result", "state"}));
   fetch("http://" + node.httpAddress() + "/voxelforge.v1.WorldService/Invented",
         {"--header", "Content-Type: application/grpc-web+proto", "--data-binary",

@@ -16,6 +16,7 @@ using namespace VoxelForgeCore;
 
 /// A game keeps the tiles that it shows, so the cache serves only for walking back.
 constexpr std::size_t kTileCacheBytes = std::size_t{32} << 20;
+constexpr std::size_t kHistoryCacheBytes = std::size_t{128} << 20;
 
 /// In the order in which they start.
 struct OfflineWorld {
@@ -61,7 +62,9 @@ absl::StatusOr<std::shared_ptr<server::Backend>> openWorld(const OfflineOptions&
     return first.status();
   }
   auto backend = server::Backend::start(*world->store, *first,
-                                        {.coreCount = coreCount, .tileCacheBytes = kTileCacheBytes},
+                                        {.coreCount = coreCount,
+                                         .tileCacheBytes = kTileCacheBytes,
+                                         .historyCacheBytes = kHistoryCacheBytes},
                                         world->silentMonitor);
   const absl::Status status = backend.ok() && options.reviseSave
                                   ? (*backend)->revise(*file, "the game's world file has changed")

@@ -81,11 +81,12 @@ class PostgresPages final : public PageStore {
                              {Value::column(some, &core::HistoryPageBytes::key),
                               Value::column(some, &core::HistoryPageBytes::bytes)}}});
       }
-      const Statement moveOn{
-          "INSERT INTO pages_head VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET sequence = $1",
-          {Value::bigint(to)}};
-      return results.ok() ? connection.run({moveOn, {isNext ? "COMMIT" : "ROLLBACK"}}).status()
-                          : results.status();
+      if (results.ok() && isNext) {
+        results = connection.run(
+            {{"INSERT INTO pages_head VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET sequence = $1",
+              {Value::bigint(to)}}});
+      }
+      return results.ok() ? connection.run({{"COMMIT"}}).status() : results.status();
     });
     return status.ok() ? absl::StatusOr<bool>(isNext) : status;
   }

@@ -170,8 +170,11 @@ TEST_P(Paged, EveryKindOfEntryGivesTheSameAnswersWithATinyCacheAfterRestartsAndW
   for (const unsigned seed : {1, 2}) {
     Rig rig(*store, mazeWorld(), kTinyCache);
     writeHistory(rig, seed, 300);
+    const std::string id = "lasting-" + std::to_string(seed);
+    ASSERT_TRUE(rig.edit({.action = core::AddClaim{{id, {}, {"name-2", "name-3"}}}}).ok());
+    ASSERT_TRUE(rig.edit({.action = core::AddBan{{id}}}).ok());
     EXPECT_GT(rig.forget("name-" + std::to_string(seed + 1)).value(), 0U);
-    EXPECT_TRUE(rig.forget("other-name-" + std::to_string(seed)).ok());
+    EXPECT_TRUE(rig.forget("lasting-1").ok());
     pageOut(rig);
     expected = answersFromMemory(*store);
     EXPECT_EQ(answersOf(rig.timeline), expected);
@@ -301,12 +304,13 @@ TEST_F(SlowPages, DelayOnlyThoseWhoNeedAnUnloadedPlace) {
 TEST_F(SlowPages, ThatFailRefuseTheirPlaceUntilTheyAreBack) {
   rig->store.faultyPages.isDown = true;
   EXPECT_TRUE(failed(build(kInMaze, 16).get(), Code::kUnavailable));
-  EXPECT_TRUE(failed(rig->edit(dig("here")), Code::kUnavailable));
-  EXPECT_EQ(rig->edit(dig("elsewhere", {-9000, 0, -100})).status(), absl::OkStatus());
+  const std::vector<Outcome> outcomes = inOneBatch(*rig, {dig("here"), dig("far", {-900, 0, 0})});
+  EXPECT_TRUE(failed(outcomes[0], Code::kUnavailable));
+  EXPECT_EQ(outcomes[1].status(), absl::OkStatus());
   waitUntil([&] { return rig->metrics.checkpointFailing.Value() == 1; });
   rig->store.faultyPages.isDown = false;
   EXPECT_EQ(build(kInMaze, 16).get(), absl::OkStatus());
-  EXPECT_EQ(rig->edit(dig("here")).value().entry->sequence, 22U);
+  EXPECT_EQ(rig->edit(dig("here")).value().entry->sequence, 23U);
   waitUntil([&] { return rig->metrics.checkpointFailing.Value() == 0; });
 }
 
