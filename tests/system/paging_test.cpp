@@ -56,7 +56,8 @@ class PagedStore : public testing::TestWithParam<std::string> {
   /// Holds a server to a process that has all the edits in memory.
   void expectTilesOf(Node& node, const std::string& edits) {
     const Words tiles{"tiles", "--box", "-32,-32,-40,32,32,8"};
-    EXPECT_EQ(node.call(tiles), outputOf(tiles + world + Words{"--edits", "-"}, edits));
+    EXPECT_EQ(parseTiles(node.call(tiles)),
+              parseTiles(outputOf(tiles + world + Words{"--edits", "-"}, edits)));
   }
 
   TempDir files;

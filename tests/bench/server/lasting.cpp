@@ -84,7 +84,7 @@ void measureModeration(const std::string& directory, std::uint64_t length, int r
 
 /// Players look from a grid of places, whose views together hold every edit.
 void measureTour(const std::string& directory, std::uint64_t length, Table& table) {
-  constexpr int kLodCount = 6;
+  constexpr int kLodCount = 5;
   constexpr double kStepVoxels = 2000;
   std::vector<core::Vec3d> stops;
   for (const core::VoxelBox& region : regionsElsewhere()) {
@@ -102,7 +102,7 @@ void measureTour(const std::string& directory, std::uint64_t length, Table& tabl
       tourists.push_back(std::async(std::launch::async, [&, first] {
         for (std::size_t stop = first; stop < stops.size(); stop += kTouristCount) {
           Player(address, client::Mode::streamed,
-                 {.viewpointsVoxels = {stops[stop]}, .lodCount = kLodCount, .radius = 1})
+                 {.viewpointsVoxels = {stops[stop]}, .lodCount = kLodCount, .radius = 2})
               .awaitView(length);
         }
       }));

@@ -16,11 +16,12 @@ class SequencerTest : public testing::Test {
 
 TEST_F(SequencerTest, PublishesAnEditOnlyOnceItIsDurableAndBeforeAnsweringIt) {
   std::unique_lock paused = rig.store.pause();
+  const int batchCount = rig.store.batchCount;
   std::promise<std::uint64_t> headWhenAnswered;
   rig.sequencer->submit({dig("a"), [&](const Outcome&) {
                            headWhenAnswered.set_value(rig.timeline.head().sequence);
                          }});
-  waitUntil([&] { return rig.store.batchCount == 1; });
+  waitUntil([&] { return rig.store.batchCount == batchCount + 1; });
   EXPECT_EQ(rig.timeline.head().sequence, 0U);
   paused.unlock();
   EXPECT_EQ(headWhenAnswered.get_future().get(), 1U);

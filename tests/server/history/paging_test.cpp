@@ -38,7 +38,7 @@ void writeHistory(Rig& rig, unsigned seed, int length) {
         core::Rollback{{{entry, entry}}},
         core::AddRoute{{.id = name(), .waypoints = {far, {909, far.y, far.z}}}},
         core::RemoveRoute{name()},
-        core::AddClaim{{name(), {far, far}, {name()}}},
+        core::AddClaim{{name(), {far, {909, 909, 0}}, {name()}}},
         core::RemoveClaim{name()},
         core::AddBan{{"other-" + name()}},
         core::RemoveBan{"other-" + name()},
@@ -171,7 +171,9 @@ TEST_P(Paged, EveryKindOfEntryGivesTheSameAnswersWithATinyCacheAfterRestartsAndW
     Rig rig(*store, mazeWorld(), kTinyCache);
     writeHistory(rig, seed, 300);
     const std::string id = "lasting-" + std::to_string(seed);
-    ASSERT_TRUE(rig.edit({.action = core::AddClaim{{id, {}, {"name-2", "name-3"}}}}).ok());
+    ASSERT_TRUE(
+        rig.edit({.action = core::AddClaim{{id, {{0, 0, 900}, {9, 9, 909}}, {"name-2", "name-3"}}}})
+            .ok());
     ASSERT_TRUE(rig.edit({.action = core::AddBan{{id}}}).ok());
     EXPECT_GT(rig.forget("name-" + std::to_string(seed + 1)).value(), 0U);
     EXPECT_TRUE(rig.forget("lasting-1").ok());
