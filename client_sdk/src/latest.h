@@ -35,7 +35,7 @@ class Latest {
   std::optional<Value> waitFor(const Predicate& isWanted, const std::stop_token& stop) const {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, stop, [&] { return isWanted(value_); });
-    return stop.stop_requested() ? std::nullopt : std::optional(value_);
+    return stop.stop_requested() ? std::nullopt : std::optional<Value>(value_);
   }
 
   /// The same, but also empty at the deadline.
@@ -45,7 +45,7 @@ class Latest {
     std::unique_lock lock(mutex_);
     const bool isThere =
         changed_.wait_until(lock, stop, deadline, [&] { return isWanted(value_); });
-    return isThere && !stop.stop_requested() ? std::optional(value_) : std::nullopt;
+    return isThere && !stop.stop_requested() ? std::optional<Value>(value_) : std::nullopt;
   }
 
  private:
