@@ -13,6 +13,7 @@
 // - Nothing in `detail` or under internal/ is supported.
 #pragma once
 
+#include "VoxelForgeCore/area.h"
 #include "VoxelForgeCore/assembly.h"
 #include "VoxelForgeCore/asset.h"
 #include "VoxelForgeCore/clipmap.h"

@@ -35,6 +35,16 @@ struct Paging;
 /// See `WorldView::classifyBox`.
 enum class BoxClassification { allSolid, allAir, mixed };
 
+/// A brush, and its place in a log.
+struct LoggedBrush {
+  std::uint64_t sequence{};
+  /// Among the brushes of its entry, from 0.
+  std::uint32_t position{};
+  EditBrush brush;
+
+  friend bool operator==(const LoggedBrush&, const LoggedBrush&) = default;
+};
+
 /// The world after one prefix of its log. It never changes and is cheap to copy. Any number of
 /// threads may use it, also while its World takes further edits, and after that World is gone.
 ///
@@ -98,6 +108,11 @@ class WorldView {
   /// The sequences of the transactions, active or not, with a brush whose reach meets a closed box,
   /// in rising order.
   std::vector<std::uint64_t> transactionsIn(const VoxelBox& box) const;
+  /// The active brushes of the entries after a sequence whose reach meets a closed box, in the
+  /// order of the log. Gives nothing if there are more than `most`.
+  std::optional<std::vector<LoggedBrush>> brushesIn(const VoxelBox& box,
+                                                    std::uint64_t afterSequence,
+                                                    std::size_t most) const;
   /// The brushes that an entry of this view put into the terrain or, if it is a rollback, took out
   /// or put back. Only tiles that they affect differ from the view before it, unless the entry
   /// changed the snapshot.
@@ -188,8 +203,10 @@ class WorldView {
   const detail::Field& field() const;
   /// For work in or near a tile, whose region it uses.
   detail::Sampler sampler(const TileKey& key, bool reference = false) const;
-  /// The brushes resolved in turn, and ready to apply. `error` gets the first refusal.
-  std::vector<detail::Brush> prepare(std::span<const EditBrush> brushes, std::string& error) const;
+  /// The brushes resolved in turn, and ready to apply. `error` gets the first refusal. Those
+  /// from a log have met the palette's rules already.
+  std::vector<detail::Brush> prepare(std::span<const EditBrush> brushes, std::string& error,
+                                     bool areLogged = false) const;
   WorldView withPrepared(std::span<const detail::Brush> brushes) const;
 
   ResolvedWorldSnapshot snapshot_;
@@ -222,6 +239,12 @@ class World : public WorldView {
   std::optional<EditResult> applyEditTransaction(const EditTransaction& transaction,
                                                  std::span<const TileKey> desired,
                                                  std::string& error);
+
+  /// Applies brushes of one entry of another World, at a sequence above the newest. They keep their
+  /// bits even if a revision has changed the palette since. Refuses invalid ones and unknown
+  /// assets.
+  bool restoreBrushes(std::uint64_t sequence, std::span<const EditBrush> brushes,
+                      std::string& error);
 
   /// Applies a rollback at a sequence above the newest. Of the entries that it names, it passes
   /// over all but transactions, revisions and rollbacks; one that is not earlier is refused, as is

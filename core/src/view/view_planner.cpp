@@ -63,21 +63,20 @@ class ViewPlanner::State {
     }
   }
 
-  void setView(std::span<const Vec3d> viewpoints, const StreamingSettings& settings,
-               const WorldView* world) {
+  /// Returns whether the view is another one.
+  bool moveTo(std::span<const Vec3d> viewpoints, const StreamingSettings& settings) {
     std::vector<Vec3i> centres;
     for (const Vec3d& viewpoint : viewpoints) {
       centres.push_back(tileAt(viewpoint, 0).coordinate);
     }
     if (settings_ == settings && centres_ == centres) {
-      return;
+      return false;
     }
     settings_ = settings;
     centres_ = std::move(centres);
     viewpoints_.assign(viewpoints.begin(), viewpoints.end());
     rerank(stale_);
-    aimAt(world != nullptr ? world->desiredTiles(viewpoints, settings)
-                           : desiredTiles(viewpoints, settings));
+    return true;
   }
 
   void followRefinement(std::uint64_t sequence, const WorldView& world) {
@@ -115,6 +114,13 @@ class ViewPlanner::State {
     line_.noteEdit(reach);
     for (const TileKey& key : shown_.meeting(reach)) {
       markStale(key, detail::facesMet(key, reach), /*waits=*/key.lod > promptLod);
+    }
+  }
+
+  void noteMissedEdits(const TileKey& missed) {
+    for (const TileKey& key : shown_.meeting(detail::grownBox(detail::tileBox(missed), -1))) {
+      line_.noteEdit(tileReach(key));
+      markStale(key, kAllFaces);
     }
   }
 
@@ -401,7 +407,28 @@ ViewPlanner::~ViewPlanner() = default;
 
 void ViewPlanner::setView(std::span<const Vec3d> viewpointsVoxels,
                           const StreamingSettings& settings, const WorldView* world) {
-  state_->setView(viewpointsVoxels, settings, world);
+  if (state_->moveTo(viewpointsVoxels, settings)) {
+    state_->aimAt(world != nullptr ? world->desiredTiles(viewpointsVoxels, settings)
+                                   : desiredTiles(viewpointsVoxels, settings));
+  }
+}
+
+void ViewPlanner::setTiles(std::span<const Vec3d> viewpointsVoxels,
+                           const StreamingSettings& settings, std::vector<TileKey> desired) {
+  state_->moveTo(viewpointsVoxels, settings);
+  state_->aimAt(std::move(desired));
+}
+
+void ViewPlanner::noteReach(const VoxelBox& reach, int promptLod) {
+  state_->noteReach(reach, promptLod);
+}
+
+void ViewPlanner::noteMissedEdits(const TileKey& key) { state_->noteMissedEdits(key); }
+
+void ViewPlanner::noteRevision() {
+  if (const std::optional<VoxelBox>& sight = state_->sight()) {
+    state_->noteRevision(withApron(*sight));
+  }
 }
 
 void ViewPlanner::noteEdit(std::span<const EditBrush> brushes, int promptLod) {
@@ -412,8 +439,8 @@ void ViewPlanner::noteEdit(std::span<const EditBrush> brushes, int promptLod) {
 
 void ViewPlanner::noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod) {
   const std::optional<VoxelBox>& sight = state_->sight();
-  if (sight && view.revisedAt() > sequence) {
-    state_->noteRevision(withApron(*sight));
+  if (view.revisedAt() > sequence) {
+    noteRevision();
   } else if (sight) {
     for (const VoxelBox& reach : view.reachesChangedAfter(sequence, withApron(*sight))) {
       state_->noteReach(reach, promptLod);

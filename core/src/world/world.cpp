@@ -110,6 +110,27 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
   return resultOf(*writer_, sequence, digest);
 }
 
+bool World::restoreBrushes(std::uint64_t sequence, std::span<const EditBrush> brushes,
+                           std::string& error) {
+  const std::optional<std::vector<EditBrush>> checked = quantizeBrushes(brushes, error);
+  if (!checked) {
+    return false;
+  }
+  std::string refusal;
+  const std::vector<detail::Brush> prepared = prepare(*checked, refusal, /*areLogged=*/true);
+  if (!refusal.empty()) {
+    error = refusal;
+    return false;
+  }
+  if (sequence <= sequence_) {
+    error = tooLow(sequence, sequence_);
+    return false;
+  }
+  addTransaction(*edits_, sequence, transactionDigest(sequence, *checked), prepared);
+  sequence_ = sequence;
+  return true;
+}
+
 bool World::applyRollback(std::uint64_t sequence, const SequenceSet& entries, std::string& error) {
   const std::optional<SequenceSet> named =
       detail::reportErrors(error, [&] { return detail::checkedEntries(entries); });

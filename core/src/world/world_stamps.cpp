@@ -37,8 +37,8 @@ void checkEdgeIsZero(const StampGrid& grid) {
 
 }  // namespace
 
-std::vector<Brush> WorldView::prepare(std::span<const EditBrush> brushes,
-                                      std::string& error) const {
+std::vector<Brush> WorldView::prepare(std::span<const EditBrush> brushes, std::string& error,
+                                      bool areLogged) const {
   const Palette& palette = snapshot_.configuration().palette;
   std::vector<Brush> prepared;
   prepared.reserve(brushes.size());
@@ -69,7 +69,9 @@ std::vector<Brush> WorldView::prepare(std::span<const EditBrush> brushes,
     } else if (const Assets::Entry* asset = edits_->assets->find(brush.asset, sequence_);
                asset != nullptr && asset->grid) {
       grid = asset->grid;
-      substituteUndiggable(*grid, palette, brush);
+      if (!areLogged) {
+        substituteUndiggable(*grid, palette, brush);
+      }
     } else {
       refuse("asset: the world has no asset " + formatHash(brush.asset));
     }

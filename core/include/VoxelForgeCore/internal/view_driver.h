@@ -18,9 +18,9 @@
 namespace VoxelForgeCore {
 
 /// Keeps several groups under way, so that many cores can mesh, and lets a dig overtake the groups
-/// that it does not touch. `Tile` is whatever its owner makes of a key. Calls must not overlap, but
-/// any thread may finish a task.
-template <typename Tile>
+/// that it does not touch. `Tile` is whatever its owner makes of a key, and `View` what it makes it
+/// from. Calls must not overlap, but any thread may finish a task.
+template <typename Tile, typename View = WorldView>
 class ViewDriver {
   struct Group;
 
@@ -29,7 +29,7 @@ class ViewDriver {
   class Task {
    public:
     const TileKey& key() const { return group_->keys[index_]; }
-    const WorldView& view() const { return group_->view; }
+    const View& view() const { return group_->view; }
     /// Whether a dig waits for it, which may become true later.
     bool isUrgent() const { return group_->isUrgent; }
 
@@ -56,7 +56,7 @@ class ViewDriver {
     /// The tiles are right at this place in the log. It never falls from one group to the next.
     LogCursor cursor;
     /// What the tiles were made from. No group overtakes one of an earlier snapshot.
-    WorldView view;
+    View view;
   };
 
   /// Digs are counted apart from `maxGroups`, so that steady digging cannot stop the view moving.
@@ -67,7 +67,7 @@ class ViewDriver {
 
   /// Begins the groups of any digs, and one other if all the rest are handed out. `view` holds
   /// exactly the edits that the planner has noted. Returns whether it began any.
-  bool beginGroups(const WorldView& view, const LogCursor& cursor) {
+  bool beginGroups(const View& view, const LogCursor& cursor) {
     const bool hasBegun = beginDigs(view, cursor);
     const auto isWaiting = [](const auto& group) { return !group->isDig && group->hasTasks(); };
     if (groups_.size() - countDigs() < maxGroups_ && std::ranges::none_of(groups_, isWaiting)) {
@@ -80,7 +80,7 @@ class ViewDriver {
   }
 
   /// The same, for digs alone.
-  bool beginDigs(const WorldView& view, const LogCursor& cursor) {
+  bool beginDigs(const View& view, const LogCursor& cursor) {
     const std::size_t before = groups_.size();
     std::size_t digCount = countDigs();
     for (std::optional<UrgentGroup> dig; digCount < kMaxDigs && (dig = planner_.nextUrgentGroup());
@@ -123,7 +123,7 @@ class ViewDriver {
   static constexpr std::size_t kMaxDigs = 16;
 
   struct Group {
-    Group(WorldView from, const LogCursor& at, std::vector<TileKey> wanted, bool dig)
+    Group(View from, const LogCursor& at, std::vector<TileKey> wanted, bool dig)
         : view(std::move(from)),
           cursor(at),
           keys(std::move(wanted)),
@@ -134,7 +134,7 @@ class ViewDriver {
 
     bool hasTasks() const { return takenCount < keys.size(); }
 
-    const WorldView view;
+    const View view;
     /// It moves on when a dig overtakes the group, whose tiles are still right then.
     LogCursor cursor;
     const std::vector<TileKey> keys;

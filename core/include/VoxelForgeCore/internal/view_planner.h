@@ -77,6 +77,10 @@ class ViewPlanner {
   void setView(std::span<const Vec3d> viewpointsVoxels, const StreamingSettings& settings,
                const WorldView* world = nullptr);
 
+  /// Aims at sorted tiles that `WorldView::desiredTiles` gave for these elsewhere.
+  void setTiles(std::span<const Vec3d> viewpointsVoxels, const StreamingSettings& settings,
+                std::vector<TileKey> desired);
+
   /// Takes the quantised brushes of the next edit. The cost goes by the tiles that they reach.
   /// Those above `promptLod` wait for `releaseWaiting`, unless a neighbour's change needs them.
   void noteEdit(std::span<const EditBrush> brushes, int promptLod = kMaxLod);
@@ -84,6 +88,12 @@ class ViewPlanner {
   /// also aims anew if they change how the view is refined. If they change the snapshot, every
   /// tile is checked by its hash, as a held one is.
   void noteEditsAfter(std::uint64_t sequence, const WorldView& view, int promptLod = kMaxLod);
+  /// The same for a closed box around the reaches of some brushes.
+  void noteReach(const VoxelBox& reach, int promptLod = kMaxLod);
+  /// Edits may have gone unnoted anywhere in a tile's cube, so those that overlap it are stale.
+  void noteMissedEdits(const TileKey& key);
+  /// The snapshot has changed, so every tile is checked by its hash.
+  void noteRevision();
   /// The edited tiles of a level that wait.
   std::size_t waitingCount(int lod) const;
   /// Lets them into the next groups.
