@@ -7,7 +7,7 @@ target_include_directories(voxelforge_client_logic
 target_link_libraries(
   voxelforge_client_logic
   PUBLIC VoxelForge::core absl::status absl::statusor Threads::Threads
-  PRIVATE absl::strings)
+  PRIVATE VoxelForge::backend absl::strings)
 # For address.h, which needs nothing else of that library.
 target_include_directories(voxelforge_client_logic PRIVATE ${PROJECT_SOURCE_DIR}/proto/include)
 if(WIN32)

@@ -1,6 +1,7 @@
 # The part of the server that a game links too, in order to play offline. Whatever it uses must be
 # built for each platform that games run on.
-voxelforge_sources(backend_sources access authority backend history log/sqlite query schedule tiles)
+voxelforge_sources(backend_sources access area authority backend history log/sqlite query schedule
+                   tiles)
 foreach(name data_directory first_world memory_store row sql_rows sqlite_store store store_file
              stored_world)
   list(APPEND backend_sources log/${name}.cpp)

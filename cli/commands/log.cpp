@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 #include <thread>
 
@@ -43,7 +44,7 @@ struct Selection {
 };
 
 /// Prints a log across any number of connections. An unbroken one is streamed. Any other is listed
-/// by the server, and the stream then only tells when there is more to list.
+/// from the server's indexes as far as it goes, and then followed through the filter.
 class LogPrinter {
  public:
   LogPrinter(const client::WorldInfo& world, Selection selection)
@@ -62,25 +63,28 @@ class LogPrinter {
 
   /// OK once the last entry is printed.
   absl::Status printFrom(client::Connection& connection) {
-    if (!selection_.isUnbroken() && !selection_.follow) {
-      return listUpTo(last_, connection);
+    if (!selection_.isUnbroken()) {
+      if (absl::Status status = listUpTo(std::get<LogCursor>(position_).sequence, connection);
+          !status.ok() || !selection_.follow) {
+        return status;
+      }
     }
-    const auto log = connection.watchEdits(position_);
+    const auto log = connection.watchMatchingEdits(position_, selection_.filter);
     while (const std::optional<client::LogBatch> batch = log->read()) {
       if (std::exchange(isWaiting_, false)) {
         printNote("the server is back");
       }
       for (const LogEntry& entry : batch->entries) {
-        if (entry.sequence <= last_) {
+        if (!selection_.isUnbroken()) {
+          passMatch(entry);
+        } else if (entry.sequence <= last_) {
           passEntry(entry);
         }
       }
-      const auto* cursor = std::get_if<LogCursor>(&position_);
-      if (!selection_.isUnbroken()) {
-        if (absl::Status status = listUpTo(cursor->sequence, connection); !status.ok()) {
-          return status;
-        }
+      if (!selection_.isUnbroken() && batch->passed) {
+        position_ = *batch->passed;
       }
+      const auto* cursor = std::get_if<LogCursor>(&position_);
       flushOutput();
       if (cursor != nullptr && cursor->sequence == last_) {
         return absl::OkStatus();
@@ -114,8 +118,21 @@ class LogPrinter {
       throw Failure("the server's log does not verify: " + error);
     }
     position_ = LogCursor{entry.sequence, entry.chain};
-    if (selection_.isUnbroken() && entry.sequence >= selection_.from) {
+    if (entry.sequence >= selection_.from) {
       printEntry(entry);
+    }
+  }
+
+  void passMatch(const LogEntry& entry) {
+    const auto* rollback = actionAs<Rollback>(entry.request);
+    const auto namesWanted = [&](const SequenceRange& range) {
+      return range.first <= selection_.rollbacksOf && selection_.rollbacksOf <= range.last;
+    };
+    if (entry.sequence > listedUpTo_ &&
+        (selection_.rollbacksOf == 0 ||
+         (rollback != nullptr && std::ranges::any_of(rollback->entries, namesWanted)))) {
+      printEntry(entry);
+      listedUpTo_ = entry.sequence;
     }
   }
 

@@ -17,6 +17,7 @@ namespace {
 using namespace VoxelForgeCore;
 
 constexpr std::int64_t kMaxMeshThreads = 256;
+constexpr std::uint64_t kMinCacheBytes = 1 << 20;
 /// gRPC takes 8 KiB of headers in all.
 constexpr std::int64_t kMaxTokenBytes = 6144;
 
@@ -86,6 +87,10 @@ absl::Status checkOptions(const ClientOptions& options) {
   status.Update(checkDuration("maxReconnectDelay", options.maxReconnectDelay));
   status.Update(checkDuration("tokenNotice", options.tokenNotice));
   status.Update(checkDuration("hashCheckInterval", options.hashCheckInterval));
+  if (options.maxCacheBytes < kMinCacheBytes) {
+    status.Update(absl::InvalidArgumentError(absl::StrCat(
+        "maxCacheBytes: must be at least ", kMinCacheBytes, ", not ", options.maxCacheBytes)));
+  }
   if (options.watchRoutes && options.atSequence) {
     status.Update(absl::InvalidArgumentError(
         "watchRoutes: a past state has no changes to watch; use Connection::listRoutes"));

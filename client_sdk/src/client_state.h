@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "disk_cache.h"
 #include "display.h"
 #include "event_queue.h"
 #include "known_world.h"
@@ -39,6 +40,7 @@ struct ClientState {
   }
 
   const ClientOptions options;
+  DiskCache cache{options.offline ? "" : options.cacheDirectory, options.maxCacheBytes};
   EventQueue events{options.maxQueuedTileBytes};
   Display display{events};
   Predictions predictions{options.predictEdits && !options.atSequence,

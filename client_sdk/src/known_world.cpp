@@ -44,4 +44,9 @@ VoxelForgeCore::Palette KnownWorld::palette() const {
   return info_.configuration.palette;
 }
 
+VoxelForgeCore::StreamingSettings KnownWorld::streaming() const {
+  const std::lock_guard lock(mutex_);
+  return info_.configuration.streaming;
+}
+
 }  // namespace voxelforge::client

@@ -26,6 +26,7 @@ class KnownWorld {
   void revise(const RevisedWorld& revised);
 
   VoxelForgeCore::Palette palette() const;
+  VoxelForgeCore::StreamingSettings streaming() const;
 
  private:
   EventQueue& events_;

@@ -36,7 +36,7 @@ absl::Status checkAccessForLocalMode(const Access& access) {
   if (access.area) {
     return absl::PermissionDeniedError("local mode would see past the token's area");
   }
-  for (const char* scope : {"view", "snapshot", "log"}) {
+  for (const char* scope : {"view", "snapshot"}) {
     if (!access.allows(scope)) {
       return absl::PermissionDeniedError(
           absl::StrCat("local mode needs the scope \"", scope, "\", which the token lacks"));
@@ -172,7 +172,7 @@ class Link {
     identity_ = info.identity;
     state_.world.join(info);
     if (state_.options.mode == Mode::local) {
-      local_.emplace(state_);
+      local_.emplace(state_, info.identity);
     }
   }
 

@@ -1,11 +1,11 @@
 #include "local_mesher.h"
 
-#include <absl/strings/str_cat.h>
-
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "VoxelForgeCore/internal/tile_products.h"
+#include "task_group.h"
 
 namespace voxelforge::client {
 namespace {
@@ -18,73 +18,102 @@ constexpr std::size_t kGroupsPerThread = 4;
 /// moving.
 constexpr std::uint64_t kTilesPerViewTurn = 16;
 
-absl::Status checkSize(const View& view, const StreamingSettings& settings, std::size_t limit) {
-  const std::size_t side = 2 * settings.radius + 2;
-  const std::size_t size = view.viewpointsVoxels.size() * settings.lodCount * side * side * side;
-  if (size <= limit) {
-    return absl::OkStatus();
-  }
-  return absl::InvalidArgumentError(absl::StrCat("viewpoints * lodCount * (2 * radius + 2)^3 is ",
-                                                 size, ", and maxLocalViewTiles is ", limit));
+/// Each change to a dense tile costs a whole mesh, so the coarse ones are fetched at most this
+/// often.
+constexpr std::chrono::milliseconds kDenseTileInterval{250};
+
+bool hasCellsOf(const AreaLayout& layout, const View& view, const StreamingSettings& defaults) {
+  const auto tileOf = [](const Vec3d& viewpoint) { return tileAt(viewpoint, 0); };
+  return view.lodCount.value_or(defaults.lodCount) == layout.settings.lodCount &&
+         view.radius.value_or(defaults.radius) == layout.settings.radius &&
+         std::ranges::equal(view.viewpointsVoxels, layout.view.viewpointsVoxels, {}, tileOf,
+                            tileOf);
 }
 
 }  // namespace
 
-LocalMesher::LocalMesher(ClientState& state, Latest<std::optional<TileSample>>& sample)
+LocalMesher::LocalMesher(ClientState& state, RemoteTiles& remote,
+                         Latest<std::optional<TileSample>>& sample)
     : state_(state),
+      remote_(remote),
       sample_(sample),
-      forecast_(*state.predictions.after(0, {})),
-      world_(forecast_.compose()),
+      forecast_(*state.predictions.takeAfter(0, {})),
+      source_{forecast_.confirmed, forecast_.compose()},
       driver_(kGroupsPerThread * state.options.meshThreads) {
+  aim();
   threads_.emplace_back([this](const std::stop_token& stop) { followViews(stop); });
   threads_.emplace_back([this](const std::stop_token& stop) { followForecasts(stop); });
+  threads_.emplace_back([this](const std::stop_token& stop) { releaseDenseTiles(stop); });
   for (int worker = 0; worker < state.options.meshThreads; ++worker) {
     threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
   }
 }
 
 void LocalMesher::followViews(const std::stop_token& stop) {
-  std::uint64_t seenNumber = 0;
-  while (const std::optional<NumberedView> wanted = state_.viewAfter(seenNumber, stop)) {
-    seenNumber = wanted->number;
+  while (const std::optional<NumberedView> wanted = state_.viewAfter(wanted_.number, stop)) {
     const std::lock_guard lock(mutex_);
-    aimAt(*wanted);
+    wanted_ = *wanted;
+    aim();
     mayHaveWork_.notify_all();
   }
 }
 
-void LocalMesher::aimAt(const NumberedView& wanted) {
-  StreamingSettings settings = world_.snapshot().configuration().streaming;
-  settings.lodCount = wanted.view.lodCount.value_or(settings.lodCount);
-  settings.radius = wanted.view.radius.value_or(settings.radius);
-  if (absl::Status status = checkSize(wanted.view, settings, state_.options.maxLocalViewTiles);
-      !status.ok()) {
-    state_.events.push(ViewRefused{wanted.number, std::move(status)});
+/// A view is shown once its cells have come. One with the cells that are here needs no answer.
+void LocalMesher::aim() {
+  const std::shared_ptr<const AreaLayout>& layout = source_.area->layout;
+  const bool isWanted =
+      hasCellsOf(*layout, wanted_.view, source_.world.snapshot().configuration().streaming);
+  const bool isSameView = aimedLayout_ && aimedLayout_->view.number == layout->view.number;
+  isAreaBehind_ = !isWanted && !isSameView && viewNumber_ == wanted_.number &&
+                  layout->view.number < viewNumber_;
+  if (isAreaBehind_) {
     return;
   }
-  driver_.planner().setView(wanted.view.viewpointsVoxels, settings, &forecast_.confirmed);
-  view_ = wanted;
+  viewNumber_ =
+      std::max({layout->view.number, isWanted ? wanted_.number : 0, isSameView ? viewNumber_ : 0});
+  if (std::exchange(aimedLayout_, layout) != layout) {
+    driver_.planner().setTiles(layout->view.viewpointsVoxels, layout->settings, layout->tiles);
+  }
 }
 
 void LocalMesher::followForecasts(const std::stop_token& stop) {
-  while (std::optional<Forecast> next = state_.predictions.after(forecast_.version, stop)) {
-    WorldView world = next->compose();
+  while (std::optional<Forecast> next = state_.predictions.takeAfter(forecast_.version, stop)) {
+    Source source{next->confirmed, next->compose()};
     const std::lock_guard lock(mutex_);
     noteChanges(*next);
-    forecast_ = *std::move(next);
-    const bool isRevised = world.revisedAt() != world_.revisedAt();
-    world_ = std::move(world);
-    if (isRevised && view_.number != 0) {
-      aimAt(view_);  // The default view may be another.
-    }
+    // The old area may be the last hold on a whole World, so it is freed outside the lock.
+    std::swap(forecast_, *next);
+    std::swap(source_, source);
+    aim();
     mayHaveWork_.notify_all();
   }
+}
+
+void LocalMesher::releaseDenseTiles(const std::stop_token& stop) {
+  const auto levels = std::views::iota(1, kMaxLod + 1);
+  const auto isWaiting = [&](int lod) { return driver_.planner().waitingCount(lod) > 0; };
+  do {
+    std::unique_lock lock(mutex_);
+    mayHaveWork_.wait(lock, stop, [&] { return std::ranges::any_of(levels, isWaiting); });
+    for (const int lod : levels) {
+      driver_.planner().releaseWaiting(lod);
+    }
+    mayHaveWork_.notify_all();
+  } while (sleepFor(kDenseTileInterval, stop));
 }
 
 /// A confirmed prediction has its tiles meshed again, since the server may have put other edits
 /// before it. Those that come out the same are not delivered.
 void LocalMesher::noteChanges(const Forecast& next) {
-  driver_.planner().noteEditsAfter(forecast_.confirmed.sequence(), next.confirmed);
+  if (next.confirmed->revisedAt != forecast_.confirmed->revisedAt) {
+    driver_.planner().noteRevision();
+  }
+  for (const auto& [cell, box] : next.news.changes) {
+    driver_.planner().noteReach(box, next.confirmed->layout->holds(cell) ? kMaxLod : 0);
+  }
+  for (const TileKey& cell : next.news.unwatched) {
+    driver_.planner().noteMissedEdits(cell);
+  }
   const auto noteDifference = [&](const Forecast& one, const Forecast& other) {
     for (const auto& [number, brushes] : one.predicted) {
       // One that reads the terrain is resolved anew in each forecast.
@@ -106,33 +135,41 @@ void LocalMesher::work(const std::stop_token& stop) {
     }
     lock.unlock();
 
-    std::string error;  // The planner's keys are all valid.
-    const TileSurface surface = *task->view().generateSurface(task->key(), {}, error);
-    if (surface.hash != 0) {
-      sample_.set(TileSample{surface.key, task->view().sequence()});
+    const auto& [area, world] = task->view();
+    if (!area->layout->holds(task->key())) {
+      remote_.order({task->key(), area, std::bind_front(&LocalMesher::finish, this, *task)});
+      continue;
     }
-    const ResolvedWorldSnapshot& snapshot = task->view().snapshot();
-    const auto [water, hash] = generateProducts(surface, snapshot);
-    ShownTile tile{.mesh = buildMesh(surface, snapshot.configuration().palette),
+    std::string error;  // The planner's keys are all valid.
+    const TileSurface surface = *world.generateSurface(task->key(), {}, error);
+    if (surface.hash != 0) {
+      sample_.set(TileSample{surface.key, area});
+    }
+    const auto [water, hash] = generateProducts(surface, world.snapshot());
+    ShownTile tile{.mesh = buildMesh(surface, world.snapshot().configuration().palette),
                    .water = water,
                    .displayHash = hash};
     tile.mesh.skipped = false;  // As in a streamed tile.
-    if (state_.options.materialWeights) {
-      tile.weighted = weighMaterials(tile.mesh);
-    }
-    task->finish(std::move(tile), hash);
-
-    lock.lock();
-    showFinishedGroups();
-    mayHaveWork_.notify_all();
+    finish(*task, std::move(tile));
   }
+}
+
+void LocalMesher::finish(const Driver::Task& task, ShownTile tile) {
+  if (state_.options.materialWeights) {
+    tile.weighted = weighMaterials(tile.mesh);
+  }
+  const std::uint64_t hash = tile.displayHash;
+  task.finish(std::move(tile), hash);
+  const std::lock_guard lock(mutex_);
+  showFinishedGroups();
+  mayHaveWork_.notify_all();
 }
 
 std::optional<LocalMesher::Driver::Task> LocalMesher::takeTask() {
   const bool digsGoFirst = (takenCount_ + 1) % kTilesPerViewTurn != 0;
   for (bool hasBegun = true; hasBegun;) {
     showFinishedGroups();
-    hasBegun = driver_.beginGroups(world_, {world_.sequence()});
+    hasBegun = !isAreaBehind_ && driver_.beginGroups(source_, source_.area->cursor);
     for (const bool isUrgent : {digsGoFirst, !digsGoFirst}) {
       if (std::optional<Driver::Task> task = driver_.takeTask(isUrgent)) {
         ++takenCount_;
@@ -145,9 +182,10 @@ std::optional<LocalMesher::Driver::Task> LocalMesher::takeTask() {
 
 void LocalMesher::showFinishedGroups() {
   while (std::optional<Driver::FinishedGroup> group = driver_.takeFinishedGroup()) {
-    if (const std::uint64_t revisedAt = group->view.revisedAt();
+    if (const std::uint64_t revisedAt = group->view.area->revisedAt;
         std::exchange(shownRevisedAt_, revisedAt) != revisedAt) {
-      state_.world.revise(revisedWorldOf(group->view));
+      const ResolvedWorldSnapshot& snapshot = group->view.world.snapshot();
+      state_.world.revise({revisedAt, snapshot.fingerprint(), snapshot.configuration()});
     }
     ViewUpdate& update = group->update;
     if (update.empty()) {
@@ -164,8 +202,9 @@ void LocalMesher::showFinishedGroups() {
     state_.display.show(std::move(event));
     announced_.reset();
   }
-  if (const ViewComplete now{world_.sequence(), view_.number, forecast_.predicted.size()};
-      now != announced_ && driver_.planner().isComplete()) {
+  if (const ViewComplete now{source_.area->cursor.sequence, viewNumber_,
+                             forecast_.predicted.size()};
+      now != announced_ && !isAreaBehind_ && driver_.planner().isComplete()) {
     announced_ = now;
     state_.display.show(now);
   }

@@ -12,7 +12,7 @@ WorldView Forecast::compose() const {
   for (const auto& [number, brushes] : predicted) {
     all.insert(all.end(), brushes->begin(), brushes->end());
   }
-  return all.empty() ? confirmed : confirmed.withBrushes(all);
+  return all.empty() ? confirmed->world : confirmed->world.withBrushes(all);
 }
 
 template <typename Predicate>
@@ -76,13 +76,16 @@ void Predictions::setAccess(const WorldInfo& world) {
   palette_ = world.configuration.palette;
 }
 
-void Predictions::advance(WorldView confirmed, std::span<const LogEntry> entries) {
+void Predictions::advance(std::shared_ptr<const Area> confirmed, const AreaNews& news,
+                          std::span<const std::uint64_t> requestTags) {
   const std::lock_guard lock(mutex_);
-  confirmed_ = std::move(confirmed);
+  confirmed_.swap(confirmed);
+  std::ranges::copy(news.changes, std::back_inserter(news_.changes));
+  std::ranges::copy(news.unwatched, std::back_inserter(news_.unwatched));
   removeIf([&](const Prediction& prediction) {
-    return isOvertaken(prediction) || std::ranges::any_of(entries, [&](const LogEntry& entry) {
-             return isSameRequest(prediction, entry.request);
-           });
+    const std::uint64_t tag =
+        requestTag(prediction.author.empty() ? author_ : prediction.author, prediction.requestId);
+    return isOvertaken(prediction) || std::ranges::find(requestTags, tag) != requestTags.end();
   });
   publish();
 }
@@ -91,6 +94,7 @@ void Predictions::restart(std::size_t capacity) {
   const std::lock_guard lock(mutex_);
   capacity_ = capacity;
   confirmed_.reset();
+  news_ = {};
   removeIf([](const Prediction&) { return true; });
 }
 
@@ -115,25 +119,33 @@ std::optional<std::uint64_t> Predictions::changeAfter(std::uint64_t version,
   return stop.stop_requested() ? std::nullopt : std::optional(version_);
 }
 
-std::optional<Forecast> Predictions::after(std::uint64_t version,
-                                           const std::stop_token& stop) const {
+std::optional<Forecast> Predictions::takeAfter(std::uint64_t version, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, stop, [&] { return confirmed_ && version_ > version; });
   if (stop.stop_requested()) {
     return std::nullopt;
   }
-  Forecast forecast{version_, *confirmed_};
+  Forecast forecast{version_, confirmed_, std::exchange(news_, {})};
   for (const Prediction& prediction : predictions_) {
-    forecast.predicted.emplace(prediction.number, prediction.brushes);
+    // The server's tile would not show it, and so would not meet its neighbours.
+    if (!confirmed_->layout->reachesDenseCell(*prediction.brushes)) {
+      forecast.predicted.emplace(prediction.number, prediction.brushes);
+    }
   }
   return forecast;
 }
 
-std::optional<WorldView> Predictions::confirmedAt(std::uint64_t sequence,
-                                                  const std::stop_token& stop) const {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, stop, [&] { return confirmed_ && confirmed_->sequence() >= sequence; });
-  return stop.stop_requested() ? std::nullopt : std::optional(confirmed_->at(sequence));
+std::set<std::uint64_t> Predictions::missingAssets() const {
+  const std::lock_guard lock(mutex_);
+  std::set<std::uint64_t> hashes;
+  for (const Prediction& prediction : predictions_) {
+    for (const EditBrush& brush : *prediction.brushes) {
+      if (brush.asset != 0 && confirmed_ && !confirmed_->world.findAsset(brush.asset)) {
+        hashes.insert(brush.asset);
+      }
+    }
+  }
+  return hashes;
 }
 
 /// Gives 0, which no prediction has, if the request is not predicted.
@@ -162,7 +174,8 @@ bool Predictions::isSameRequest(const Prediction& prediction, const EditRequest&
 }
 
 bool Predictions::isOvertaken(const Prediction& prediction) const {
-  return prediction.sequence && *prediction.sequence <= (confirmed_ ? confirmed_->sequence() : 0);
+  return prediction.sequence &&
+         *prediction.sequence <= (confirmed_ ? confirmed_->cursor.sequence : 0);
 }
 
 void Predictions::publish() {

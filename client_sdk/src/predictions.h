@@ -1,4 +1,4 @@
-// The edits that a client shows before the server has them, and in local mode the log under them.
+// The edits that a client shows before the server has them, and in local mode the area under them.
 #pragma once
 
 #include <chrono>
@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -16,6 +17,7 @@
 
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/world.h"
+#include "area.h"
 #include "voxelforge/client/world_info.h"
 
 namespace voxelforge::client {
@@ -29,7 +31,9 @@ struct Forecast {
 
   /// Rises with each change.
   std::uint64_t version{};
-  VoxelForgeCore::WorldView confirmed;
+  std::shared_ptr<const Area> confirmed;
+  /// Since the forecast that was taken before it.
+  AreaNews news;
   /// By the prediction's number, which is also their order.
   std::map<std::uint64_t, std::shared_ptr<const Brushes>> predicted;
 };
@@ -40,7 +44,7 @@ class Predictions {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// One prediction, for a client that has no log.
+  /// One prediction, for a client that has no area.
   struct Pending {
     std::uint64_t number{};
     std::shared_ptr<const Forecast::Brushes> brushes;
@@ -48,7 +52,7 @@ class Predictions {
     std::optional<std::uint64_t> sequence;
   };
 
-  /// If not enabled, this only passes the log on. It holds at most `capacity` brushes.
+  /// If not enabled, this only passes the area on. It holds at most `capacity` brushes.
   Predictions(bool isEnabled, std::size_t capacity, Clock::duration timeout)
       : isEnabled_(isEnabled), timeout_(timeout), capacity_(capacity) {}
 
@@ -65,10 +69,10 @@ class Predictions {
 
   /// Gives the author of requests that name none, and the mining rules for later ones.
   void setAccess(const WorldInfo& world);
-  /// Moves on to a later state of the log, which `entries` led to.
-  void advance(VoxelForgeCore::WorldView confirmed,
-               std::span<const VoxelForgeCore::LogEntry> entries);
-  /// Forgets the log and every prediction.
+  /// Moves on to a later area, past the entries with these `requestTag`s.
+  void advance(std::shared_ptr<const Area> confirmed, const AreaNews& news,
+               std::span<const std::uint64_t> requestTags);
+  /// Forgets the area and every prediction.
   void restart(std::size_t capacity);
 
   // For streamed mode.
@@ -83,11 +87,11 @@ class Predictions {
 
   // For local mode.
 
-  /// Waits for a forecast later than `version`. Empty if stopped first.
-  std::optional<Forecast> after(std::uint64_t version, const std::stop_token& stop) const;
-  /// Waits for the log to reach a sequence, and gives that state. Empty if stopped first.
-  std::optional<VoxelForgeCore::WorldView> confirmedAt(std::uint64_t sequence,
-                                                       const std::stop_token& stop) const;
+  /// Waits for a forecast later than `version`. Empty if stopped first. Only one caller may take
+  /// them, since each has the news since the last.
+  std::optional<Forecast> takeAfter(std::uint64_t version, const std::stop_token& stop);
+  /// The stamps that predicted pastes name and the area lacks.
+  std::set<std::uint64_t> missingAssets() const;
 
  private:
   struct Prediction {
@@ -120,7 +124,8 @@ class Predictions {
   std::string author_;
   VoxelForgeCore::MiningRights rights_;
   VoxelForgeCore::Palette palette_;
-  std::optional<VoxelForgeCore::WorldView> confirmed_;
+  std::shared_ptr<const Area> confirmed_;
+  AreaNews news_;
   std::vector<Prediction> predictions_;
   std::size_t brushCount_{};
   std::uint64_t lastNumber_{};

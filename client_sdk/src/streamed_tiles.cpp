@@ -22,6 +22,22 @@ ViewStart resumption(const ClientState& state, const WorldInfo& info, bool accep
           .withWater = true};
 }
 
+/// Several views' worth.
+constexpr std::size_t kMaxOfferedTiles = 4096;
+
+void addCache(DiskCache& cache, std::uint64_t worldId, bool offersTiles, ViewStart& start) {
+  const DiskCache::Shelf shelf{worldId, DiskCache::Kind::tile};
+  if (offersTiles) {
+    start.cached = cache.list(shelf, kMaxOfferedTiles);
+  }
+  start.findCached = [&cache, shelf](const TileKey& key) {
+    return cache.find(shelf, key).value_or(DiskCache::Entry()).bytes;
+  };
+  start.keepPayload = [&cache, shelf](const HeldTile& tile, std::string_view payload) {
+    cache.keep(shelf, tile.key, tile.hash, payload);
+  };
+}
+
 void deliver(ClientState& state, PredictedTiles& tiles, ViewBatch batch) {
   if (batch.cursor) {
     state.witness(*batch.cursor);
@@ -90,16 +106,22 @@ absl::Status streamTiles(ClientState& state, PredictedTiles& tiles, Transport& c
                          const WorldInfo& info, const std::stop_token& stop) {
   std::uint64_t refusedNumber = 0;
   bool acceptPatches = state.options.acceptPatches;
+  bool offersCached = true;
   while (std::optional<NumberedView> view =
              allowedViewAfter(state, info.access, refusedNumber, stop)) {
     const std::uint64_t firstNumber = view->number;
     absl::Status status = absl::PermissionDeniedError("the token lacks the scope \"view\"");
     if (info.access.allows("view")) {
-      status = exchange(state, tiles, info.access,
-                        *connection.streamView(resumption(state, info, acceptPatches), stop), *view,
-                        stop);
-      // After a patch that did not apply, this connection goes on with whole tiles.
-      if (absl::IsAborted(status) && std::exchange(acceptPatches, false)) {
+      ViewStart start = resumption(state, info, acceptPatches);
+      if (start.encoding == TileEncoding::compact) {
+        addCache(state.cache, info.identity.worldId, offersCached, start);
+      }
+      offersCached = !start.cached.empty();
+      status = exchange(state, tiles, info.access, *connection.streamView(std::move(start), stop),
+                        *view, stop);
+      // After a cached tile or a patch that was of no use, this connection goes on without them.
+      if (absl::IsAborted(status) &&
+          (std::exchange(offersCached, false) || std::exchange(acceptPatches, false))) {
         continue;
       }
       if (!absl::IsInvalidArgument(status)) {

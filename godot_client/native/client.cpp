@@ -61,6 +61,7 @@ Variant open(Client& client, Arguments arguments) {
   const std::string caFile = given["ca_file"].toText();
   const std::string worldFile = given["world_file"].toText();
   const std::string saveDirectory = given["save_directory"].toText();
+  const std::string cacheDirectory = given["cache_directory"].toText();
   const auto flag = [&](const char* name, std::uint32_t bit) {
     return given[name].toInteger() != 0 ? bit : 0;
   };
@@ -82,7 +83,9 @@ Variant open(Client& client, Arguments arguments) {
       .saveDirectory = orNull(saveDirectory),
       .seed = given["seed"].toInteger(),
       .readFile = worldFile.empty() ? nullptr : readThroughGodot,
-      .readFileContext = &*client.readFile};
+      .readFileContext = &*client.readFile,
+      .cacheDirectory = orNull(cacheDirectory),
+      .maxCacheBytes = std::uint64_t{toUnsigned(given["cache_megabytes"])} << 20};
   std::string problem;
   runAtLowPriority([&] {
     if (vfCreateClient(VF_API_VERSION, &options, &client.handle) != VF_OK) {

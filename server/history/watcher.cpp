@@ -1,12 +1,17 @@
 #include "server/history/watcher.h"
 
+#include <utility>
+
+#include "server/history/entry_match.h"
+
 namespace voxelforge::server {
 
 Watcher::Watcher(WorkerPool& pool, Outlet<WatchMessage>& outlet, const Timeline& timeline,
-                 const WatchStart& start)
+                 const WatchStart& start, core::EditFilter filter)
     : Feed(pool, outlet),
       timeline_(timeline),
       start_(start),
+      filter_(std::move(filter)),
       subscription_(timeline.subscribers(), Topic::log) {}
 
 absl::Status Watcher::step() {
@@ -14,13 +19,12 @@ absl::Status Watcher::step() {
   if (absl::Status status = timeline_.checkOpen(); !status.ok() || !canSend()) {
     return status;
   }
-  const bool isFirst = !sentSequence_;
+  const bool isFirst = !passed_;
   const auto* cursor = std::get_if<core::LogCursor>(&start_);
   if (isFirst && cursor != nullptr && timeline_.isPastHead(*cursor) && !mayReadStore()) {
     return absl::OkStatus();
   }
-  const absl::StatusOr<core::LogCursor> after =
-      isFirst ? checkedStart() : core::LogCursor{*sentSequence_};
+  const absl::StatusOr<core::LogCursor> after = isFirst ? checkedStart() : *passed_;
   if (!after.ok()) {
     return after.status();
   }
@@ -38,9 +42,16 @@ absl::Status Watcher::step() {
   if (!page.ok()) {
     return page.status();
   }
-  sentSequence_ = after->sequence + page->entries().size();
-  const bool isCaughtUp = sentSequence_ == head.sequence;
-  send({*std::move(page), head, isCaughtUp}, /*hasMore=*/!isCaughtUp);
+  passed_ = *after;
+  LogPage matching;
+  for (const SharedEntry& entry : page->entries()) {
+    passed_ = cursorAfter(*entry);
+    if (matches(filter_, *entry)) {
+      matching.add(entry);
+    }
+  }
+  const bool isCaughtUp = passed_->sequence == head.sequence;
+  send({std::move(matching), head, isCaughtUp, *passed_}, /*hasMore=*/!isCaughtUp);
   if (isCaughtUp) {
     subscription_.awaitEntryAfter(head.sequence);
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "VoxelForgeCore/edit_filter.h"
 #include "server/history/timeline.h"
 #include "server/schedule/feed.h"
 
@@ -13,20 +14,22 @@ namespace voxelforge::server {
 struct WatchMessage {
   LogPage page;
   core::LogCursor head;
-  /// The page ends at the head.
+  /// It has passed the head.
   bool caughtUp{};
+  /// Every entry that matches up to here has been sent.
+  core::LogCursor passed;
 };
 
 /// Start after a sequence of whatever log there is, or at a cursor that must be in this one.
 using WatchStart = std::variant<std::uint64_t, core::LogCursor>;
 
-/// Sends each entry after its start once, in order. Its only state is how far it has come, so a
-/// slow reader costs nothing.
+/// Sends each entry after its start that matches a filter once, in order. Its only state is how far
+/// it has come, so a slow reader costs nothing.
 class Watcher final : public Feed<WatchMessage> {
  public:
   /// The references must last until the outlet is finished.
   Watcher(WorkerPool& pool, Outlet<WatchMessage>& outlet, const Timeline& timeline,
-          const WatchStart& start);
+          const WatchStart& start, core::EditFilter filter = {});
 
  private:
   absl::Status step() override;
@@ -34,9 +37,10 @@ class Watcher final : public Feed<WatchMessage> {
 
   const Timeline& timeline_;
   const WatchStart start_;
+  const core::EditFilter filter_;
   Subscription subscription_;
   /// Empty until the first message.
-  std::optional<std::uint64_t> sentSequence_;
+  std::optional<core::LogCursor> passed_;
 };
 
 }  // namespace voxelforge::server

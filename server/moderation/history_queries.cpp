@@ -12,12 +12,7 @@ namespace {
 using Kind = core::EntryRun::Kind;
 
 absl::StatusOr<core::WorldView> checkedView(const Timeline& timeline, const HistoryQuery& query) {
-  absl::Status status =
-      checkRange("filter.authors: their number", query.filter.authors.size(), 0, kMaxFilterAuthors);
-  if (query.filter.box) {
-    status.Update(checkBox("filter.box", *query.filter.box));
-  }
-  if (!status.ok()) {
+  if (absl::Status status = checkFilter(query.filter); !status.ok()) {
     return status;
   }
   return timeline.view(query.read);

@@ -11,11 +11,10 @@
 #include <vector>
 
 #include "VoxelForgeCore/edit_filter.h"
+#include "server/history/entry_match.h"
 #include "server/history/timeline.h"
 
 namespace voxelforge::server {
-
-inline constexpr std::size_t kMaxFilterAuthors = 256;
 
 struct HistoryQuery {
   core::EditFilter filter;

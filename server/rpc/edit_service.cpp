@@ -5,6 +5,7 @@
 #include "server/authority/edit_checks.h"
 #include "server/authority/pipeline.h"
 #include "server/authority/preview.h"
+#include "server/history/entry_match.h"
 #include "server/history/watcher.h"
 #include "server/moderation/authors.h"
 #include "server/moderation/edit_summary.h"
@@ -160,10 +161,14 @@ class WatchStream final : public Stream<WatchMessage> {
  private:
   void onRead(std::optional<Bytes> message) override {
     v1::WatchEditsRequest request;
-    const absl::Status status = parseRequest(message, request);
+    absl::Status status = parseRequest(message, request);
+    const absl::StatusOr<core::EditFilter> filter = proto::fromProto(request.filter());
+    status.Update(filter.ok() ? checkFilter(*filter) : filter.status());
     const WatchStart start = request.has_after() ? WatchStart(proto::fromProto(request.after()))
                                                  : WatchStart(request.after_sequence());
-    attach(std::make_shared<Watcher>(call().pool, *this, call().timeline, start), status);
+    attach(std::make_shared<Watcher>(call().pool, *this, call().timeline, start,
+                                     filter.value_or(core::EditFilter())),
+           status);
   }
 
   std::vector<Bytes> encode(const WatchMessage& message) override {
@@ -173,6 +178,7 @@ class WatchStream final : public Stream<WatchMessage> {
     }
     v1::WatchEditsResponse rest;
     *rest.mutable_head() = proto::toProto(message.head);
+    *rest.mutable_passed() = proto::toProto(message.passed);
     rest.set_caught_up(message.caughtUp);
     bytes += rest.SerializeAsString();
     const grpc::Slice slice(bytes);

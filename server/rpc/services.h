@@ -8,6 +8,7 @@ namespace voxelforge::server {
 void addWorldService(Router& router);
 void addEditService(Router& router);
 void addTileService(Router& router);
+void addAreaService(Router& router);
 void addQueryService(Router& router);
 void addRouteService(Router& router);
 void addModerationService(Router& router);

@@ -1,4 +1,8 @@
+#include <map>
+
 #include "server/access/area.h"
+#include "server/access/scopes.h"
+#include "server/area/area_feed.h"
 #include "server/base/checks.h"
 #include "server/rpc/disclosure.h"
 #include "server/rpc/services.h"
@@ -40,12 +44,34 @@ void writeProducts(const SentProducts& products, v1::Tile& message) {
   }
 }
 
+/// Only the server gives out cursors, so one shows that its holder has been told of that state.
+absl::StatusOr<core::WorldView> viewFor(const Call& call, const v1::GetTileRequest& request) {
+  if (!request.has_at_cursor()) {
+    return call.timeline.view(readOptions(request.read()));
+  }
+  const core::LogCursor cursor = fromProto(request.at_cursor());
+  if (absl::Status status = call.caller.scopes.has(Scope::snapshot)
+                                ? absl::OkStatus()
+                                : require(call.caller, Scope::past, "at_cursor");
+      !status.ok()) {
+    return status;
+  }
+  if (call.timeline.isPastHead(cursor)) {
+    return absl::UnavailableError(
+        absl::StrCat("this server has not reached sequence ", cursor.sequence));
+  }
+  if (absl::Status status = call.timeline.checkCursor(cursor); !status.ok()) {
+    return status;
+  }
+  return call.timeline.view({cursor.sequence});
+}
+
 void getTile(const UnaryCall& call) {
   v1::GetTileRequest request;
   absl::Status status = call.read(request);
   const core::TileKey key = fromProto(request.key());
   const absl::StatusOr<core::TileEncoding> encoding = fromProto(request.encoding());
-  const absl::StatusOr<core::WorldView> view = call.timeline.view(readOptions(request.read()));
+  const absl::StatusOr<core::WorldView> view = viewFor(call, request);
   status.Update(checkKey(key));
   status.Update(encoding.status());
   status.Update(view.status());
@@ -57,6 +83,7 @@ void getTile(const UnaryCall& call) {
     return;
   }
   const auto finish = [call, key, sequence = view->sequence(), hashOnly = request.hash_only(),
+                       knownHash = request.known_hash(),
                        withWater = request.with_water()](const absl::StatusOr<SharedTile>& built) {
     if (!built.ok()) {
       call.fail(built.status());
@@ -64,7 +91,8 @@ void getTile(const UnaryCall& call) {
     }
     const SharedTile& tile = *built;
     v1::GetTileResponse response;
-    writeTile(key, hashOnly ? EncodedTile{tile->hash} : *tile, *response.mutable_tile());
+    writeTile(key, hashOnly || tile->hash == knownHash ? EncodedTile{tile->hash} : *tile,
+              *response.mutable_tile());
     if (withWater) {
       writeProducts({tile->products}, *response.mutable_tile());
     }
@@ -75,7 +103,9 @@ void getTile(const UnaryCall& call) {
 }
 
 absl::StatusOr<ViewStart> readStart(const Call& call, const v1::ViewStart& message) {
-  if (absl::Status status = call.checkRead(message.read()); !status.ok()) {
+  absl::Status status = call.checkRead(message.read());
+  status.Update(checkRange("start.cached (count)", message.cached_size(), 0, kMaxKnownTiles));
+  if (!status.ok()) {
     return status;
   }
   const absl::StatusOr<core::TileEncoding> encoding = fromProto(message.encoding());
@@ -110,7 +140,9 @@ ViewRequest readRequest(const v1::StreamViewRequest& message, core::StreamingSet
   return request;
 }
 
-void writePart(const GroupPart& part, const Caller& caller, v1::TileGroup& message) {
+/// A tile leaves `cached` when it is first sent, since the client may then replace its copy.
+void writePart(const GroupPart& part, const Caller& caller,
+               std::map<core::TileKey, std::uint64_t>& cached, v1::TileGroup& message) {
   *message.mutable_cursor() = toProto(part.cursor);
   if (part.revised) {
     v1::RevisedWorld& revised = *message.mutable_revised();
@@ -120,7 +152,11 @@ void writePart(const GroupPart& part, const Caller& caller, v1::TileGroup& messa
   }
   for (const GroupPart::Tile& tile : part.tiles) {
     v1::Tile& written = *message.add_tiles();
-    writeTile(tile.key, *tile.encoded, written);
+    if (const auto copy = cached.extract(tile.key); copy && copy.mapped() == tile.encoded->hash) {
+      writeTile(tile.key, EncodedTile{tile.encoded->hash}, written);
+    } else {
+      writeTile(tile.key, *tile.encoded, written);
+    }
     writeProducts(tile.products, written);
     written.set_seam_mask(tile.seams);
   }
@@ -167,6 +203,10 @@ class ViewStream final : public Stream<ViewMessage> {
           !status.ok()) {
         return status;
       }
+      for (const v1::HeldTile& tile : message.start().cached()) {
+        cached_[fromProto(tile.key())] = tile.hash();
+      }
+      cachedBytes_ = kBytesPerCachedTile * std::ssize(cached_);
     } else if (message.has_start()) {
       return absl::InvalidArgumentError("start: only the first message may have it");
     }
@@ -185,8 +225,8 @@ class ViewStream final : public Stream<ViewMessage> {
       status.Update(checkInArea(call().caller, "viewpoints", request.viewpointsVoxels));
     }
     if (status.ok()) {
-      status = call().gate.accounts().resizeView(call().caller,
-                                                 viewBytes(request, message.start().held_size()));
+      status = call().gate.accounts().resizeView(
+          call().caller, viewBytes(request, message.start().held_size()) + cachedBytes_);
     }
     // Reading on only in the caller's turn keeps a flood of requests within its share.
     return status.ok() ? viewer_->request(std::move(request), [this] { readNext(); }) : status;
@@ -195,7 +235,7 @@ class ViewStream final : public Stream<ViewMessage> {
   std::vector<Bytes> encode(const ViewMessage& message) override {
     v1::StreamViewResponse response;
     for (const GroupPart& part : message.parts) {
-      writePart(part, call().caller, *response.add_groups());
+      writePart(part, call().caller, cached_, *response.add_groups());
     }
     if (message.complete) {
       v1::ViewComplete& complete = *response.mutable_complete();
@@ -205,8 +245,13 @@ class ViewStream final : public Stream<ViewMessage> {
     return {serialize(response)};
   }
 
+  static constexpr std::int64_t kBytesPerCachedTile = 64;
+
   const std::shared_ptr<Viewer> viewer_;
   bool isFirst_ = true;
+  /// The hashes of the payloads that the client has. It is filled before the first message.
+  std::map<core::TileKey, std::uint64_t> cached_;
+  std::int64_t cachedBytes_ = 0;
 };
 
 }  // namespace

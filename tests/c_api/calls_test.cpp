@@ -152,6 +152,7 @@ TEST(CArguments, BadOptionsMakeNoClient) {
   refuses(&VfClientOptions::caFile, "missing.pem", "missing.pem");
   refuses(&VfClientOptions::atSequence, 3, "options.atSequence: needs the flag");
   refuses(&VfClientOptions::mode, 2, "options.mode: must be at most 1, not 2");
+  refuses(&VfClientOptions::maxCacheBytes, 1000, "maxCacheBytes");
   refuses(&VfClientOptions::meshThreads, 257, "meshThreads");
   refuses(&VfClientOptions::meshThreads, UINT32_MAX, "not 4294967295");
   EXPECT_THAT(create(nullptr), Fails(VF_INVALID_ARGUMENT, "options: must not be null"));

@@ -14,7 +14,8 @@ add_dependencies(client_tests game_server_example)
 
 # The parts that hold the SDK's threads and locks, without a server.
 voxelforge_sources(sources parts)
-voxelforge_test(client_part_tests GRPC_FREE SOURCES ${sources} LIBRARIES voxelforge_test_game)
+voxelforge_test(client_part_tests GRPC_FREE SOURCES ${sources}
+                LIBRARIES voxelforge_test_game VoxelForge::test_support)
 target_include_directories(client_part_tests PRIVATE ${PROJECT_SOURCE_DIR}/client_sdk/src)
 
 # Whole clients and servers, joined without gRPC.

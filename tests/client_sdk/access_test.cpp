@@ -32,7 +32,7 @@ class Tokens : public testing::Test {
   }
 
   std::string minersToken(std::int64_t lifeSeconds = 3600) const {
-    return token("miner", "player", {"snapshot", "log", "undo"}, lifeSeconds);
+    return token("miner", "player", {"snapshot", "undo"}, lifeSeconds);
   }
 
   Game join(const std::string& token, Mode mode = Mode::streamed) const {
@@ -112,19 +112,37 @@ TEST_P(TokensInBothModes, ATokenWithoutTheViewScopeStillEdits) {
 INSTANTIATE_TEST_SUITE_P(, TokensInBothModes, testing::Values(Mode::streamed, Mode::local),
                          nameOfMode);
 
-TEST_F(Tokens, LocalModeFallsBackWithoutItsScopes) {
-  for (const auto& [granted, missing] :
-       {std::pair{"snapshot", "\"log\""}, {"log", "\"snapshot\""}}) {
-    Game game = join(token("miner", "player", {granted}), Mode::local);
-    game.setView(kNear);
-    EXPECT_THAT(game.await<FellBackToStreaming>().reason,
-                IsError(Code::kPermissionDenied, missing));
-    EXPECT_EQ(game.awaitView(0), hashesOfView(worldWithPits({}), kNear));
-  }
+TEST_F(Tokens, LocalModeFallsBackWithoutTheSnapshot) {
+  Game game = join(token("miner", "player", {"log"}), Mode::local);
+  game.setView(kNear);
+  EXPECT_THAT(game.await<FellBackToStreaming>().reason,
+              IsError(Code::kPermissionDenied, "\"snapshot\""));
+  EXPECT_EQ(game.awaitView(0), hashesOfView(worldWithPits({}), kNear));
+}
+
+TEST_F(Tokens, LocalModeReadsThePastOnlyAtCursorsThatItWasGiven) {
+  Game game = join(minersToken(), Mode::local);
+  const auto connection = connect({server.address(), minersToken()});
+  game.dig(pit(8));
+  const LogCursor given = connection->worldInfo().value().head;
+  game.dig(pit(7));
+  game.setView(kNear);
+  EXPECT_EQ(game.awaitView(2), hashesOfView(worldWithPits({8, 7}), kNear));
+  EXPECT_THAT(game.seen<FellBackToStreaming>(), testing::IsEmpty());
+
+  const TileKey key = tileAt({-8, 0, -1}, 0);
+  std::string error;
+  EXPECT_EQ(connection->tileAtCursor(key, given).value().hash,
+            worldWithPits({8}).generateSurface(key, {}, error).value().hash);
+  EXPECT_THAT(connection->tileAtCursor(key, {1, given.chain + 1}).status(),
+              IsError(Code::kFailedPrecondition, ""));
+  EXPECT_THAT(
+      connect({server.address(), token("miner", "player")})->tileAtCursor(key, given).status(),
+      IsError(Code::kPermissionDenied, "past"));
 }
 
 TEST_F(Tokens, AViewerHasItsEditsRefusedAndKeepsItsView) {
-  Game game = join(token("miner", "viewer", {"snapshot", "log"}), Mode::local);
+  Game game = join(token("miner", "viewer", {"snapshot"}), Mode::local);
   game.setView(kNear);
   const TileHashes before = game.awaitView(0);
   EXPECT_THAT(game.dig(pit(8)).reason, IsError(Code::kPermissionDenied, "edit"));

@@ -41,6 +41,30 @@ class Revision : public testing::TestWithParam<Mode> {
 
 INSTANTIATE_TEST_SUITE_P(Modes, Revision, testing::Values(Mode::streamed, Mode::local), nameOfMode);
 
+TEST_P(Revision, WhatWasBuiltOrPastedKeepsAMaterialThatIsNowUndiggable) {
+  const View view{.viewpointsVoxels = {{0, 0, 900}}, .lodCount = 1};
+  World world(smallWorld());
+  Game game(options());
+  std::string error;
+  const auto commit = [&](const EditRequest& edit) {
+    ASSERT_EQ(game.dig(edit).outcome, EditOutcome::accepted);
+    ASSERT_TRUE(applyEntry(world, world.sequence() + 1, edit, error)) << error;
+  };
+  commit({.brushes = {{.operation = EditBrush::Operation::addRock,
+                       .a = {0, 0, 900},
+                       .radius = 4,
+                       .material = 4}}});
+  const Stamp ball = world.copy({{-6, -6, 894}, {6, 6, 906}}, error).value();
+  commit({.action = AddAsset{ball}});
+  commit({.brushes = {pasteBrush(ball, {20, 0, 900})}});
+  revise(smallFileWith(R"("streaming")",
+                       R"("materials": [{"id": 4, "diggable": false}], "streaming")"));
+
+  game.setView(view);
+  EXPECT_EQ(game.awaitView(served->head().sequence), hashesOfView(world, view));
+  EXPECT_THAT(game.seen<FellBackToStreaming>(), testing::IsEmpty());
+}
+
 TEST_P(Revision, BringsItsColoursAndItsDefaultView) {
   Game game(options());
   game.look(kCamera);

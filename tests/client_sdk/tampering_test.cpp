@@ -1,8 +1,10 @@
 // A client behind a bad network, or facing a server that is newer than it or wrong.
 #include <atomic>
 
+#include "server/area/segment.h"
 #include "tests/client_sdk/support/served_world.h"
 #include "tests/client_sdk/support/tampering_proxy.h"
+#include "voxelforge/v1/area.pb.h"
 #include "voxelforge/v1/edits.pb.h"
 #include "voxelforge/v1/tiles.pb.h"
 #include "voxelforge/v1/world.pb.h"
@@ -149,22 +151,32 @@ TEST_F(Tampering, LocalModeFallsBackOnOtherTerrain) {
   expectFallback(Code::kUnimplemented, "fingerprint");
 }
 
-TEST_F(Tampering, LocalModeFallsBackOnAnUnknownEntryAndKeepsItsTiles) {
-  Game& game = join<v1::WatchEditsResponse>(Mode::local, [](auto& batch) {
-    for (v1::LogEntry& entry : *batch.mutable_entries()) {
-      entry.clear_content();
+TEST_F(Tampering, LocalModeFallsBackOnAServerWithoutAreas) {
+  join<v1::GetWorldInfoResponse>(Mode::local, [](auto& world) {
+    world.clear_features();
+    return true;
+  });
+  expectFallback(Code::kUnimplemented, "area.watch");
+}
+
+TEST_F(Tampering, LocalModeFallsBackOnAnUnknownKindOfCellAndKeepsItsTiles) {
+  Game& game = join<v1::WatchAreaResponse>(Mode::local, [](auto& update) {
+    for (v1::AreaCell& cell : *update.mutable_appended()) {
+      v1::AreaCell::GetReflection()->MutableUnknownFields(&cell)->AddVarint(99, 1);
     }
     return true;
   });
   const std::size_t viewSize = game.awaitView(0).size();
-  expectFallback(Code::kUnimplemented, "entry 1");
+  expectFallback(Code::kUnimplemented, "field 99");
   EXPECT_LE(game.tilesReceived(), viewSize + 16);
 }
 
 TEST_F(Tampering, LocalModeFallsBackOnAnUnknownBrushAndDropsItsPredictions) {
-  Game& game = join<v1::WatchEditsResponse>(Mode::local, [](auto& batch) {
-    for (v1::LogEntry& entry : *batch.mutable_entries()) {
-      entry.mutable_transaction()->mutable_brushes(0)->set_operation(v1::BrushOperation{99});
+  using VoxelForgeCore::EditBrush;
+  Game& game = join<v1::WatchAreaResponse>(Mode::local, [](auto& update) {
+    const VoxelForgeCore::LoggedBrush unknown{1, 0, {.operation = EditBrush::Operation{99}}};
+    for (v1::AreaCell& cell : *update.mutable_appended()) {
+      cell.set_segment(std::string(server::encodeSegment({&unknown, 1}).bytes()));
     }
     return true;
   });
@@ -173,13 +185,14 @@ TEST_F(Tampering, LocalModeFallsBackOnAnUnknownBrushAndDropsItsPredictions) {
   expectFallback(Code::kUnimplemented, "operation");
 }
 
-TEST_F(Tampering, LocalModeFallsBackOnAnEntryThatBreaksTheChain) {
-  join<v1::WatchEditsResponse>(Mode::local, [](auto& batch) {
-    for (v1::LogEntry& entry : *batch.mutable_entries()) {
-      entry.mutable_transaction()->mutable_brushes(0)->set_radius(9);
+TEST_F(Tampering, LocalModeFallsBackOnASegmentThatFailsItsHash) {
+  Game& game = join<v1::WatchAreaResponse>(Mode::local, [](auto& update) {
+    for (v1::AreaCell& cell : *update.mutable_appended()) {
+      cell.mutable_segment()->back() ^= 1;
     }
     return true;
   });
+  game.awaitView(0);
   expectFallback(Code::kDataLoss, "does not verify");
 }
 

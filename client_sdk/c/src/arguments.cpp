@@ -209,6 +209,8 @@ client::ClientOptions readOptions(const VfClientOptions* given) {
     refuse("options.atSequence", "needs the flag VF_CLIENT_AT_SEQUENCE");
   }
   to.offline = readOffline(from);
+  to.cacheDirectory = readPath(from.cacheDirectory, "options.cacheDirectory");
+  setUnlessZero(to.maxCacheBytes, from.maxCacheBytes);
   setUnlessZero(to.maxQueuedTileBytes, from.maxQueuedTileBytes);
   setUnlessZero(to.maxPendingEdits, from.maxPendingEdits);
   setUnlessZero(to.connection.connectTimeout, from.connectTimeoutMilliseconds);

@@ -14,6 +14,7 @@
 #include "offline/offline_world.h"
 #include "trusted_roots.h"
 #include "voxelforge/proto/protocol.h"
+#include "voxelforge/v1/area.grpc.pb.h"
 #include "voxelforge/v1/edits.grpc.pb.h"
 #include "voxelforge/v1/moderation.grpc.pb.h"
 #include "voxelforge/v1/queries.grpc.pb.h"
@@ -30,6 +31,7 @@ using WorldStub = v1::WorldService::Stub;
 using QueryStub = v1::QueryService::Stub;
 using RouteStub = v1::RouteService::Stub;
 using TileStub = v1::TileService::Stub;
+using AreaStub = v1::AreaService::Stub;
 using EditStub = v1::EditService::Stub;
 using ModerationStub = v1::ModerationService::Stub;
 
@@ -77,6 +79,7 @@ struct Server {
         queries(channel),
         routes(channel),
         tiles(channel),
+        areas(channel),
         edits(channel),
         moderation(channel) {}
 
@@ -84,6 +87,7 @@ struct Server {
   QueryStub queries;
   RouteStub routes;
   TileStub tiles;
+  AreaStub areas;
   EditStub edits;
   ModerationStub moderation;
 };
@@ -127,12 +131,26 @@ class GrpcConnection final : public Connection {
     return call(server().world, &WorldStub::GetWorldInfo, request, stop).status();
   }
 
-  absl::StatusOr<ResolvedWorldSnapshot> snapshot(std::stop_token stop) override {
-    return fetchSnapshot(0, stop);
+  absl::StatusOr<ResolvedWorldSnapshot> snapshotAt(std::uint64_t sequence,
+                                                   std::stop_token stop) override {
+    v1::GetSnapshotRequest request;
+    request.set_at_sequence(sequence);
+    return then<ResolvedWorldSnapshot>(
+        call(server().world, &WorldStub::GetSnapshot, request, stop),
+        [&](const v1::GetSnapshotResponse& response) {
+          // A server that knows no revisions states only the identity's.
+          const std::uint64_t fingerprint = sequence != 0 && response.fingerprint() != 0
+                                                ? response.fingerprint()
+                                                : response.identity().fingerprint();
+          return decodeSnapshot(response.json(), fingerprint,
+                                [&](std::uint64_t hash) { return asset(hash, stop); });
+        });
   }
 
-  absl::StatusOr<ResolvedWorldSnapshot> snapshotAt(std::uint64_t sequence) override {
-    return fetchSnapshot(sequence, {});
+  absl::StatusOr<Asset> asset(std::uint64_t hash, std::stop_token stop) override {
+    v1::GetAssetRequest request;
+    request.set_hash(hash);
+    return ask(server().world, &WorldStub::GetAsset, request, stop);
   }
 
   absl::StatusOr<std::vector<float>> densitiesAt(std::span<const Vec3d> positions,
@@ -247,6 +265,23 @@ class GrpcConnection final : public Connection {
         ViewDecoder(start));
   }
 
+  std::unique_ptr<AreaStream> watchArea(const ReadOptions& read, std::stop_token stop) override {
+    return std::make_unique<
+        GrpcStream<AreaRequest, AreaUpdate, v1::WatchAreaRequest, v1::WatchAreaResponse>>(
+        settings(stop), std::bind_front(&AreaStub::WatchArea, &server().areas),
+        [read](const AreaRequest& request) { return reading(read, toProto(request)); }, kDecode);
+  }
+
+  absl::StatusOr<FetchedTile> tileAtCursor(const TileKey& key, const LogCursor& cursor,
+                                           std::uint64_t knownHash, std::stop_token stop) override {
+    v1::GetTileRequest request = tileRequest(key, {});
+    *request.mutable_at_cursor() = toProto(cursor);
+    request.set_known_hash(knownHash);
+    request.set_with_water(true);
+    return then<FetchedTile>(call(server().tiles, &TileStub::GetTile, request, stop),
+                             decodeFetchedTile);
+  }
+
   absl::StatusOr<HistoryPage> listEdits(const HistoryQuery& query,
                                         const ReadOptions& read) override {
     auto request = reading<v1::ListEditsRequest>(read);
@@ -274,17 +309,26 @@ class GrpcConnection final : public Connection {
     return ask(server().edits, &EditStub::ListAuthors, request);
   }
 
-  std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start,
-                                               std::stop_token stop) override {
+  std::unique_ptr<Reader<LogBatch>> watchMatchingEdits(const LogStart& start,
+                                                       const EditFilter& filter,
+                                                       std::stop_token stop) override {
     v1::WatchEditsRequest request;
     if (const auto* cursor = std::get_if<LogCursor>(&start)) {
       *request.mutable_after() = toProto(*cursor);
     } else {
       request.set_after_sequence(std::get<std::uint64_t>(start));
     }
-    return watch<LogBatch, v1::WatchEditsResponse>(stop, [&](grpc::ClientContext* context) {
-      return server().edits.WatchEdits(context, request);
-    });
+    *request.mutable_filter() = toProto(filter);
+    const auto decodeMatching = [isFiltered = filter !=
+                                              EditFilter()](const v1::WatchEditsResponse& message) {
+      return isFiltered && !message.has_passed()
+                 ? absl::UnimplementedError("the server lacks the feature \"watch.filter\"")
+                 : decode(message);
+    };
+    return watch<LogBatch, v1::WatchEditsResponse>(
+        stop,
+        [&](grpc::ClientContext* context) { return server().edits.WatchEdits(context, request); },
+        decodeMatching);
   }
 
   std::unique_ptr<EditStream> submitEdits(std::optional<std::uint64_t> worldId,
@@ -358,26 +402,6 @@ class GrpcConnection final : public Connection {
     return request;
   }
 
-  absl::StatusOr<ResolvedWorldSnapshot> fetchSnapshot(std::uint64_t sequence,
-                                                      const std::stop_token& stop) {
-    const auto fetchAsset = [&](std::uint64_t hash) -> absl::StatusOr<Asset> {
-      v1::GetAssetRequest request;
-      request.set_hash(hash);
-      return then<Asset>(call(server().world, &WorldStub::GetAsset, request, stop), kDecode);
-    };
-    v1::GetSnapshotRequest request;
-    request.set_at_sequence(sequence);
-    return then<ResolvedWorldSnapshot>(
-        call(server().world, &WorldStub::GetSnapshot, request, stop),
-        [&](const v1::GetSnapshotResponse& response) {
-          // A server that knows no revisions states only the identity's.
-          const std::uint64_t fingerprint = sequence != 0 && response.fingerprint() != 0
-                                                ? response.fingerprint()
-                                                : response.identity().fingerprint();
-          return decodeSnapshot(response.json(), fingerprint, fetchAsset);
-        });
-  }
-
   Server& server() { return servers_[current_]; }
 
   CallSettings settings(const std::stop_token& stop) const {
@@ -410,10 +434,12 @@ class GrpcConnection final : public Connection {
   }
 
   template <typename Result, typename Message, typename Open>
-  std::unique_ptr<Reader<Result>> watch(const std::stop_token& stop, const Open& open) {
+  std::unique_ptr<Reader<Result>> watch(
+      const std::stop_token& stop, const Open& open,
+      std::function<absl::StatusOr<Result>(const Message&)> decodeMessage = kDecode) {
     return std::make_unique<
-        GrpcReader<Reader<Result>, grpc::ClientReader<Message>, Message, Result>>(settings(stop),
-                                                                                  open, kDecode);
+        GrpcReader<Reader<Result>, grpc::ClientReader<Message>, Message, Result>>(
+        settings(stop), open, std::move(decodeMessage));
   }
 
   const ConnectionOptions options_;

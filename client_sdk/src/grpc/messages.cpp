@@ -91,6 +91,9 @@ v1::StreamViewRequest encodeStart(const ViewStart& start) {
   for (const HeldTile& tile : start.held) {
     *message.add_held() = toProto(tile);
   }
+  for (const HeldTile& tile : start.cached) {
+    *message.add_cached() = toProto(tile);
+  }
   if (start.cursor) {
     *message.mutable_cursor() = toProto(*start.cursor);
   }
@@ -265,7 +268,25 @@ absl::StatusOr<AuthorPage> decode(const v1::ListAuthorsResponse& message) {
 }
 
 absl::StatusOr<LogBatch> decode(const v1::WatchEditsResponse& message) {
-  return pageOf<LogBatch, LogEntry>(message.entries(), message.caught_up());
+  return pageOf<LogBatch, LogEntry>(
+      message.entries(), message.caught_up(),
+      message.has_passed() ? std::optional(fromProto(message.passed())) : std::nullopt);
+}
+
+absl::StatusOr<AreaUpdate> decode(const v1::WatchAreaResponse& message) {
+  return received<AreaUpdate>(message);
+}
+
+absl::StatusOr<FetchedTile> decodeFetchedTile(const v1::GetTileResponse& message) {
+  const v1::Tile& tile = message.tile();
+  FetchedTile fetched{tile.hash(), tile.payload(), nullptr, tile.display_hash()};
+  if (!tile.has_water()) {
+    return fetched;
+  }
+  return then<FetchedTile>(received<WaterMesh>(tile.water()), [&](const WaterMesh& water) {
+    fetched.water = std::make_shared<const WaterMesh>(water);
+    return fetched;
+  });
 }
 
 absl::StatusOr<EditAnswer> decode(const v1::SubmitEditsResponse& message) {

@@ -57,6 +57,8 @@ absl::StatusOr<HistoryPage> decode(const v1::ListEditsResponse& message);
 absl::StatusOr<EditSummary> decode(const v1::SummarizeEditsResponse& message);
 absl::StatusOr<AuthorPage> decode(const v1::ListAuthorsResponse& message);
 absl::StatusOr<LogBatch> decode(const v1::WatchEditsResponse& message);
+absl::StatusOr<VoxelForgeCore::AreaUpdate> decode(const v1::WatchAreaResponse& message);
+absl::StatusOr<FetchedTile> decodeFetchedTile(const v1::GetTileResponse& message);
 absl::StatusOr<EditAnswer> decode(const v1::SubmitEditsResponse& message);
 absl::StatusOr<RollbackPreview> decode(const v1::PreviewRollbackResponse& message);
 absl::StatusOr<ClaimPage> decode(const v1::ListClaimsResponse& message);

@@ -75,7 +75,9 @@ absl::StatusOr<ShownTile> decodeTileWithWater(const v1::Tile& message, const Pal
 
 ViewDecoder::ViewDecoder(const ViewStart& start)
     : palette_(start.palette),
-      keepsBases_(start.acceptPatches && start.encoding == TileEncoding::compact) {}
+      keepsBases_(start.acceptPatches && start.encoding == TileEncoding::compact),
+      findCached_(start.cached.empty() ? nullptr : start.findCached),
+      keepPayload_(start.keepPayload) {}
 
 absl::StatusOr<ViewBatch> ViewDecoder::operator()(const v1::StreamViewResponse& message) {
   ViewBatch batch;
@@ -116,10 +118,20 @@ absl::Status ViewDecoder::append(const v1::TileGroup& part) {
       return payload.status();
     }
     const TileKey key = proto::fromProto(tile.key());
+    const bool isCached = findCached_ && tile.hash() != 0 && payload->empty();
+    if (isCached) {
+      payload = findCached_(key);
+    }
     absl::StatusOr<TileMesh> mesh = decodePayload(tile, *payload, palette_, *decoder_);
+    if (!mesh.ok() && isCached) {
+      return absl::AbortedError(absl::StrCat("the cache has lost ", describe(key)));
+    }
     if (!mesh.ok()) {
       return tile.patch().empty() ? mesh.status()
                                   : badPatch(key, std::string(mesh.status().message()));
+    }
+    if (keepPayload_ && !isCached && tile.hash() != 0) {
+      keepPayload_({key, tile.hash()}, *payload);
     }
     const auto held = water_.extract(key);
     absl::StatusOr<ShownTile> shown =

@@ -26,7 +26,7 @@ class ViewDecoder {
 
   explicit ViewDecoder(const ViewStart& start);
 
-  /// ABORTED for a patch that does not apply. After any error, the stream must end.
+  /// ABORTED for a patch or a cached tile that is of no use. After any error, the stream must end.
   absl::StatusOr<ViewBatch> operator()(const v1::StreamViewResponse& message);
 
  private:
@@ -39,6 +39,8 @@ class ViewDecoder {
   std::shared_ptr<VoxelForgeCore::TileDecoder> decoder_ =
       std::make_shared<VoxelForgeCore::TileDecoder>();
   bool keepsBases_;
+  decltype(ViewStart::findCached) findCached_;
+  decltype(ViewStart::keepPayload) keepPayload_;
   /// COMPACT payloads.
   VoxelForgeCore::PatchBases<std::string> bases_{kKeptRemovedTiles};
   /// Of the displayed tiles that came with any.

@@ -6,6 +6,7 @@
 
 #include "known_world.h"
 #include "offline/feed_call.h"
+#include "server/area/area_feed.h"
 #include "server/authority/pipeline.h"
 #include "server/history/watcher.h"
 #include "server/query/route_watcher.h"
@@ -34,16 +35,16 @@ class RouteCall final : public Reader<RouteReport> {
 
 class LogCall final : public Reader<LogBatch> {
  public:
-  LogCall(const SharedBackend& backend, const server::WatchStart& start,
+  LogCall(const SharedBackend& backend, const server::WatchStart& start, const EditFilter& filter,
           const std::stop_token& stop)
-      : call_(backend, stop, *backend->timeline, start) {}
+      : call_(backend, stop, *backend->timeline, start, filter) {}
 
   std::optional<LogBatch> read() override {
     const std::optional<server::WatchMessage> message = call_.next();
     if (!message) {
       return std::nullopt;
     }
-    LogBatch batch{.isLast = message->caughtUp};
+    LogBatch batch{.isLast = message->caughtUp, .passed = message->passed};
     for (const server::SharedEntry& entry : message->page.entries()) {
       batch.entries.push_back(*entry);
     }
@@ -54,6 +55,28 @@ class LogCall final : public Reader<LogBatch> {
 
  private:
   FeedCall<server::Watcher, server::WatchMessage> call_;
+};
+
+class AreaCall final : public AreaStream {
+ public:
+  AreaCall(const SharedBackend& backend, const ReadOptions& read, const std::stop_token& stop)
+      : call_(backend, stop, *backend->timeline) {
+    call_.feed().start({read.atSequence, read.minSequence});
+  }
+
+  bool write(const AreaRequest& request) override {
+    const absl::Status status = call_.feed().check(request).status();
+    status.ok() ? call_.feed().request(request) : call_.feed().end(status);
+    return status.ok() && call_.isOpen();
+  }
+
+  /// The stream keeps its last view.
+  void closeWrites() override {}
+  std::optional<AreaUpdate> read() override { return call_.next(); }
+  absl::Status finish() override { return call_.status(); }
+
+ private:
+  FeedCall<server::AreaFeed, AreaUpdate> call_;
 };
 
 class EditCall final : public EditStream {
@@ -197,9 +220,15 @@ std::unique_ptr<Reader<RouteReport>> openRouteStream(const SharedBackend& backen
 }
 
 std::unique_ptr<Reader<LogBatch>> openLogStream(const SharedBackend& backend, const LogStart& start,
+                                                const EditFilter& filter,
                                                 const std::stop_token& stop) {
   const auto convert = [](const auto& place) { return server::WatchStart(place); };
-  return std::make_unique<LogCall>(backend, std::visit(convert, start), stop);
+  return std::make_unique<LogCall>(backend, std::visit(convert, start), filter, stop);
+}
+
+std::unique_ptr<AreaStream> openAreaStream(const SharedBackend& backend, const ReadOptions& read,
+                                           const std::stop_token& stop) {
+  return std::make_unique<AreaCall>(backend, read, stop);
 }
 
 std::unique_ptr<EditStream> openEditStream(const SharedBackend& backend,

@@ -14,7 +14,10 @@ using SharedBackend = std::shared_ptr<server::Backend>;
 std::unique_ptr<Reader<RouteReport>> openRouteStream(const SharedBackend& backend,
                                                      const std::stop_token& stop);
 std::unique_ptr<Reader<LogBatch>> openLogStream(const SharedBackend& backend, const LogStart& start,
+                                                const VoxelForgeCore::EditFilter& filter,
                                                 const std::stop_token& stop);
+std::unique_ptr<AreaStream> openAreaStream(const SharedBackend& backend, const ReadOptions& read,
+                                           const std::stop_token& stop);
 /// The edits are an admin's.
 std::unique_ptr<EditStream> openEditStream(const SharedBackend& backend,
                                            const std::stop_token& stop);

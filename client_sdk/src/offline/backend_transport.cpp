@@ -1,6 +1,7 @@
 #include "offline/backend_transport.h"
 
 #include <functional>
+#include <future>
 #include <utility>
 
 #include "offline/backend_streams.h"
@@ -38,8 +39,20 @@ class BackendTransport final : public Transport {
     return timeline().checkCursor(cursor);
   }
 
-  absl::StatusOr<ResolvedWorldSnapshot> snapshot(std::stop_token /*stop*/) override {
-    return timeline().newest().view.at(0).snapshot();
+  absl::StatusOr<ResolvedWorldSnapshot> snapshotAt(std::uint64_t sequence,
+                                                   std::stop_token /*stop*/) override {
+    const absl::StatusOr<WorldView> view = timeline().view({sequence});
+    if (!view.ok()) {
+      return view.status();
+    }
+    return view->snapshot();
+  }
+
+  absl::StatusOr<Asset> asset(std::uint64_t hash, std::stop_token /*stop*/) override {
+    if (Asset found = timeline().newest().view.assetForRevision(hash)) {
+      return found;
+    }
+    return absl::NotFoundError("hash: the world has no asset " + formatHash(hash));
   }
 
   absl::StatusOr<PointAnswer> samplePoints(const PointQuery& query, const ReadOptions& read,
@@ -138,9 +151,40 @@ class BackendTransport final : public Transport {
     return openViewStream(backend_, std::move(start), stop);
   }
 
-  std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start,
-                                               std::stop_token stop) override {
-    return openLogStream(backend_, start, stop);
+  std::unique_ptr<AreaStream> watchArea(const ReadOptions& read, std::stop_token stop) override {
+    return openAreaStream(backend_, read, stop);
+  }
+
+  absl::StatusOr<FetchedTile> tileAtCursor(const TileKey& key, const LogCursor& cursor,
+                                           std::uint64_t knownHash,
+                                           std::stop_token /*stop*/) override {
+    absl::Status status = timeline().checkCursor(cursor);
+    if (!isValidTile(key)) {
+      status.Update(absl::InvalidArgumentError("key: no world has such a tile"));
+    }
+    const absl::StatusOr<WorldView> view =
+        status.ok() ? timeline().view({cursor.sequence}) : status;
+    if (!view.ok()) {
+      return view.status();
+    }
+    using Built = absl::StatusOr<server::SharedTile>;
+    const auto promised = std::make_shared<std::promise<Built>>();
+    std::future<Built> awaited = promised->get_future();
+    backend_->cache.get(*view, key, TileEncoding::compact,
+                        [promised](const Built& tile) { promised->set_value(tile); });
+    const Built built = awaited.get();
+    if (!built.ok()) {
+      return built.status();
+    }
+    const server::SharedTile& tile = *built;
+    return FetchedTile{tile->hash, tile->hash == knownHash ? "" : tile->payload,
+                       tile->products.water, tile->products.displayHash};
+  }
+
+  std::unique_ptr<Reader<LogBatch>> watchMatchingEdits(const LogStart& start,
+                                                       const EditFilter& filter,
+                                                       std::stop_token stop) override {
+    return openLogStream(backend_, start, filter, stop);
   }
 
   /// Unlike an address, a backend never comes to hold another world, so the id needs no check.

@@ -112,6 +112,11 @@ const Viewers := preload("internal/viewers.gd")
 @export_file("*.crt", "*.pem") var ca_file := ""
 ## Lets a token go unencrypted to another machine.
 @export var allow_cleartext_token := false
+## The folder that keeps the server's tiles and brushes between runs, such as
+## [code]user://cache[/code]. If it is empty, nothing is kept.
+@export var cache_directory := ""
+## The most that [member cache_directory] holds.
+@export_range(1, 4096, 1, "or_greater", "suffix:MiB") var cache_megabytes := 256
 
 @export_group("View")
 ## The levels of detail, each of which doubles the distance seen. With 0, the world's default.
@@ -409,6 +414,8 @@ func _open(from: Source, save: String) -> void:
 	else:
 		options.merge({"address": address, "token": _token, "use_tls": use_tls})
 		options["allow_cleartext_token"] = allow_cleartext_token
+		options["cache_directory"] = ProjectSettings.globalize_path(cache_directory)
+		options["cache_megabytes"] = cache_megabytes
 		problem = _client.open_server(options, ca_file)
 	if not problem.is_empty():
 		_set_state(State.FAILED, problem)

@@ -1,4 +1,7 @@
 // Joining a server of the demo world whose store is long.
+#include <malloc.h>
+
+#include <fstream>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -6,7 +9,10 @@
 #include "server/base/boxes.h"
 #include "server/base/stopwatch.h"
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/core/mine.h"
+#include "tests/bench/server/game_server.h"
 #include "tests/bench/server/player.h"
+#include "tests/bench/server/usage.h"
 
 namespace voxelforge::bench {
 namespace {
@@ -81,6 +87,38 @@ void measureLocalJoinWith(const std::string& where, Digs digs, int runs, Table& 
             medianOf(local.joinSeconds), "s", atMost(3));
 }
 
+/// The memory is that of this whole process, whose peak is reset just before the join.
+void measureLocalJoinInMine(const std::string& directory, int count, double depthMetres,
+                            Table& table) {
+  core::Vec3d viewpoint = landmark();
+  viewpoint.z -= 4 * depthMetres;
+  const client::View view{.viewpointsVoxels = {viewpoint}};
+  test::Serve server(demoServing(directory));
+  const std::string address = server.address();
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << "5";
+  const double clientSeconds = usageOf(getpid()).cpuSeconds;
+  const double serverSeconds = usageOf(server.process.id()).cpuSeconds;
+  Player local(address, client::Mode::local, view);
+  local.awaitView(count);
+  const Usage client = usageOf(getpid());
+  const std::string name =
+      fmt::format("A local-mode join {} m down a mine of {} digs", depthMetres, count);
+  table.add(name + ": the client's CPU", client.cpuSeconds - clientSeconds, "s");
+  table.add(name + ": the server's CPU", usageOf(server.process.id()).cpuSeconds - serverSeconds,
+            "s");
+  table.add(name + ": brushes", sentBytesOf(server, "WatchArea") / 1e6, "MB", atMost(5));
+  table.add(name + ": the server's tiles", sentBytesOf(server, "GetTile") / 1e6, "MB");
+  table.add(name + ": peak memory", client.peakMegabytes, "MB", atMost(200));
+
+  Player streamed(address, client::Mode::streamed, view);
+  streamed.awaitView(count);
+  if (local.viewHash() != streamed.viewHash()) {
+    throw std::runtime_error("the local view differs from the streamed one");
+  }
+  table.add("A streamed join there", sentBytesOf(server, "StreamView") / 1e6, "MB");
+}
+
 }  // namespace
 
 void measureLongLog(const Settings& settings, Table& table) {
@@ -106,6 +144,12 @@ void measureLongLog(const Settings& settings, Table& table) {
 }
 
 void measureLocalJoin(const Settings& settings, Table& table) {
+  const test::TempDir files;
+  const int digCount = settings.scaled(1'000'000);
+  writeStore(files.file("mine"), mineDigs(digCount, landmark()));
+  for (const double depthMetres : {0, 150}) {
+    measureLocalJoinInMine(files.file("mine"), digCount, depthMetres, table);
+  }
   const int count = settings.scaled(100'000);
   measureLocalJoinWith("elsewhere", digsElsewhere(count), settings.runs, table);
   core::VoxelBox around = cubeAround(landmark(), 256);

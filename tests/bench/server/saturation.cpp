@@ -154,6 +154,7 @@ std::vector<Case> floodCases() {
        /*authorCount=*/10},
       {" with new viewpoints",
        {"TileService.StreamView", somewhere("viewpoints {}"), 100'000, 1, /*callCount=*/1}},
+      {"", {"AreaService.WatchArea", always("view {viewpoints {x: -5000 y: 100 z: -380}}"), 1, 1}},
       {"", {"QueryService.QueryDensity", always(positions)}},
       {" `--at`", {"QueryService.QueryDensity", always(positions + pastRead(random))}},
       {"", {"QueryService.QuerySegment", always(upward)}},

@@ -15,12 +15,26 @@ std::vector<Event> takeSome(ClientState& state, std::size_t limit) {
   return state.events.take(std::chrono::steady_clock::now() + std::chrono::minutes(2), limit);
 }
 
+/// It holds the whole of a world.
+std::shared_ptr<const Area> areaOf(const WorldView& world, std::uint64_t viewNumber,
+                                   const Vec3d& camera) {
+  AreaLayout layout{{viewNumber, {camera}},
+                    world.snapshot().configuration().streaming,
+                    world.desiredTiles(camera)};
+  for (const TileKey& key : world.desiredTiles({&camera, 1}, {.lodCount = 5})) {
+    layout.isDenseByCell[key] = false;
+  }
+  return std::make_shared<const Area>(
+      Area{{world.sequence()}, 0, world, std::make_shared<const AreaLayout>(std::move(layout))});
+}
+
 TEST(LocalMesher, KeepsUpWithEditsAndViewsThatArriveWhileItWorks) {
   ClientState state({.meshThreads = 4});
   World world(test::smallWorld());
   Latest<std::optional<TileSample>> sample;
-  state.predictions.advance(world.view(), {});
-  const LocalMesher mesher(state, sample);
+  RemoteTiles remote(1, state.cache);
+  state.predictions.advance(areaOf(world, 0, kCamera), {}, {});
+  const LocalMesher mesher(state, remote, sample);
   Scene scene;
   const auto show = [&](const std::optional<ViewComplete>& until) {
     bool isDone = false;
@@ -41,9 +55,10 @@ TEST(LocalMesher, KeepsUpWithEditsAndViewsThatArriveWhileItWorks) {
   for (int round = 1; round <= kRounds; ++round) {
     camera.x = round % 3 * 40;
     state.view.set({static_cast<std::uint64_t>(round), {{camera}}});
-    const LogEntry entry{.request = test::pit(round)};
-    world.applyEditTransaction({world.sequence() + 1, entry.request.brushes}, {}, error).value();
-    state.predictions.advance(world.view(), {&entry, 1});
+    const std::vector<EditBrush> brushes = test::pit(round).brushes;
+    world.applyEditTransaction({world.sequence() + 1, brushes}, {}, error).value();
+    state.predictions.advance(areaOf(world, round, camera),
+                              {{{tileAt(brushes[0].a, 0), brushReach(brushes[0])}}}, {});
     if (round < kRounds) {
       show(std::nullopt);
     }
@@ -99,9 +114,9 @@ TEST(LocalMesher, WaitsWhileNobodyPolls) {
   ClientState state({.maxQueuedTileBytes = 0, .meshThreads = 2});
   const WorldView world = World(test::smallWorld()).view();
   Latest<std::optional<TileSample>> sample;
-  state.predictions.advance(world, {});
-  const LocalMesher mesher(state, sample);
-  state.view.set({1, {{kCamera}}});
+  RemoteTiles remote(1, state.cache);
+  state.predictions.advance(areaOf(world, 1, kCamera), {}, {});
+  const LocalMesher mesher(state, remote, sample);
   ASSERT_EQ(takeSome(state, 1).size(), 1U);
   // Time enough to mesh the whole view.
   EXPECT_GT(test::hashesOf(world, kCamera).size(), 400U);

@@ -82,8 +82,13 @@ class LossyTransport final : public Transport {
     return answers(stop) ? direct_->checkCursor(cursor, stop) : brokenError();
   }
 
-  absl::StatusOr<ResolvedWorldSnapshot> snapshot(std::stop_token stop) override {
-    return answers(stop) ? direct_->snapshot(stop) : brokenError();
+  absl::StatusOr<ResolvedWorldSnapshot> snapshotAt(std::uint64_t sequence,
+                                                   std::stop_token stop) override {
+    return answers(stop) ? direct_->snapshotAt(sequence, stop) : brokenError();
+  }
+
+  absl::StatusOr<Asset> asset(std::uint64_t hash, std::stop_token stop) override {
+    return answers(stop) ? direct_->asset(hash, stop) : brokenError();
   }
 
   absl::StatusOr<PointAnswer> samplePoints(const PointQuery& query, const ReadOptions& read,
@@ -127,10 +132,22 @@ class LossyTransport final : public Transport {
         route_, stop, Traffic::view, std::bind_front(&Transport::streamView, direct_.get(), start));
   }
 
-  std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start,
-                                               std::stop_token stop) override {
+  std::unique_ptr<AreaStream> watchArea(const ReadOptions& read, std::stop_token stop) override {
+    return std::make_unique<LossyStream<AreaRequest, AreaUpdate, Traffic::view>>(
+        route_, stop, Traffic::log, std::bind_front(&Transport::watchArea, direct_.get(), read));
+  }
+
+  absl::StatusOr<FetchedTile> tileAtCursor(const TileKey& key, const LogCursor& cursor,
+                                           std::uint64_t knownHash, std::stop_token stop) override {
+    return answers(stop) ? direct_->tileAtCursor(key, cursor, knownHash, stop) : brokenError();
+  }
+
+  std::unique_ptr<Reader<LogBatch>> watchMatchingEdits(const LogStart& start,
+                                                       const EditFilter& filter,
+                                                       std::stop_token stop) override {
     return std::make_unique<LossyReader<Reader<LogBatch>, LogBatch>>(
-        route_, stop, Traffic::log, std::bind_front(&Transport::watchEdits, direct_.get(), start));
+        route_, stop, Traffic::log,
+        std::bind_front(&Transport::watchMatchingEdits, direct_.get(), start, filter));
   }
 
   std::unique_ptr<EditStream> submitEdits(std::optional<std::uint64_t> worldId,

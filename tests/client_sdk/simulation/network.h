@@ -16,6 +16,7 @@ enum class Traffic {
   /// An edit on its way to a server, and the answer on its way back.
   edit,
   answer,
+  /// Entries, and the updates of an area.
   log,
   /// View requests and tiles.
   view,

@@ -1,6 +1,6 @@
-// Four clients, two in each mode, edit one spot through two servers while everything fails. The
-// seed decides the edits and the faults; the threads are real, so their timing differs between
-// runs.
+// Four clients, two in each mode, edit one spot through two servers while everything fails, and
+// their views wander off and back. The seed decides the edits and the faults; the threads are real,
+// so their timing differs between runs.
 #include <cstdlib>
 #include <deque>
 #include <random>
@@ -33,6 +33,11 @@ class Simulation {
  public:
   explicit Simulation(std::uint32_t seed) : random_(seed) {
     cluster_.commit({.action = AddClaim{{"frozen", kFrozen}}});
+    // So many that local mode takes the spot's coarse tiles from the server.
+    for (int count = 0; count < 2; ++count) {
+      cluster_.commit(
+          {.brushes = std::vector(600, EditBrush{.a = {-20, 9, kDeep.z}, .radius = 1})});
+    }
     cluster_.network.setLoss(kLossPercent, seed);
     for (int index = 0; index < 4; ++index) {
       const Mode mode = index % 2 == 0 ? Mode::local : Mode::streamed;
@@ -87,7 +92,7 @@ class Simulation {
     const EditBrush brush = randomBrush();
     const std::vector<EditFinished> results = player.game.seen<EditFinished>();
     if (choice == 0) {
-      player.view.viewpointsVoxels = {{within(40), 0, kDeep.z}};
+      player.view.viewpointsVoxels = {{within(below(2) == 0 ? 40 : 240), 0, kDeep.z}};
       player.game.setView(player.view);
     } else if (choice == 1 && !results.empty() && results.back().sequence != 0) {
       submit(player, {.action = Rollback{{{results.back().sequence, results.back().sequence}}}});

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "voxelforge/v1/area.grpc.pb.h"
 #include "voxelforge/v1/edits.grpc.pb.h"
 #include "voxelforge/v1/tiles.grpc.pb.h"
 #include "voxelforge/v1/world.grpc.pb.h"
@@ -18,6 +19,7 @@ using grpc::Status;
 
 class TamperingProxy::Services final : public WorldService::Service,
                                        public EditService::Service,
+                                       public AreaService::Service,
                                        public TileService::Service {
  public:
   Services(const std::string& serverAddress, Tamper tamper, int& port)
@@ -28,6 +30,7 @@ class TamperingProxy::Services final : public WorldService::Service,
                     .RegisterService(static_cast<WorldService::Service*>(this))
                     .RegisterService(static_cast<EditService::Service*>(this))
                     .RegisterService(static_cast<TileService::Service*>(this))
+                    .RegisterService(static_cast<AreaService::Service*>(this))
                     .BuildAndStart()) {}
 
   void stop() { server_->Shutdown(std::chrono::system_clock::now()); }
@@ -64,6 +67,12 @@ class TamperingProxy::Services final : public WorldService::Service,
                     ServerReaderWriter<StreamViewResponse, StreamViewRequest>* client) override {
     const auto call = onward(context);
     return relayBothWays(*context, *call, *tiles_.StreamView(call.get()), *client);
+  }
+
+  Status WatchArea(ServerContext* context,
+                   ServerReaderWriter<WatchAreaResponse, WatchAreaRequest>* client) override {
+    const auto call = onward(context);
+    return relayBothWays(*context, *call, *areas_.WatchArea(call.get()), *client);
   }
 
  private:
@@ -106,6 +115,7 @@ class TamperingProxy::Services final : public WorldService::Service,
   std::shared_ptr<grpc::Channel> channel_;
   WorldService::Stub world_{channel_};
   EditService::Stub edits_{channel_};
+  AreaService::Stub areas_{channel_};
   TileService::Stub tiles_{channel_};
   std::unique_ptr<grpc::Server> server_;
 };

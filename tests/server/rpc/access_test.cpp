@@ -24,6 +24,8 @@ struct Rule {
   std::string request;
   std::string scope;
   std::string role;
+  /// A second one that it needs. The default allows no method.
+  std::string secondScope = "undo";
 };
 
 const std::vector<std::string> kRoles = {"viewer", "player", "automation", "admin"};
@@ -47,6 +49,8 @@ const std::map<std::string, Rule> kRules = {
     {"EditService/ListAuthors", {"", "log", "automation"}},
     {"TileService/GetTile", {"key { z: 100 }", "view", "viewer"}},
     {"TileService/StreamView", {kView, "view", "viewer"}},
+    {"AreaService/WatchArea",
+     {std::string("view { ") + kView + " }", "snapshot", "automation", "view"}},
     {"QueryService/QueryDensity", {"positions {}", "view", "viewer"}},
     {"QueryService/QuerySegment", {"end { z: 1 }", "view", "viewer"}},
     {"QueryService/QueryRay", {kRay, "view", "viewer"}},
@@ -121,7 +125,7 @@ TEST_F(Access, EveryMethodNeedsItsScopeAndNoOther) {
   become("root", "admin");
   ASSERT_TRUE(submit({.action = core::AddAsset{kAsset}}).ok());
   for (const auto& [method, rule] : kRules) {
-    become("ada", "", {rule.scope.empty() ? "undo" : rule.scope});
+    become("ada", "", {rule.scope.empty() ? "undo" : rule.scope, rule.secondScope});
     EXPECT_EQ(statusOf(method, rule.request), absl::OkStatus()) << method;
     if (!rule.scope.empty()) {
       become("ada", "", allScopesBut(rule.scope));
@@ -151,12 +155,22 @@ TEST_F(Access, EveryReadOfThePastNeedsItsScope) {
     ++readCount;
     const std::string request =
         rule.request + (isView ? " start { read { at_sequence: 0 } }" : " read { at_sequence: 0 }");
-    become("ada", "", {rule.scope, "past"});
+    become("ada", "", {rule.scope, rule.secondScope, "past"});
     EXPECT_EQ(statusOf(method, request), absl::OkStatus()) << method;
     become("ada", "", allScopesBut("past"));
     EXPECT_TRUE(failed(statusOf(method, request), Code::kPermissionDenied, "past")) << method;
   }
   EXPECT_GE(readCount, 10);
+}
+
+TEST_F(Access, AnAreaNeedsAViewOfTheWholeWorld) {
+  const std::string method = "AreaService/WatchArea";
+  become("ada", "", allScopesBut("view"));
+  EXPECT_TRUE(failed(statusOf(method, kRules.at(method).request), Code::kPermissionDenied, "view"));
+  TokenClaims limited = claims("ada", "automation");
+  limited.area = {{-9, -9, 0}, {9, 9, 9999}};
+  token = issueToken(limited, options.secrets.front()).value();
+  EXPECT_TRUE(failed(statusOf(method, kRules.at(method).request), Code::kPermissionDenied, "area"));
 }
 
 TEST_F(Access, EachKindOfEditNeedsItsScope) {
@@ -284,7 +298,7 @@ TEST_F(OpenStreams, EndWhenTheirTokenExpires) {
   become("ada", "automation");
   std::list<RawStream> renewed = openAll();
   seconds += kTokenSeconds - 1;
-  ASSERT_EQ(old.size(), 4U);
+  ASSERT_EQ(old.size(), 5U);
   for (RawStream& stream : old) {
     EXPECT_TRUE(failed(stream.finish(), Code::kUnauthenticated, "expired"));
   }

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -33,7 +34,8 @@ inline constexpr std::size_t kMaxAwaitedTiles = 4096;
 enum class Mode {
   /// The server sends meshes.
   streamed,
-  /// The server sends the world file and the log, and the client makes the same meshes itself.
+  /// The server sends the world file and the brushes near the view, and the client makes the same
+  /// meshes itself. Tiles that hold very many brushes still come from the server.
   local,
 };
 
@@ -75,6 +77,13 @@ struct ClientOptions {
 
   /// In place of `connection.address`: run the world in this process, as its admin.
   std::optional<OfflineOptions> offline;
+
+  /// Keep the server's tiles and segments here between runs, so that they are not sent again. It is
+  /// made if it is missing, and clients and worlds may share it. By default, and offline, nothing
+  /// is kept. A cache that is damaged or cannot be written only costs what it would have saved.
+  std::filesystem::path cacheDirectory;
+  /// At least 1 MiB.
+  std::uint64_t maxCacheBytes = std::uint64_t{256} << 20;
 };
 
 /// Connects, reconnects, resumes and resends on threads of its own, and reports only through

@@ -4,14 +4,18 @@
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
+#include "VoxelForgeCore/area.h"
 #include "VoxelForgeCore/tile_codec.h"
 #include "VoxelForgeCore/world.h"
 #include "voxelforge/client/connection_options.h"
@@ -36,6 +40,16 @@ struct TileHash {
   std::uint64_t sequence{};
 };
 
+/// A tile that is not yet decoded.
+struct FetchedTile {
+  std::uint64_t hash{};
+  /// COMPACT. Empty if the hash is 0, or is the one that the caller knew.
+  std::string payload;
+  /// As in ShownTile.
+  std::shared_ptr<const VoxelForgeCore::WaterMesh> water;
+  std::uint64_t displayHash{};
+};
+
 /// An accepted edit.
 struct Receipt {
   /// Just after the edit's entry.
@@ -56,6 +70,9 @@ struct LogBatch {
   std::vector<VoxelForgeCore::LogEntry> entries;
   /// The log ended with these when they were read.
   bool isLast{};
+  /// Where to resume: every entry that matches up to here has come. A server without the feature
+  /// "watch.filter" does not say.
+  std::optional<VoxelForgeCore::LogCursor> passed;
 };
 
 /// After a cursor, which the server checks; or after a sequence of whatever log it has.
@@ -76,6 +93,13 @@ struct ViewStart {
   /// Tiles come with their water, and again whenever that or one of their colours changes. Without
   /// this, a tile's `displayHash` is the hash of its mesh.
   bool withWater = false;
+
+  /// Tiles whose payloads the server may leave out, by the hashes of their meshes: at most 16,384.
+  /// If `findCached` then gives no sound payload, the stream ends with ABORTED.
+  std::vector<VoxelForgeCore::HeldTile> cached;
+  std::function<std::string(const VoxelForgeCore::TileKey&)> findCached;
+  /// If set, it is shown each payload that the server sends or patches.
+  std::function<void(const VoxelForgeCore::HeldTile&, std::string_view)> keepPayload;
 };
 
 struct NumberedView {
@@ -116,6 +140,7 @@ class Stream : public Reader<Response> {
 
 using EditStream = Stream<VoxelForgeCore::EditRequest, EditAnswer>;
 using ViewStream = Stream<NumberedView, ViewBatch>;
+using AreaStream = Stream<VoxelForgeCore::AreaRequest, VoxelForgeCore::AreaUpdate>;
 
 /// The calls that a `Client` makes.
 ///
@@ -135,8 +160,15 @@ class Transport {
                                    std::stop_token stop = {}) = 0;
   /// The one that the log starts from, with its assets. UNIMPLEMENTED if this build of the core
   /// cannot make the server's terrain.
-  virtual absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshot(
-      std::stop_token stop = {}) = 0;
+  absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshot(std::stop_token stop = {}) {
+    return snapshotAt(0, std::move(stop));
+  }
+  /// Likewise the one that is in force after an entry.
+  virtual absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshotAt(
+      std::uint64_t sequence, std::stop_token stop = {}) = 0;
+  /// NOT_FOUND unless the log or its first world file has it.
+  virtual absl::StatusOr<VoxelForgeCore::Asset> asset(std::uint64_t hash,
+                                                      std::stop_token stop = {}) = 0;
 
   /// At most 65,536 points.
   virtual absl::StatusOr<PointAnswer> samplePoints(const PointQuery& query,
@@ -163,9 +195,24 @@ class Transport {
                                             std::stop_token stop = {}) = 0;
   virtual std::unique_ptr<ViewStream> streamView(ViewStart start, std::stop_token stop = {}) = 0;
 
+  /// The brushes near a view. This call and the next need the feature "area.watch".
+  virtual std::unique_ptr<AreaStream> watchArea(const ReadOptions& read = {},
+                                                std::stop_token stop = {}) = 0;
+  /// A tile at a cursor that the server has given, with no payload if it has `knownHash`.
+  virtual absl::StatusOr<FetchedTile> tileAtCursor(const VoxelForgeCore::TileKey& key,
+                                                   const VoxelForgeCore::LogCursor& cursor,
+                                                   std::uint64_t knownHash = 0,
+                                                   std::stop_token stop = {}) = 0;
+
   /// The log so far, and then each new entry. The first batch comes at once, even if empty.
-  virtual std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start,
-                                                       std::stop_token stop = {}) = 0;
+  std::unique_ptr<Reader<LogBatch>> watchEdits(const LogStart& start, std::stop_token stop = {}) {
+    return watchMatchingEdits(start, {}, std::move(stop));
+  }
+  /// The same with only the entries that match. A batch may be empty, and only move `passed` on.
+  /// UNIMPLEMENTED if the server would ignore the filter.
+  virtual std::unique_ptr<Reader<LogBatch>> watchMatchingEdits(
+      const LogStart& start, const VoxelForgeCore::EditFilter& filter,
+      std::stop_token stop = {}) = 0;
   /// Answers come in the order of the edits. The server stops reading when too many are unread, so
   /// read on another thread. With `worldId`, any other world refuses the edits.
   virtual std::unique_ptr<EditStream> submitEdits(std::optional<std::uint64_t> worldId = {},
@@ -179,10 +226,6 @@ class Connection : public Transport {
 
   /// For the calls that start from now on. A stream ends when the token that opened it expires.
   virtual absl::Status setToken(const std::string& token) = 0;
-
-  /// Like `snapshot`, but the one that is in force after an entry.
-  virtual absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshotAt(
-      std::uint64_t sequence) = 0;
 
   /// At most 65,536 positions.
   virtual absl::StatusOr<std::vector<float>> densitiesAt(std::span<const Vec3d> positions,

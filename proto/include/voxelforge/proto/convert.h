@@ -8,6 +8,7 @@
 #include <absl/status/statusor.h>
 
 #include "VoxelForgeCore/VoxelForgeCore.h"
+#include "voxelforge/v1/area.pb.h"
 #include "voxelforge/v1/edits.pb.h"
 #include "voxelforge/v1/moderation.pb.h"
 #include "voxelforge/v1/queries.pb.h"
@@ -90,6 +91,14 @@ absl::StatusOr<VoxelForgeCore::EditRequest> fromProto(const v1::Edit& message);
 v1::LogEntry toProto(const VoxelForgeCore::LogEntry& entry);
 /// The entry's request is normalised. Its hashes are as they were sent; see `verifyEntry`.
 absl::StatusOr<VoxelForgeCore::LogEntry> fromProto(const v1::LogEntry& message);
+
+/// Leaves `read` unset.
+v1::WatchAreaRequest toProto(const VoxelForgeCore::AreaRequest& request);
+VoxelForgeCore::AreaRequest fromProto(const v1::WatchAreaRequest& message);
+
+v1::WatchAreaResponse toProto(const VoxelForgeCore::AreaUpdate& update);
+/// Its keys may not be valid, and its segments are not yet checked against their hashes.
+absl::StatusOr<VoxelForgeCore::AreaUpdate> fromProto(const v1::WatchAreaResponse& message);
 
 /// `status` is not OK, and neither is the result of `fromProto`.
 v1::Refusal toProto(const absl::Status& status);

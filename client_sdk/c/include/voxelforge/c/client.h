@@ -159,6 +159,11 @@ typedef struct VfClientOptions {
   /// Reads `worldFile` and all that it names in place of the file system, as from an engine's pack.
   VfReadFile readFile;
   void* readFileContext;
+  /// Keeps the server's tiles and brushes here between runs; made if it is missing. Clients and
+  /// worlds may share it. Without one, and offline, nothing is kept.
+  const char* cacheDirectory;
+  /// At least 1 MiB. Default 256 MiB.
+  uint64_t maxCacheBytes;
 } VfClientOptions;
 
 /// Starts a client, which connects, reconnects, resumes and resends by itself. The server need not

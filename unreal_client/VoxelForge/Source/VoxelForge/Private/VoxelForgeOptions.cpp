@@ -55,6 +55,7 @@ VfClient* VoxelForge::CreateClient(const AVoxelForgeWorld& Settings, const FStri
 	const FTCHARToUTF8 Utf8Address(*Settings.Address);
 	const FTCHARToUTF8 Utf8Token(*Token);
 	const FTCHARToUTF8 Utf8CaFile(*FullPathFrom(FPaths::ProjectDir(), Settings.CaFile));
+	const FTCHARToUTF8 Utf8Cache(*FullPathFrom(FPaths::ProjectSavedDir(), Settings.CacheDirectory));
 
 	VfClientOptions Options = {};
 	Options.structSize = sizeof(Options);
@@ -80,6 +81,8 @@ VfClient* VoxelForge::CreateClient(const AVoxelForgeWorld& Settings, const FStri
 		Options.address = Utf8Address.Get();
 		Options.token = Utf8Token.Get();
 		Options.caFile = Utf8CaFile.Get();
+		Options.cacheDirectory = Utf8Cache.Get();
+		Options.maxCacheBytes = static_cast<uint64_t>(FMath::Max<int32>(Settings.CacheMegabytes, 1)) << 20;
 		Options.flags |= FlagIf(Settings.bUseTls, VF_CLIENT_TLS) |
 		                 FlagIf(Settings.bAllowCleartextToken, VF_CLIENT_ALLOW_CLEARTEXT_TOKEN);
 	}

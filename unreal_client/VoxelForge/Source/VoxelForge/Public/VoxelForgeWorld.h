@@ -86,6 +86,14 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Connection")
 	int32 MeshThreads = 2;
 
+	/** Keeps a server's tiles and brushes between runs, from the project's Saved folder. Empty for none. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Connection")
+	FString CacheDirectory;
+
+	/** The most that Cache Directory holds, in MiB. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Connection")
+	int32 CacheMegabytes = 256;
+
 	/** Run World File in this process, with no server. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VoxelForge|Offline")
 	bool bPlayOffline = false;

@@ -1,0 +1,48 @@
+// The part of a world that a local-mode client holds.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "VoxelForgeCore/area.h"
+#include "VoxelForgeCore/world.h"
+
+namespace voxelforge::client {
+
+/// The cells of a view, and the tiles that it shows.
+struct AreaLayout {
+  /// Whether the server reports every change in a tile.
+  bool watches(const VoxelForgeCore::TileKey& key) const;
+  /// Whether the client also has every brush that reaches it.
+  bool holds(const VoxelForgeCore::TileKey& key) const;
+  bool reachesDenseCell(std::span<const VoxelForgeCore::EditBrush> brushes) const;
+
+  VoxelForgeCore::AreaView view;
+  VoxelForgeCore::StreamingSettings settings;
+  /// The cells, with those that thin rock splits replaced, sorted.
+  std::vector<VoxelForgeCore::TileKey> tiles;
+  std::map<VoxelForgeCore::TileKey, bool> isDenseByCell;
+  /// The `tileReach` of each dense cell.
+  std::vector<VoxelForgeCore::VoxelBox> denseReaches;
+};
+
+/// One state of the log, as far as a view's cells go. It never changes.
+struct Area {
+  VoxelForgeCore::LogCursor cursor;
+  std::uint64_t revisedAt{};
+  /// It makes the server's tiles wherever the layout `holds` them. Its sequences are its own.
+  VoxelForgeCore::WorldView world;
+  std::shared_ptr<const AreaLayout> layout;
+};
+
+/// Where one area may differ from an earlier one, apart from its snapshot.
+struct AreaNews {
+  std::vector<VoxelForgeCore::AreaChange> changes;
+  /// Cells whose changes were not reported.
+  std::vector<VoxelForgeCore::TileKey> unwatched;
+};
+
+}  // namespace voxelforge::client

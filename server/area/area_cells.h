@@ -1,0 +1,68 @@
+// The cells of one client's view, and what it has been sent of each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "VoxelForgeCore/area.h"
+#include "VoxelForgeCore/world.h"
+
+namespace voxelforge::server {
+
+namespace core = VoxelForgeCore;
+
+/// A cell with more brushes than this is dense. A stamp counts as a brush for each 32 bytes. The
+/// coarse limit is where a segment grows as large as a mesh. That of level 0 is far higher, because
+/// a client can predict edits only in the cells that it holds.
+inline constexpr std::size_t kMaxFineCellBrushes = 32'768;
+inline constexpr std::size_t kMaxCoarseCellBrushes = 1024;
+
+/// It keeps no brush, so its memory goes by the view alone. For one thread at a time.
+class AreaCells {
+ public:
+  /// Sums up the reaches of the brushes that have come or gone in a cell.
+  struct Change {
+    core::VoxelBox box;
+    /// It does not depend on their order.
+    std::uint64_t digest{};
+  };
+
+  /// Takes the cells of another view, and gives those that are new.
+  std::vector<core::TileKey> moveTo(std::span<const core::TileKey> keys);
+  bool contains(const core::TileKey& key) const { return cells_.contains(key); }
+  /// Around all that the cells' tiles read.
+  const core::VoxelBox& bounds() const { return bounds_; }
+
+  std::map<core::TileKey, Change> changesAfter(std::uint64_t sequence,
+                                               const core::WorldView& view) const;
+
+  /// All of a cell, to send in place of whatever was sent before.
+  core::AreaCell load(const core::TileKey& key, const core::WorldView& view);
+  /// The segment to append to a cell that has changed after a sequence, which is none for a dense
+  /// cell. Gives nothing if the cell must be loaded again, since a rollback has reached it or it is
+  /// now dense.
+  std::optional<core::Asset> extend(const core::TileKey& key, std::uint64_t sequence,
+                                    const Change& change, const core::WorldView& view);
+
+ private:
+  struct Cell {
+    std::size_t brushCount{};
+    bool isDense{};
+  };
+
+  void distribute(const core::TileKey& key, std::span<const core::VoxelBox> reaches,
+                  std::map<core::TileKey, Change>& byCell) const;
+
+  std::map<core::TileKey, Cell> cells_;
+  /// The tiles above the cells, up to kMaxLod.
+  std::set<core::TileKey> ancestors_;
+  std::set<core::TileKey> roots_;
+  core::VoxelBox bounds_;
+};
+
+}  // namespace voxelforge::server
