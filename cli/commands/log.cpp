@@ -6,8 +6,10 @@
 #include "cli/io/streams.h"
 #include "cli/jobs/progress.h"
 #include "cli/options/filter.h"
+#include "cli/options/store_options.h"
 #include "cli/remote/retry.h"
 #include "cli/remote/server_connection.h"
+#include "server/history/entry_match.h"
 
 namespace voxelforge::cli {
 namespace {
@@ -174,8 +176,42 @@ class LogPrinter {
   Progress progress_{"entries", 0};
 };
 
+/// Reads a page at a time, and tries the filter on every entry.
+void printStoredLog(const server::StoreLocation& location, const Selection& selection) {
+  const absl::StatusOr<server::StoreSource> source = server::readStore(location);
+  check(source.status());
+  check(server::checkFilter(selection.filter));
+  const std::uint64_t last = source->head.sequence;
+  const std::uint64_t count = last - std::min(last, std::max<std::uint64_t>(selection.from, 1) - 1);
+  Progress progress("entries", count);
+  for (std::uint64_t passed = 0, left = selection.limit; passed < count && left > 0;) {
+    std::vector<std::uint64_t> wanted;
+    for (std::uint64_t step = passed; step < std::min(count, passed + kLargestPage); ++step) {
+      wanted.push_back(selection.newestFirst ? last - step : last - count + 1 + step);
+    }
+    const absl::StatusOr<server::LogPage> page = source->readEach(wanted);
+    check(server::locatedAt(server::describeStore(location), page.status()));
+    progress.hide();
+    for (const server::SharedEntry& entry : page->entries()) {
+      if (left > 0 && server::matches(selection.filter, *entry)) {
+        print(formatLogLine(*entry, source->world.identity) + "\n");
+        --left;
+      }
+    }
+    passed += page->entries().size();
+    progress.advance(page->entries().size());
+  }
+}
+
 int printLog(const Arguments& arguments) {
+  const std::string source = arguments.exactlyOne({"--server", "--data", "--database"});
+  arguments.onlyWith("--server", {"--follow", "--rollbacks-of"});
+  arguments.onlyWith("--database", {"--schema", "--database-timeout"});
   const Selection selection(arguments);
+  if (source != "--server") {
+    printStoredLog(storeLocation(arguments), selection);
+    return kExitSuccess;
+  }
   ServerConnection server(arguments);
   LogPrinter printer(server.world(), selection);
   absl::Status status = printer.printFrom(server.calls());
@@ -197,7 +233,7 @@ int printLog(const Arguments& arguments) {
 Command logCommand() {
   return {
       .name = "log",
-      .summary = "Print a server's edit log, in the form that --edits and replay read",
+      .summary = "Print a world's edit log, in the form that --edits and replay read",
       .options =
           Options{
               {"--from", "SEQUENCE", "Leave out the entries before this one"},
@@ -205,7 +241,9 @@ Command logCommand() {
               {"--newest-first", "", "Print the entries backwards"},
               {"--limit", "N", "Stop after this many entries"},
               {"--rollbacks-of", "SEQUENCE", "Only the active rollbacks that name this entry"}} +
-          filterOptions() + connectionOptions(true),
+          filterOptions() + connectionOptions(false) +
+          Options{{"--data", "DIR", "Read this data directory, and no server"}} +
+          databaseOptions("The same, for this PostgreSQL database"),
       .notes =
           "An entry must match every filter that is given. A TIME is a date, a date and time\n"
           "(in UTC unless it has an offset), or a duration before now. A box is in "

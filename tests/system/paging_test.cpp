@@ -110,6 +110,24 @@ TEST_P(PagedStore, KillsBetweenCheckpointsLoseNothing) {
   EXPECT_GT(std::stoi(fieldOf(outputOf(Words{"verify"} + place), "paged_sequence").at(0)), 600);
 }
 
+TEST_P(PagedStore, LogReadsAStoppedStoreAsItsServerDoes) {
+  outputOf(Words{"replay", "-"} + world + place, manyEdits(1200));
+  const std::vector<Words> commands{
+      {"log"},
+      {"log", "--from", "1100", "--author", "a5", "--author", "a6"},
+      {"log", "--newest-first", "--limit", "1001"},
+      {"log", "--box", "0,0,-9,9,9,0", "--sequence", "900-1000,5-99"}};
+  Words stopped;
+  for (const Words& command : commands) {
+    EXPECT_NE(stopped.emplace_back(outputOf(command + place)), "");
+  }
+  Node node(serving);
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    EXPECT_EQ(node.call(commands[index]), stopped[index]) << index;
+  }
+  EXPECT_EQ(runVoxelforge(Words{"log", "--follow"} + place).exitCode, 2);
+}
+
 TEST_P(PagedStore, VerifyNamesDamageAndRebuildsWhatIsDerived) {
   const std::string edits = manyEdits(600);
   outputOf(Words{"replay", "-"} + world + place, edits);

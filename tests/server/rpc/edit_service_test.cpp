@@ -34,7 +34,7 @@ TEST_F(EditService, SubmitRefusesBadEditsAndChangesNothing) {
   };
   EXPECT_TRUE(failed(submitText(""), Code::kInvalidArgument, "brushes"));
   EXPECT_TRUE(failed(brush("radius: 1"), Code::kInvalidArgument, "brushes[0].shape"));
-  EXPECT_TRUE(failed(brush("shape: 1 operation: 9"), Code::kUnimplemented, "[0].operation"));
+  EXPECT_TRUE(failed(brush("shape: 1 operation: 99"), Code::kUnimplemented, "[0].operation"));
   EXPECT_TRUE(failed(brush("shape: 1 operation: 1 radius: nan"), Code::kInvalidArgument, "radius"));
   EXPECT_TRUE(failed(brush("shape: 1 operation: 3 radius: 1 strength: 1e300"),
                      Code::kInvalidArgument, "strength"));
