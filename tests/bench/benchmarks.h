@@ -25,6 +25,8 @@ void measureLongLog(const Settings& settings, Table& table);
 void measureLastingWorld(const Settings& settings, Table& table);
 void measureSoak(const Settings& settings, Table& table);
 void measureCrowdedTile(const Settings& settings, Table& table);
+void measureCrowdedSpot(const Settings& settings, Table& table);
+void measureMine(const Settings& settings, Table& table);
 void measureLocalJoin(const Settings& settings, Table& table);
 void measureDrilledTiles(const Settings& settings, Table& table);
 

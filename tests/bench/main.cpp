@@ -37,6 +37,8 @@ constexpr Benchmark kBenchmarks[] = {
     {"lasting-world", measureLastingWorld},
     {"soak", measureSoak},
     {"crowded-tile", measureCrowdedTile},
+    {"crowded-spot", measureCrowdedSpot},
+    {"mine", measureMine},
     {"local-join", measureLocalJoin},
     {"drilled-tiles", measureDrilledTiles},
 
