@@ -26,6 +26,7 @@ struct EditHistory;
 class Field;
 class Revisions;
 class Sampler;
+struct SamplerForTests;
 struct WorldWriter;
 struct RegionSet;
 }  // namespace detail
@@ -120,6 +121,8 @@ class WorldView {
   std::vector<float> densitiesAt(std::span<const Vec3d> positions) const;
   /// Whether `densityAt` is negative.
   bool isSolidAt(const Vec3d& position) const;
+  /// For many positions, -1 in rock and 1 in air. Where edits crowd, it is faster than densities.
+  std::vector<float> signsAt(std::span<const Vec3d> positions) const;
   /// The id of what the rock at a position is, or would be, made of.
   std::uint8_t materialAt(const Vec3d& position) const;
   /// `materialAt` for many positions, which is much faster than asking for each.
@@ -181,6 +184,7 @@ class WorldView {
  private:
   friend class World;
   friend struct Paging;
+  friend struct detail::SamplerForTests;
   WorldView(ResolvedWorldSnapshot snapshot, std::shared_ptr<const detail::EditHistory> edits);
 
   /// Takes up the snapshot that is in force at `sequence_`.

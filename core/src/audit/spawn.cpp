@@ -96,7 +96,7 @@ class SpawnSearch {
     for (std::size_t index = 0; index < count; ++index) {
       positions[index].z += step * static_cast<double>(index);
     }
-    return view_.densitiesAt(positions);
+    return view_.signsAt(positions);
   }
 
   void scanColumn(const Vec3d& site, std::size_t heights) {
@@ -146,7 +146,7 @@ class SpawnSearch {
     spent_ += stance_.probeCount();
     std::vector<Vec3d> probes;
     stance_.addProbes(centre, probes);
-    return !stance_.judge(view_.densitiesAt(probes));
+    return !stance_.judge(view_.signsAt(probes));
   }
 
   const WorldView& view_;

@@ -55,6 +55,14 @@ class Brush {
   /// True only if it returns every sample in the box to the generated one, so that no earlier
   /// brush matters there.
   bool heals(const BoxQ& box) const;
+  /// Whether all that it does to a density is to clamp it, between limits that only the position
+  /// decides. Air that such a brush turns to rock takes `material()`, unless it is a heal.
+  bool isClamp() const {
+    using enum EditBrush::Operation;
+    return !spares() && (operation_ == carve || operation_ == addRock || operation_ == flatten ||
+                         operation_ == heal);
+  }
+  std::int32_t material() const { return material_; }
   /// Such a brush needs the block's materials even for its densities.
   bool spares() const { return details_ && details_->isSpared.any(); }
 

@@ -74,8 +74,16 @@ std::array<Vec3i, 2> PointBins::binsOf(const BoxQ& box) const {
   return {first, end};
 }
 
-bool PointBins::meets(const BoxQ& box) const {
+bool PointBins::hasPointIn(const BoxQ& box) const {
+  if (points_.size() == 1) {
+    return true;
+  }
+  // Where points are dense, one of those in a long run is nearly sure to be in the box.
+  const std::size_t longestSearched = sideBits_ == kNarrowestBinBits ? 16 : SIZE_MAX;
   return !forEachRun(box, [&](std::size_t first, std::size_t end) {
+    if (end - first > longestSearched) {
+      return false;
+    }
     for (std::size_t i = first; i < end; ++i) {
       if (box.meets(BoxQ::at({points_.x[i], points_.y[i], points_.z[i]}))) {
         return false;

@@ -25,7 +25,7 @@ class PointBins {
   std::span<const std::uint32_t> origins() const { return origins_; }
 
   /// False only if no point lies in the box.
-  bool meets(const BoxQ& box) const;
+  bool meets(const BoxQ& box) const { return points_.box.meets(box) && hasPointIn(box); }
 
   /// Calls `visit(first, end)` with rising runs of points, which hold all those in the box, for as
   /// long as it returns true. Returns whether it always did.
@@ -44,6 +44,7 @@ class PointBins {
   }
 
  private:
+  bool hasPointIn(const BoxQ& box) const;
   /// The first and the end along each axis.
   std::array<Vec3i, 2> binsOf(const BoxQ& box) const;
   std::size_t startOf(int bin) const {

@@ -1,6 +1,7 @@
 // Finds the saved events that reach into a region.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -39,6 +40,14 @@ class PagedTreeReader {
              extraBytes;
     }
 
+    /// How many of its events are no newer than a sequence.
+    std::size_t countUpTo(std::uint64_t sequence) const {
+      if (sequence < summary.oldest || sequence >= summary.newest) {
+        return sequence < summary.oldest ? 0 : events.size();
+      }
+      return std::ranges::upper_bound(events, sequence, {}, &Event::sequence) - events.begin();
+    }
+
     std::vector<TreeLink> links;
     TreeSummary summary;
     std::vector<Event> events;
@@ -66,8 +75,10 @@ class PagedTreeReader {
   void collectUnder(Pin& pinned, const Region& region, EventSearch<Event>& search) {
     const Page& page = *pinned.page;
     if (isWanted(page.summary, region, search)) {
-      for (std::size_t index = 0; index < page.reaches.size() && !search.isFull(); ++index) {
-        if (region.meets(page.reaches[index]) && page.events[index].sequence <= savedSequence_) {
+      const std::size_t end = page.countUpTo(lesser(search.last, savedSequence_));
+      for (std::size_t index = page.countUpTo(search.after); index < end && !search.isFull();
+           ++index) {
+        if (region.meets(page.reaches[index])) {
           search.offer(page.events[index]);
         }
       }

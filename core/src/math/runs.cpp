@@ -58,6 +58,22 @@ RunBoxes::RunBoxes(const Points& points, Arena& arena) {
   }
 }
 
+RunBoxes::RunBoxes(const Points& points, std::span<const std::int32_t> marginsQ, Arena& arena) {
+  const std::size_t count = (points.size() + kMaxLanes - 1) / kMaxLanes;
+  arrays_.found = arena.array<std::int32_t>(count);
+  const auto moved = arena.array<std::int32_t>(points.size());
+  const auto unused = arena.array<std::int32_t>(count);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Coordinates along = points.along(axis);
+    arrays_.lows[axis] = arena.array<std::int32_t>(count);
+    arrays_.highs[axis] = arena.array<std::int32_t>(count);
+    forEach(moved.size(), [=](std::size_t i) { moved[i] = along[i] + marginsQ[i]; });
+    HWY_DYNAMIC_DISPATCH(spanRuns)(moved, arrays_.lows[axis], unused);
+    forEach(moved.size(), [=](std::size_t i) { moved[i] = along[i] - marginsQ[i]; });
+    HWY_DYNAMIC_DISPATCH(spanRuns)(moved, unused, arrays_.highs[axis]);
+  }
+}
+
 Runs RunBoxes::meeting(const BoxQ& box) const {
   return arrays_.found.first(HWY_DYNAMIC_DISPATCH(findRuns)(arrays_, box));
 }

@@ -13,6 +13,8 @@ using Runs = std::span<const std::int32_t>;
 class RunBoxes {
  public:
   RunBoxes(const Points& points, Arena& arena);
+  /// A point then counts only for a box that holds it with at least its margin to spare.
+  RunBoxes(const Points& points, std::span<const std::int32_t> marginsQ, Arena& arena);
 
   /// Valid until the next call.
   Runs meeting(const BoxQ& box) const;
@@ -27,6 +29,27 @@ class RunBoxes {
  private:
   Arrays arrays_;
 };
+
+/// As `forEach`, but calls `body(point, i)` for each lane of the runs, which `i` counts.
+template <typename Body>
+void forEachLane(Runs runs, Body body) {
+  const auto inRun = [=](std::size_t run) {
+    const std::size_t first = runs[run];
+    VOXELFORGE_INDEPENDENT_ITERATIONS
+#ifdef __GNUC__
+#pragma GCC unroll 1  // Unrolled, it would not be vectorised.
+#endif
+    for (std::size_t lane = 0; lane < kMaxLanes; ++lane) {
+      body(first + lane, run * kMaxLanes + lane);
+    }
+  };
+#ifdef VOXELFORGE_WIDE_LOOPS
+  if (const std::size_t lanes = vectorLanes(); lanes >= 8) {
+    return lanes >= 16 ? forEachAvx512(runs.size(), inRun) : forEachAvx2(runs.size(), inRun);
+  }
+#endif
+  forEach(runs.size(), inRun);
+}
 
 /// Whether a block's runs are likely to be so much smaller than it that their boxes pay.
 inline bool isWide(const Points& points) {

@@ -42,7 +42,12 @@ Sampler::Sampler(const Field& field, const EditHistory& edits, std::uint64_t seq
   workspace_.share(field.memo());
 }
 
-void Sampler::standOn(const TileKey& key) { workspace_.standOn(Footprint::of(key)); }
+void Sampler::standOn(const TileKey& key) {
+  workspace_.standOn(Footprint::of(key));
+  if (culling()) {
+    skipHealed(latticeOf(key).box().grown(kVoxelQ));
+  }
+}
 
 Block Sampler::generated(const Points& points, Channels wanted) {
   const std::optional<Block> kept =

@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "VoxelForgeCore/world.h"
+#include "edit/backward_fold.h"
 #include "field/field.h"
 #include "history/history_reader.h"
 #include "sample/region.h"
+#include "sample/window.h"
 
 namespace VoxelForgeCore::detail {
 
@@ -29,6 +31,8 @@ class Sampler {
   std::uint64_t sequence() const { return sequence_; }
   std::span<const Brush> extraBrushes() const { return extraBrushes_; }
   bool culling() const { return workspace_.culling(); }
+  /// How many brushes its searches have listed so far, which is what edits cost it.
+  std::size_t listedCount() const { return listedCount_; }
 
   /// Says that the job is to sample this whole tile. At most once.
   void standOn(const TileKey& key);
@@ -40,8 +44,8 @@ class Sampler {
   Points pointsOf(const Lattice& lattice);
 
   /// The block's arrays last until the caller's Arena::Scope ends. With `kGuard`, it is ready for
-  /// more brushes.
-  Block sample(const Points& points, Channels wanted);
+  /// more brushes. `precision` is that of its densities, if they are wanted.
+  Block sample(const Points& points, Channels wanted, Precision precision = Precision::density);
 
   /// Whether brushes of so much weight reach into the box, so that `sampleBaked` pays.
   bool isCrowded(const BoxQ& box, std::size_t brushCount) const;
@@ -63,16 +67,57 @@ class Sampler {
   BoxClassification classify(const Lattice& lattice);
 
  private:
+  /// In the order of the log, active or not.
+  using Found = std::vector<const IndexedBrush*>;
+
   Block generated(const Points& points, Channels wanted);
-  /// As `EventReader::find`, up to the sampler's sequence.
-  std::vector<const IndexedBrush*> findBrushes(const BoxQ& box, std::uint64_t after,
-                                               std::size_t most) const;
-  /// The bake that leaves the least to do, or null.
-  std::shared_ptr<const Bake> findBake(const Lattice& lattice) const;
+
+  // All that reads the history's brushes.
+  /// As `EventReader::find`.
+  template <typename Region>
+  Found findBrushes(const Region& region, const BoxQ& box, const Window& window,
+                    std::size_t most) const {
+    const std::uint64_t after = greater(window.after, healedBox_.contains(box) ? healedUpTo_ : 0);
+    Found found = brushes_.find(region, box, after, window.last, most);
+    listedCount_ += found.size();
+    return found;
+  }
   std::vector<const Brush*> activeAmong(std::span<const IndexedBrush* const> found) const;
-  /// Those, and then the extra brushes that reach into the box.
+
+  /// Takes the newest brushes of a window out of it: fewer than `most`, unless one entry has more,
+  /// and none only if it has no more.
+  template <typename Region>
+  Found takeNewest(const Region& region, const BoxQ& box, Window& window, std::size_t most) const {
+    while (!window.isEmpty()) {
+      const Window part = window.newestPart();
+      const bool isOneEntry = part.last - part.after == 1;
+      Found found = findBrushes(region, box, part, isOneEntry ? SIZE_MAX : most);
+      if (found.size() == most && !isOneEntry) {
+        window.narrowParts();
+        continue;
+      }
+      window.dropNewestPart(found.size() < most / 4);
+      if (!found.empty()) {
+        return found;
+      }
+    }
+    return {};
+  }
+  /// From now on, searches within the box leave out all that came before a heal which covers it.
+  void skipHealed(const BoxQ& box);
+  /// The active ones, and then the extra brushes that reach into the box.
   std::vector<const Brush*> brushesFor(std::span<const IndexedBrush* const> found,
                                        const BoxQ& box) const;
+
+  /// Folds a window's brushes into a block that holds those before, at the cost of the brushes that
+  /// still show. A block without materials must be unedited.
+  void foldBackward(const Block& block, const PointBins& bins, Window window, Precision precision);
+  /// Applies brushes in order to the samples at some indices of such a block.
+  void foldForward(const Block& block, std::span<const std::uint32_t> indices,
+                   std::span<const Brush* const> brushes);
+
+  /// The bake that leaves the least to do, or null.
+  std::shared_ptr<const Bake> findBake(const Lattice& lattice) const;
 
   const Field& field_;
   const EditHistory& edits_;
@@ -80,6 +125,9 @@ class Sampler {
   std::span<const Brush> extraBrushes_;
   mutable EventReader<IndexedBrush> brushes_;
   mutable ActivityReader activity_;
+  BoxQ healedBox_;
+  std::uint64_t healedUpTo_ = 0;
+  mutable std::size_t listedCount_ = 0;
   Workspace workspace_;
   const PackedPage* page_;
   std::uint64_t fingerprint_;

@@ -10,6 +10,8 @@ namespace {
 /// The newest brushes stay out of a bake, so that undoing one does not spoil it. It is made again
 /// when twice as many are loose.
 constexpr std::size_t kLooseBrushes = 2;
+/// Fewer than so many since the last bake are folded in order.
+constexpr std::size_t kFoldedForward = 96;
 /// Where so many brushes reach a lattice, `visitBlocks` reads bakes of this many samples a side.
 constexpr std::size_t kCrowdedLattice = 48;
 constexpr int kBakeSide = 8;
@@ -35,7 +37,7 @@ Block filledFrom(const BakedSamples& samples, Block block) {
 
 bool Sampler::isCrowded(const BoxQ& box, std::size_t brushCount) const {
   std::size_t weight = 0;
-  for (const IndexedBrush* indexed : findBrushes(box, 0, brushCount)) {
+  for (const IndexedBrush* indexed : findBrushes(box, box, {0, sequence_}, brushCount)) {
     weight += indexed->brush.weight();
   }
   return culling() && weight >= brushCount;
@@ -68,17 +70,25 @@ Block Sampler::sampleBaked(const Lattice& lattice) {
     foldBrushes(brushes, bins, block, field_.baseDensity(), generatedFor(brushes, block));
   };
 
-  std::vector<const IndexedBrush*> loose = findBrushes(points.box, bake.foldedSequence, SIZE_MAX);
+  Window older{bake.foldedSequence, sequence_};
+  Found loose;
+  while (loose.size() <= 2 * kLooseBrushes && !older.isEmpty()) {
+    const Found more = takeNewest(points.box, points.box, older, kFoldedForward);
+    loose.insert(loose.begin(), more.begin(), more.end());
+  }
+  if (!older.isEmpty()) {
+    foldBackward(block, bins, older, Precision::density);
+  }
+  if (loose.size() > 2 * kLooseBrushes) {
+    bake.foldedSequence = loose[loose.size() - kLooseBrushes - 1]->sequence;
+    const auto end =
+        std::ranges::upper_bound(loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
+    fold(activeAmong({loose.begin(), end}));
+    loose.erase(loose.begin(), end);
+    bake.samples = nullptr;
+  }
   if (bake.sequence < sequence_) {
     bake.sequence = sequence_;
-    if (loose.size() > 2 * kLooseBrushes) {
-      bake.foldedSequence = loose[loose.size() - kLooseBrushes - 1]->sequence;
-      const auto end =
-          std::ranges::upper_bound(loose, bake.foldedSequence, {}, &IndexedBrush::sequence);
-      fold(activeAmong({loose.begin(), end}));
-      loose.erase(loose.begin(), end);
-      bake.samples = nullptr;
-    }
     bake.samples = bake.samples ? bake.samples : bakedFrom(block);
     edits_.bakes->keep(fingerprint_, lattice, std::make_shared<const Bake>(bake));
   }

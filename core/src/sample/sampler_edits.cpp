@@ -14,17 +14,20 @@ constexpr std::size_t kTooManyToBound = 64;
 /// A reference run applies brushes from this far outside a block too, and so checks their reach.
 constexpr std::int32_t kReferenceMarginQ = 8 * kVoxelQ;
 
+/// With so many brushes on its points, the later ones are likely to hide the earlier. A tunnel puts
+/// about a dozen on each point, and is folded sooner in order.
+std::size_t enoughToHide(const Points& points) {
+  const Vec3d size = toVoxels(points.box.size());
+  return 48 + static_cast<std::size_t>(
+                  lesser(16 * static_cast<double>(points.size()), size.x * size.y * size.z / 16));
+}
+
 }  // namespace
 
 void Sampler::focusOn(const BoxQ& box) {
   if (culling()) {
     brushes_.focusOn(box);
   }
-}
-
-std::vector<const IndexedBrush*> Sampler::findBrushes(const BoxQ& box, std::uint64_t after,
-                                                      std::size_t most) const {
-  return brushes_.find(box, after, most);
 }
 
 std::vector<const Brush*> Sampler::activeAmong(std::span<const IndexedBrush* const> found) const {
@@ -49,18 +52,43 @@ std::vector<const Brush*> Sampler::brushesFor(std::span<const IndexedBrush* cons
   return brushes;
 }
 
-Block Sampler::sample(const Points& points, Channels wanted) {
-  const BoxQ box = culling() ? points.box : points.box.grown(kReferenceMarginQ);
-  auto found = findBrushes(box, 0, culling() ? kManyBrushes : SIZE_MAX);
-  PointBins bins(points);
-  if (culling() && found.size() == kManyBrushes) {
-    bins = PointBins(points, arena());
-    found = brushes_.find(bins, box, 0, sequence_, SIZE_MAX);
+void Sampler::skipHealed(const BoxQ& box) {
+  /// Meets only the reaches that hold the whole box, which few do.
+  struct Around {
+    bool meets(const BoxQ& reach) const { return reach.contains(inner); }
+    BoxQ inner;
+  };
+  for (Window window{0, sequence_}; !window.isEmpty();) {
+    const Found found = takeNewest(Around{box}, box, window, kManyBrushes);
+    for (auto one = found.rbegin(); one != found.rend(); ++one) {
+      if ((*one)->brush.heals(box) && !activeAmong({&*one, 1}).empty()) {
+        healedBox_ = box;
+        healedUpTo_ = (*one)->sequence - 1;
+        return;
+      }
+    }
   }
-  const std::vector<const Brush*> brushes = brushesFor(found, box);
+}
+
+Block Sampler::sample(const Points& points, Channels wanted, Precision precision) {
+  const BoxQ box = culling() ? points.box : points.box.grown(kReferenceMarginQ);
+  const Window all{0, sequence_};
+  Found found = findBrushes(box, box, all, culling() ? kManyBrushes : SIZE_MAX);
+  PointBins bins(points);
+  bool isDeep = false;
+  if (culling() && found.size() == kManyBrushes) {
+    const std::size_t most = enoughToHide(points);
+    bins = PointBins(points, arena());
+    found = findBrushes(bins, box, all, most);
+    isDeep = found.size() == most;
+  }
+  std::vector<const Brush*> brushes = brushesFor(found, box);
+  precision = (wanted & kDensity) != 0 ? precision : Precision::none;
   // Where a brush puts its material depends on the density before it.
-  if (brushes.empty() ||
-      ((wanted & kDensity) == 0 && std::ranges::none_of(brushes, &Brush::placesMaterial))) {
+  const bool mayChange = precision != Precision::none
+                             ? !brushes.empty()
+                             : std::ranges::any_of(brushes, &Brush::placesMaterial);
+  if (!isDeep && !mayChange) {
     return generated(points, wanted);
   }
   wanted |= std::ranges::any_of(brushes, &Brush::spares) ? kMaterial : 0;
@@ -69,6 +97,13 @@ Block Sampler::sample(const Points& points, Channels wanted) {
   const GeneratedSamples unedited = std::ranges::any_of(brushes, &Brush::isHeal)
                                         ? GeneratedSamples::copiedFrom(block)
                                         : GeneratedSamples();
+  if (isDeep) {
+    // Only the extra brushes are then left to be folded in order.
+    brushes = brushesFor({}, box);
+    Window window = all;
+    window.narrowParts();
+    foldBackward(block, bins, window, brushes.empty() ? precision : Precision::density);
+  }
   if (culling()) {
     foldBrushes(brushes, bins, block, field_.baseDensity(), unedited);
   } else {
@@ -80,7 +115,7 @@ Block Sampler::sample(const Points& points, Channels wanted) {
 }
 
 BoxClassification Sampler::classify(const BoxQ& box, std::int32_t columnStepQ) {
-  const auto found = findBrushes(box, 0, kTooManyToBound);
+  const Found found = findBrushes(box, box, {0, sequence_}, kTooManyToBound);
   if (found.size() == kTooManyToBound) {
     return BoxClassification::mixed;
   }

@@ -21,8 +21,8 @@ constexpr std::int32_t kWidestBlockQ = 64 * kVoxelQ;
 constexpr std::int64_t kSegmentBatch = 160;
 constexpr std::int64_t kShortestBoundedRun = 4096;
 
-/// Samples the positions from `first` on, for as long as they make a good block.
-Block sampleRun(Sampler& sampler, std::span<const Vec3d> positions, Channels wanted) {
+/// The first positions, for as long as they make a good block.
+Points firstRun(Sampler& sampler, std::span<const Vec3d> positions) {
   const std::size_t most = lesser(positions.size(), kMostPerBlock);
   const std::array coordinates{sampler.arena().array<std::int32_t>(most),
                                sampler.arena().array<std::int32_t>(most),
@@ -39,17 +39,18 @@ Block sampleRun(Sampler& sampler, std::span<const Vec3d> positions, Channels wan
       coordinates[axis][count] = position[axis];
     }
   }
-  return sampler.sample(Points::scattered({coordinates[0].first(count), coordinates[1].first(count),
-                                           coordinates[2].first(count)}),
-                        wanted);
+  return Points::scattered(
+      {coordinates[0].first(count), coordinates[1].first(count), coordinates[2].first(count)});
 }
 
-std::vector<float> sampleDensities(Sampler& sampler, std::span<const Vec3d> positions) {
+std::vector<float> sampleDensities(Sampler& sampler, std::span<const Vec3d> positions,
+                                   Precision precision) {
   std::vector<float> densities;
   densities.reserve(positions.size());
   while (densities.size() < positions.size()) {
     const Arena::Scope scope(sampler.arena());
-    const Block block = sampleRun(sampler, positions.subspan(densities.size()), kDensity);
+    const Block block =
+        sampler.sample(firstRun(sampler, positions.subspan(densities.size())), kDensity, precision);
     densities.insert(densities.end(), block.density.begin(), block.density.end());
   }
   return densities;
@@ -108,14 +109,29 @@ std::vector<float> WorldView::densitiesAt(std::span<const Vec3d> positions) cons
     return {};
   }
   Sampler source = sampler(tileAt(positions.front(), 0));
-  return sampleDensities(source, positions);
+  return sampleDensities(source, positions, Precision::density);
 }
 
-bool WorldView::isSolidAt(const Vec3d& position) const { return densityAt(position) < 0; }
+bool WorldView::isSolidAt(const Vec3d& position) const {
+  return signsAt({&position, 1}).front() < 0;
+}
+
+std::vector<float> WorldView::signsAt(std::span<const Vec3d> positions) const {
+  if (positions.empty()) {
+    return {};
+  }
+  Sampler source = sampler(tileAt(positions.front(), 0));
+  std::vector<float> signs = sampleDensities(source, positions, Precision::sign);
+  for (float& sign : signs) {
+    sign = sign < 0 ? -1.0f : 1.0f;
+  }
+  return signs;
+}
 
 std::uint8_t WorldView::materialAt(const Vec3d& position) const {
   Sampler source = sampler(tileAt(position, 0));
-  return static_cast<std::uint8_t>(sampleRun(source, {&position, 1}, kMaterial).material.front());
+  return static_cast<std::uint8_t>(
+      source.sample(firstRun(source, {&position, 1}), kMaterial).material.front());
 }
 
 std::vector<std::uint8_t> WorldView::materialsAt(std::span<const Vec3d> positions) const {
@@ -127,7 +143,8 @@ std::vector<std::uint8_t> WorldView::materialsAt(std::span<const Vec3d> position
   materials.reserve(positions.size());
   while (materials.size() < positions.size()) {
     const Arena::Scope scope(source.arena());
-    const Block block = sampleRun(source, positions.subspan(materials.size()), kMaterial);
+    const Block block =
+        source.sample(firstRun(source, positions.subspan(materials.size())), kMaterial);
     for (const std::uint16_t material : block.material) {
       materials.push_back(static_cast<std::uint8_t>(material));
     }
@@ -177,7 +194,7 @@ std::optional<Vec3d> WorldView::firstSolidAlongSegment(const Vec3d& start, const
     for (std::int64_t i = first; i <= last; ++i) {
       batch.push_back(sampleAt(i));
     }
-    const std::vector<float> densities = sampleDensities(source, batch);
+    const std::vector<float> densities = sampleDensities(source, batch, Precision::sign);
     const auto solid = std::ranges::find_if(densities, [](float density) { return density < 0; });
     if (solid != densities.end()) {
       return batch[solid - densities.begin()];

@@ -130,6 +130,12 @@ void measureCrowdedSpot(const Settings& settings, Table& table) {
     measureSpot(fmt::format("{} digs and fills in a cube of {} m", count, sideMetres),
                 churningDigs(count, cubeAround(demoLandmark(), 2 * sideMetres)), settings, table);
   }
+  std::vector<core::EditBrush> digs = churningDigs(count, cubeAround(demoLandmark(), 16));
+  const core::EditBrush heal{
+      .operation = core::EditBrush::Operation::heal, .a = demoLandmark(), .radius = 64};
+  std::string error;
+  digs.push_back(core::quantizeBrushes({&heal, 1}, error).value().front());
+  measureSpot("The smaller cube, healed", digs, settings, table);
 }
 
 void measureMine(const Settings& settings, Table& table) {
