@@ -23,10 +23,15 @@ struct Node {
   std::future<server::Outcome> submit(VoxelForgeCore::EditRequest request,
                                       std::shared_ptr<server::Lane> lane = nullptr) const;
 
+  /// So small that a checkpoint follows every few entries, and pages are evicted all the time.
+  static constexpr std::size_t kHistoryCacheBytes = 200'000;
+
   server::Monitor monitor;
   server::FaultyStore store;
   const std::unique_ptr<server::Backend> backend =
-      server::Backend::start(store, server::mazeWorld(), {.coreCount = 2}, monitor).value();
+      server::Backend::start(store, server::mazeWorld(),
+                             {.coreCount = 2, .historyCacheBytes = kHistoryCacheBytes}, monitor)
+          .value();
 };
 
 /// What a connection reaches.
@@ -69,6 +74,8 @@ class Cluster {
   /// What the store holds.
   std::vector<VoxelForgeCore::LogEntry> log() const;
   std::uint64_t head() const { return store_->lastSequence().value(); }
+  /// How far the servers have saved it as pages.
+  std::uint64_t pagedSequence() const { return store_->pages().read({})->sequence; }
   /// What the core alone makes of that.
   VoxelForgeCore::WorldView world() const;
 

@@ -63,6 +63,7 @@ class Simulation {
   }
 
   std::size_t lostCount() const { return cluster_.network.lostCount(); }
+  std::uint64_t pagedSequence() const { return cluster_.pagedSequence(); }
 
  private:
   std::size_t below(std::size_t bound) { return random_() % bound; }
@@ -210,6 +211,7 @@ TEST_P(Simulations, KeepEveryGuarantee) {
 
     // The run was worth checking.
     EXPECT_GT(simulation.lostCount(), 0U);
+    EXPECT_GT(simulation.pagedSequence(), 20U);
     EXPECT_GT(countOf(history, EditOutcome::accepted), 40U);
     EXPECT_GT(countOf(history, EditOutcome::refused), 0U);
     EXPECT_EQ(countOf(history, EditOutcome::unknown), 0U);
