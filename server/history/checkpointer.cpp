@@ -10,7 +10,7 @@
 namespace voxelforge::server {
 namespace {
 
-constexpr std::chrono::milliseconds kRetryInterval{500};
+constexpr std::chrono::milliseconds kSaveRetryInterval{500};
 constexpr std::chrono::seconds kSizeInterval{15};
 
 }  // namespace
@@ -72,7 +72,7 @@ void Checkpointer::run() {
       changed_.wait_for(lock, kSizeInterval,
                         [this] { return stopping_ || waiting_ || hasFailedRead_; });
     } else {
-      changed_.wait_for(lock, kRetryInterval, [this] { return stopping_; });
+      changed_.wait_for(lock, kSaveRetryInterval, [this] { return stopping_; });
     }
     if (stopping_) {
       return;

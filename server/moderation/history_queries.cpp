@@ -9,8 +9,6 @@
 namespace voxelforge::server {
 namespace {
 
-using Kind = core::EntryRun::Kind;
-
 absl::StatusOr<core::WorldView> checkedView(const Timeline& timeline, const HistoryQuery& query) {
   if (absl::Status status = checkFilter(query.filter); !status.ok()) {
     return status;
@@ -57,7 +55,8 @@ bool choosesRollback(const Timeline& timeline, const core::WorldView& view,
   EntryKinds kinds(view);
   while (const std::optional<std::uint64_t> sequence = search.next()) {
     const core::EntryRun& run = kinds.at(*sequence);
-    if (run.kind == Kind::rollback && run.isActive && !isRevising(view, *sequence)) {
+    if (run.kind == core::EntryRun::Kind::rollback && run.isActive &&
+        !isRevising(view, *sequence)) {
       return true;
     }
   }
@@ -129,8 +128,8 @@ absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
   EntryKinds kinds(*view);
   while (const std::optional<std::uint64_t> sequence = search.next()) {
     const core::EntryRun& run = kinds.at(*sequence);
-    bool isChosen =
-        takesAll ? run.kind != Kind::other : run.kind == Kind::transaction && run.isActive;
+    bool isChosen = takesAll ? run.kind != core::EntryRun::Kind::other
+                             : run.kind == core::EntryRun::Kind::transaction && run.isActive;
     if (isRevising(*view, *sequence)) {
       isChosen = namesRevision(*view, query.filter, *sequence) && run.isActive;
     }

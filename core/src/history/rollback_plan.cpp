@@ -8,8 +8,6 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-using Kind = EntryRun::Kind;
-
 /// Gives the pieces of a ledger to one who walks down it.
 class PieceWalk {
  public:
@@ -70,9 +68,9 @@ RollbackPlan RollbackPlan::of(const EditHistory& history, const SequenceSet& nam
          (step.count != 0 || step.own != 0) && end > std::next(edge)->first;) {
       const LedgerPiece piece = walk.lastOf({std::next(edge)->first, end - 1});
       end = piece.range.first;
-      const int count = piece.kind == Kind::other ? 0 : piece.namedCount + step.count;
+      const int count = piece.kind == EntryRun::Kind::other ? 0 : piece.namedCount + step.count;
       const Change& change = plan.changes.emplace_back(Change{piece, count, step.own != 0});
-      if (piece.kind == Kind::rollback && change.flips()) {
+      if (piece.kind == EntryRun::Kind::rollback && change.flips()) {
         // Its edges go in after this loop's place, so it comes to them.
         addStep(history.namedBy(piece.range.first), {count > 0 ? -1 : 1});
       }
@@ -88,7 +86,7 @@ void RollbackPlan::check() const {
       throw InputError("rollback.entries",
                        "entry " + std::to_string(change.piece.range.first) + " " + cause);
     };
-    if (change.isNamed && change.piece.kind == Kind::other) {
+    if (change.isNamed && change.piece.kind == EntryRun::Kind::other) {
       refuse("holds neither brushes nor a rollback nor a revision");
     }
     if (change.isNamed && change.piece.depth >= kMaxRollbackDepth) {
@@ -109,7 +107,7 @@ int RollbackPlan::depth() const {
 RollbackEffect RollbackPlan::effect() const {
   RollbackEffect effect;
   for (const Change& change : changes) {
-    if (change.piece.kind == Kind::transaction && change.flips()) {
+    if (change.piece.kind == EntryRun::Kind::transaction && change.flips()) {
       (change.namedCount > 0 ? effect.reverted : effect.restored).push_back(change.piece.range);
     }
   }
