@@ -127,7 +127,9 @@ func test_closing_finishes_every_request():
 	expect_equal(hit(GROUND + UP), Vector3.INF, "the collision")
 	var late = terrain.carve(GROUND, 1.0)
 	expect_error("not open")
-	await steps(2)
+	# Requests finish with the next frame, and any number of physics steps may come before it.
+	for frame in 2:
+		await process_frame
 	for request in requests + [late]:
 		expect(request.is_finished and request.error != "", "an error")
 	expect_equal(edit.outcome, VoxelForgeEdit.Outcome.UNKNOWN, "an edit under way")
