@@ -11,7 +11,7 @@
 namespace VoxelForgeCore::detail {
 
 /// The ledger is saved in blocks of so many entries, a page for each.
-inline constexpr std::uint64_t kLedgerBlockEntries = 65'536;
+inline constexpr std::uint64_t kLedgerBlockEntries = 8192;
 
 template <typename Event>
 struct TreeRoot : TreeSummary {};

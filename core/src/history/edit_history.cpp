@@ -14,11 +14,11 @@ const RecentHistory::Record* EditHistory::findRecent(std::uint64_t entry) const 
   return nullptr;
 }
 
-std::shared_ptr<const Ledger> EditHistory::savedLedger(std::uint64_t block,
-                                                       std::uint64_t needed) const {
-  return pages->get<Ledger>(Archive::ledgerKey(block),
-                            {lesser(needed, pagedUpTo()), pagedUpTo(), pagedUpTo()},
-                            Ledger::decode);
+std::shared_ptr<const LedgerPage> EditHistory::savedLedger(std::uint64_t block,
+                                                           std::uint64_t needed) const {
+  return pages->get<LedgerPage>(Archive::ledgerKey(block),
+                                {lesser(needed, pagedUpTo()), pagedUpTo(), pagedUpTo()},
+                                LedgerPage::decode);
 }
 
 Ledger EditHistory::ledgerOf(const SequenceRange& entries, std::uint64_t sequence) const {
@@ -27,8 +27,8 @@ Ledger EditHistory::ledgerOf(const SequenceRange& entries, std::uint64_t sequenc
   for (std::uint64_t entry = greater<std::uint64_t>(entries.first, 1); entry <= lastSaved;) {
     const std::uint64_t block = entry / kLedgerBlockEntries;
     const std::uint64_t last = lesser(lastSaved, Archive::entriesOfBlock(block).last);
-    ledger.addFrom(*savedLedger(block, greater(last, archive->newestMarks[block])), {entry, last},
-                   0, lesser(sequence, pagedUpTo()));
+    savedLedger(block, greater(last, archive->newestMarks[block]))
+        ->addTo(ledger, {entry, last}, lesser(sequence, pagedUpTo()));
     entry = last + 1;
   }
   for (const std::shared_ptr<RecentHistory>& stretch : recent) {

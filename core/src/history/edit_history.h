@@ -11,6 +11,7 @@
 #include "edit/assets.h"
 #include "edit/bakes.h"
 #include "history/archive.h"
+#include "history/ledger_page.h"
 #include "history/page_cache.h"
 #include "history/recent_history.h"
 
@@ -30,7 +31,7 @@ struct EditHistory {
   /// What was known of some entries at a sequence.
   Ledger ledgerOf(const SequenceRange& entries, std::uint64_t sequence) const;
   /// The page of a block, with all that the entries up to `needed` told it.
-  std::shared_ptr<const Ledger> savedLedger(std::uint64_t block, std::uint64_t needed) const;
+  std::shared_ptr<const LedgerPage> savedLedger(std::uint64_t block, std::uint64_t needed) const;
 
   /// Of an entry that is a rollback.
   SequenceSet namedBy(std::uint64_t rollback) const;

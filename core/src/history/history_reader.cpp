@@ -28,11 +28,11 @@ bool ActivityReader::isActive(std::uint64_t entry) {
   if (entry == 0 || entry > history_.pagedUpTo() || history_.archive->newestMarks[block] == 0) {
     return true;
   }
-  std::shared_ptr<const Ledger>& ledger = ledgers_[block];
-  if (!ledger) {
-    ledger = history_.savedLedger(block, history_.archive->newestMarks[block]);
+  if (!ledger_ || block_ != block) {
+    ledger_ = history_.savedLedger(block, history_.archive->newestMarks[block]);
+    block_ = block;
   }
-  return isActiveBy(ledger->marksOf(entry), sequence_).value_or(true);
+  return isActiveBy(ledger_->marksOf(entry), sequence_).value_or(true);
 }
 
 bool isFlippedBetween(const EditHistory& history, std::uint64_t one, std::uint64_t other,

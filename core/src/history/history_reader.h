@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -89,8 +88,8 @@ class EventReader {
   std::optional<Focus> focus_;
 };
 
-/// Tells which entries are active at a sequence, and pins the pages that say so. For one job on one
-/// thread. The history must outlive it.
+/// Tells which entries are active at a sequence. It pins only the last page that it used, so it is
+/// quickest for entries in order. For one job on one thread. The history must outlive it.
 class ActivityReader {
  public:
   ActivityReader(const EditHistory& history, std::uint64_t sequence)
@@ -101,8 +100,9 @@ class ActivityReader {
  private:
   const EditHistory& history_;
   std::uint64_t sequence_;
-  /// By block.
-  std::map<std::uint64_t, std::shared_ptr<const Ledger>> ledgers_;
+  std::uint64_t block_ = 0;
+  /// Of that block, or null.
+  std::shared_ptr<const LedgerPage> ledger_;
 };
 
 /// Whether a rollback between two sequences, given in any order, changes a brush that reaches into

@@ -50,9 +50,8 @@ void extendLedger(Archive& archive, const EditHistory& history, std::uint64_t se
     if (block < savedCount) {
       // Another server may have saved more since. This save then fails, but must not go wrong
       // first.
-      ledger.addFrom(
-          Ledger::decode(history.pages->source().readPages({&key, 1}, archive.sequence).front()),
-          entries, 0, archive.sequence);
+      LedgerPage::decode(history.pages->source().readPages({&key, 1}, archive.sequence).front())
+          .addTo(ledger, entries, archive.sequence);
     }
     for (const std::shared_ptr<RecentHistory>& stretch : history.recent) {
       ledger.addFrom(stretch->ledger, entries, archive.sequence, sequence);

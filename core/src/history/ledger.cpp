@@ -132,6 +132,8 @@ std::string Ledger::encode() const {
     writeNumber(bytes, sequence);
     writeNumber(bytes, depth);
   }
+  writeNumber(bytes, runs_.size());
+  writeNumber(bytes, markCount_);
   for (const auto& [first, run] : runs_) {
     writeNumber(bytes, first);
     writeNumber(bytes, run.last - first);
@@ -142,29 +144,6 @@ std::string Ledger::encode() const {
     }
   }
   return bytes;
-}
-
-Ledger Ledger::decode(std::string_view bytes) {
-  NumberReader reader(bytes);
-  Ledger ledger;
-  ledger.transactions_ = reader.sequences();
-  for (std::size_t count = reader.count(); count > 0; --count) {
-    const std::uint64_t sequence = reader.unsignedNumber();
-    ledger.addRollback(sequence, reader.number());
-  }
-  while (!reader.atEnd()) {
-    const std::uint64_t first = reader.unsignedNumber();
-    MarkedRun run{first + reader.unsignedNumber(), std::vector<Mark>(reader.count())};
-    for (Mark& one : run.marks) {
-      one.sequence = first + reader.unsignedNumber();
-      const std::int32_t form = reader.number();
-      one.namedCount = form / 2;
-      one.isNamed = form % 2 != 0;
-    }
-    ledger.markCount_ += run.marks.size();
-    ledger.runs_.emplace_hint(ledger.runs_.end(), first, std::move(run));
-  }
-  return ledger;
 }
 
 }  // namespace VoxelForgeCore::detail

@@ -6,7 +6,6 @@
 #include <map>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "VoxelForgeCore/internal/paging.h"
@@ -52,8 +51,8 @@ class Ledger {
   SequenceSet markedAfter(std::uint64_t sequence) const;
 
   std::size_t bytes() const;
+  /// For a LedgerPage.
   std::string encode() const;
-  static Ledger decode(std::string_view bytes);
 
  private:
   struct MarkedRun {
