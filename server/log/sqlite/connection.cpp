@@ -101,8 +101,13 @@ void Query::check(int code) {
 Connection::Connection(sqlite3* database) : database_(database, sqlite3_close_v2) {}
 
 absl::StatusOr<Connection> Connection::open(const std::filesystem::path& file, Access access) {
+  // A kill during the switch to a write-ahead log leaves a journal, which only a connection that
+  // may write can roll back.
+  std::error_code error;
+  const bool hasJournal = std::filesystem::exists(withSuffix(file, "-journal"), error);
+  const int readingMode = hasJournal ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
   const int mode =
-      access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+      access == Access::read ? readingMode : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   sqlite3* database = nullptr;
   // An absolute path is never taken for a `file:` URI.
   const std::string name = file.empty() ? "" : toUtf8(std::filesystem::absolute(file));

@@ -107,7 +107,7 @@ class SqlitePages final : public PageStore {
     reader_.connection.reset();
     ownWriter_.connection.reset();
     std::error_code error;
-    for (const char* suffix : {"", "-wal", "-shm"}) {
+    for (const char* suffix : {"", "-wal", "-shm", "-journal"}) {
       if (!file_.empty() && !error) {
         fs::remove(withSuffix(file_, suffix), error);
       }

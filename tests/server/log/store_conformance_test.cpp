@@ -1,7 +1,9 @@
 // What every store must do.
+#include <filesystem>
 #include <thread>
 
 #include "server/log/postgres_store.h"
+#include "server/log/sqlite/connection.h"
 #include "server/log/sqlite_store.h"
 #include "tests/server/support/postgres_server.h"
 #include "tests/server/support/rig.h"
@@ -16,6 +18,20 @@ std::unique_ptr<LogStore> makeSqliteStore(const std::string& file) {
   EXPECT_EQ(writeSqliteStore(file, StoredWorld::from(mazeWorld(), ~0ULL), leaveEmpty),
             absl::OkStatus());
   return openSqliteStore(file, mazeWorld()).value();
+}
+
+TEST(SqliteStore, OpensAfterAKillThatLeftAJournal) {
+  const test::TempDir files;
+  const auto leaveEmpty = [](LogBatch&) { return absl::OkStatus(); };
+  ASSERT_TRUE(
+      writeSqliteStore(files.file("a"), StoredWorld::from(mazeWorld(), 1), leaveEmpty).ok());
+  sqlite::Connection writer = sqlite::Connection::open(files.file("a")).value();
+  ASSERT_EQ(writer.executeScript("PRAGMA cache_size = 1; BEGIN; DELETE FROM world; "
+                                 "INSERT INTO probe VALUES (randomblob(1000000))"),
+            absl::OkStatus());
+  std::filesystem::copy(files.file("a"), files.file("killed"));
+  std::filesystem::copy(files.file("a-journal"), files.file("killed-journal"));
+  EXPECT_EQ(openSqliteStore(files.file("killed"), mazeWorld()).status(), absl::OkStatus());
 }
 
 class StoreConformance : public testing::TestWithParam<std::string> {
