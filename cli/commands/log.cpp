@@ -2,6 +2,7 @@
 #include <limits>
 #include <thread>
 
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "cli/commands/commands.h"
 #include "cli/io/streams.h"
 #include "cli/jobs/progress.h"
@@ -127,12 +128,9 @@ class LogPrinter {
 
   void passMatch(const LogEntry& entry) {
     const auto* rollback = actionAs<Rollback>(entry.request);
-    const auto namesWanted = [&](const SequenceRange& range) {
-      return range.first <= selection_.rollbacksOf && selection_.rollbacksOf <= range.last;
-    };
     if (entry.sequence > listedUpTo_ &&
         (selection_.rollbacksOf == 0 ||
-         (rollback != nullptr && std::ranges::any_of(rollback->entries, namesWanted)))) {
+         (rollback != nullptr && holdsSequence(rollback->entries, selection_.rollbacksOf)))) {
       printEntry(entry);
       listedUpTo_ = entry.sequence;
     }

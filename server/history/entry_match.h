@@ -8,6 +8,7 @@
 
 #include "VoxelForgeCore/edit_filter.h"
 #include "VoxelForgeCore/edit_log.h"
+#include "VoxelForgeCore/internal/log_upkeep.h"
 #include "server/base/checks.h"
 
 namespace voxelforge::server {
@@ -27,13 +28,11 @@ inline absl::Status checkFilter(const VoxelForgeCore::EditFilter& filter) {
 /// The filter's sequences must be sorted and apart, as `fromProto` leaves them.
 inline bool matches(const VoxelForgeCore::EditFilter& filter,
                     const VoxelForgeCore::LogEntry& entry) {
-  const auto range = std::ranges::lower_bound(filter.sequences, entry.sequence, {},
-                                              &VoxelForgeCore::SequenceRange::last);
   const auto isInBox = [&](const VoxelForgeCore::EditBrush& brush) {
     return VoxelForgeCore::brushMeets(brush, *filter.box);
   };
   return (filter.sequences.empty() ||
-          (range != filter.sequences.end() && range->first <= entry.sequence)) &&
+          VoxelForgeCore::holdsSequence(filter.sequences, entry.sequence)) &&
          (!filter.sinceMicroseconds || entry.timeMicroseconds >= *filter.sinceMicroseconds) &&
          (!filter.untilMicroseconds || entry.timeMicroseconds < *filter.untilMicroseconds) &&
          (filter.authors.empty() ||
