@@ -27,13 +27,13 @@ Ledger EditHistory::ledgerOf(const SequenceRange& entries, std::uint64_t sequenc
   for (std::uint64_t entry = greater<std::uint64_t>(entries.first, 1); entry <= lastSaved;) {
     const std::uint64_t block = entry / kLedgerBlockEntries;
     const std::uint64_t last = lesser(lastSaved, Archive::entriesOfBlock(block).last);
-    savedLedger(block, greater(last, archive->newestMarks[block]))
-        ->addTo(ledger, {entry, last}, lesser(sequence, pagedUpTo()));
+    const auto page = savedLedger(block, greater(last, archive->newestMarks[block]));
+    ledger.addFrom(page->excerpt({entry, last}), 0, lesser(sequence, pagedUpTo()));
     entry = last + 1;
   }
   for (const std::shared_ptr<RecentHistory>& stretch : recent) {
     const std::shared_lock lock(stretch->ledgerMutex);
-    ledger.addFrom(stretch->ledger, entries, 0, sequence);
+    ledger.addFrom(stretch->ledger.excerpt(entries), 0, sequence);
   }
   return ledger;
 }

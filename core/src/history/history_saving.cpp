@@ -50,11 +50,12 @@ void extendLedger(Archive& archive, const EditHistory& history, std::uint64_t se
     if (block < savedCount) {
       // Another server may have saved more since. This save then fails, but must not go wrong
       // first.
-      LedgerPage::decode(history.pages->source().readPages({&key, 1}, archive.sequence).front())
-          .addTo(ledger, entries, archive.sequence);
+      const LedgerPage saved = LedgerPage::decode(
+          history.pages->source().readPages({&key, 1}, archive.sequence).front());
+      ledger.addFrom(saved.excerpt(entries), 0, archive.sequence);
     }
     for (const std::shared_ptr<RecentHistory>& stretch : history.recent) {
-      ledger.addFrom(stretch->ledger, entries, archive.sequence, sequence);
+      ledger.addFrom(stretch->ledger.excerpt(entries), archive.sequence, sequence);
     }
     archive.newestMarks[block] = ledger.newestMark();
     pages.push_back({key, ledger.encode()});

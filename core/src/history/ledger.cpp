@@ -14,7 +14,9 @@ void Ledger::addTransactions(const SequenceRange& entries) {
   }
 }
 
-void Ledger::addRollback(std::uint64_t sequence, int depth) { depths_.emplace(sequence, depth); }
+void Ledger::addRollback(std::uint64_t sequence, int depth) {
+  rollbacks_.push_back({sequence, depth});
+}
 
 Ledger::Runs::const_iterator Ledger::runFrom(std::uint64_t entry) const {
   const auto past = runs_.upper_bound(entry);
@@ -44,26 +46,32 @@ void Ledger::mark(const SequenceRange& entries, const Mark& mark) {
   }
 }
 
-void Ledger::addFrom(const Ledger& other, const SequenceRange& range, std::uint64_t after,
-                     std::uint64_t last) {
+void Ledger::addFrom(const LedgerExcerpt& excerpt, std::uint64_t after, std::uint64_t last) {
+  const auto& [range, transactions, rollbacks, runs] = excerpt;
   const SequenceRange own{std::max(range.first, after + 1), std::min(range.last, last)};
-  for (auto one =
-           std::ranges::lower_bound(other.transactions_, own.first, {}, &SequenceRange::last);
-       own.first <= own.last && one != other.transactions_.end() && one->first <= own.last; ++one) {
+  for (auto one = std::ranges::lower_bound(transactions, own.first, {}, &SequenceRange::last);
+       own.first <= own.last && one != transactions.end() && one->first <= own.last; ++one) {
     addTransactions({std::max(one->first, own.first), std::min(one->last, own.last)});
   }
-  for (auto one = other.depths_.lower_bound(own.first);
-       one != other.depths_.end() && one->first <= own.last; ++one) {
-    addRollback(one->first, one->second);
+  for (auto one = std::ranges::lower_bound(rollbacks, own.first, {}, &LedgerRollback::sequence);
+       one != rollbacks.end() && one->sequence <= own.last; ++one) {
+    rollbacks_.push_back(*one);
   }
-  for (auto run = other.runFrom(range.first); run != other.runs_.end() && run->first <= range.last;
-       ++run) {
-    for (const Mark& one : run->second.marks) {
+  for (const auto& [entries, marks] : runs) {
+    for (const Mark& one : marks) {
       if (one.sequence > after && one.sequence <= last) {
-        mark({std::max(run->first, range.first), std::min(run->second.last, range.last)}, one);
+        mark({std::max(entries.first, range.first), std::min(entries.last, range.last)}, one);
       }
     }
   }
+}
+
+LedgerExcerpt Ledger::excerpt(const SequenceRange& range) const {
+  LedgerExcerpt found{range, transactions_, rollbacks_};
+  for (auto run = runFrom(range.first); run != runs_.end() && run->first <= range.last; ++run) {
+    found.runs.push_back({{run->first, run->second.last}, run->second.marks});
+  }
+  return found;
 }
 
 std::span<const Mark> Ledger::marksOf(std::uint64_t entry) const {
@@ -85,10 +93,10 @@ std::vector<LedgerPiece> Ledger::piecesIn(const SequenceRange& range) const {
         one != transactions_.end() && isIn(*one)) {
       piece.kind = EntryRun::Kind::transaction;
     }
-    if (const auto one = depths_.lower_bound(entry);
-        one != depths_.end() && isIn({one->first, one->first})) {
+    if (const auto one = std::ranges::lower_bound(rollbacks_, entry, {}, &LedgerRollback::sequence);
+        one != rollbacks_.end() && isIn({one->sequence, one->sequence})) {
       piece.kind = EntryRun::Kind::rollback;
-      piece.depth = one->second;
+      piece.depth = one->depth;
     }
     if (const auto run = runFrom(entry);
         run != runs_.end() && isIn({run->first, run->second.last})) {
@@ -120,15 +128,15 @@ SequenceSet Ledger::markedAfter(std::uint64_t sequence) const {
 
 std::size_t Ledger::bytes() const {
   constexpr std::size_t kNodeBytes = 96;
-  return transactions_.size() * sizeof(SequenceRange) +
-         (depths_.size() + runs_.size()) * kNodeBytes + markCount_ * sizeof(Mark);
+  return std::span(transactions_).size_bytes() + std::span(rollbacks_).size_bytes() +
+         runs_.size() * kNodeBytes + markCount_ * sizeof(Mark);
 }
 
 std::string Ledger::encode() const {
   std::string bytes;
   writeSequences(bytes, transactions_);
-  writeNumber(bytes, depths_.size());
-  for (const auto& [sequence, depth] : depths_) {
+  writeNumber(bytes, rollbacks_.size());
+  for (const auto& [sequence, depth] : rollbacks_) {
     writeNumber(bytes, sequence);
     writeNumber(bytes, depth);
   }

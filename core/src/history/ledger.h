@@ -29,6 +29,26 @@ struct LedgerPiece {
   int namedCount{};
 };
 
+struct LedgerRollback {
+  std::uint64_t sequence{};
+  int depth{};
+};
+
+/// What a ledger or a saved page has on a range of entries. It points into its source, and may
+/// reach beyond the range. Each list is in rising order.
+struct LedgerExcerpt {
+  struct Run {
+    SequenceRange entries;
+    std::span<const Mark> marks;
+  };
+
+  SequenceRange range;
+  std::span<const SequenceRange> transactions;
+  std::span<const LedgerRollback> rollbacks;
+  /// Each has an entry in the range.
+  std::vector<Run> runs;
+};
+
 /// Holds ranges, so its size goes by the rollbacks and not by the entries that they name. It may
 /// hold any part of a log. For one thread at a time.
 class Ledger {
@@ -37,10 +57,10 @@ class Ledger {
   void addTransactions(const SequenceRange& entries);
   void addRollback(std::uint64_t sequence, int depth);
   void mark(const SequenceRange& entries, const Mark& mark);
-  /// Copies from another ledger what the sequences in (after, last] added for a range of entries.
-  void addFrom(const Ledger& other, const SequenceRange& range, std::uint64_t after,
-               std::uint64_t last);
+  /// Copies what the sequences in (after, last] added to the excerpt's range.
+  void addFrom(const LedgerExcerpt& excerpt, std::uint64_t after, std::uint64_t last);
 
+  LedgerExcerpt excerpt(const SequenceRange& range) const;
   /// Oldest first.
   std::span<const Mark> marksOf(std::uint64_t entry) const;
   /// They cover the range, in order, with the counts of the newest marks.
@@ -67,8 +87,7 @@ class Ledger {
   void splitAt(std::uint64_t entry);
 
   SequenceSet transactions_;
-  /// The depth of each rollback, by its sequence.
-  std::map<std::uint64_t, int> depths_;
+  std::vector<LedgerRollback> rollbacks_;
   /// By their first entries.
   Runs runs_;
   std::size_t markCount_ = 0;

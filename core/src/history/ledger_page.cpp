@@ -11,7 +11,7 @@ LedgerPage LedgerPage::decode(std::string_view bytes) {
   LedgerPage page;
   page.transactions_ = reader.sequences();
   page.rollbacks_.resize(reader.count());
-  for (SavedRollback& rollback : page.rollbacks_) {
+  for (LedgerRollback& rollback : page.rollbacks_) {
     rollback = {reader.unsignedNumber(), reader.number()};
   }
   page.runs_.resize(reader.count());
@@ -34,24 +34,13 @@ std::span<const Mark> LedgerPage::marksOf(std::uint64_t entry) const {
   return run != runs_.end() && run->first <= entry ? marksIn(*run) : std::span<const Mark>();
 }
 
-void LedgerPage::addTo(Ledger& ledger, const SequenceRange& range, std::uint64_t last) const {
-  const std::uint64_t end = std::min(range.last, last);
-  for (auto one = std::ranges::lower_bound(transactions_, range.first, {}, &SequenceRange::last);
-       range.first <= end && one != transactions_.end() && one->first <= end; ++one) {
-    ledger.addTransactions({std::max(one->first, range.first), std::min(one->last, end)});
-  }
-  for (auto one = std::ranges::lower_bound(rollbacks_, range.first, {}, &SavedRollback::sequence);
-       one != rollbacks_.end() && one->sequence <= end; ++one) {
-    ledger.addRollback(one->sequence, one->depth);
-  }
+LedgerExcerpt LedgerPage::excerpt(const SequenceRange& range) const {
+  LedgerExcerpt found{range, transactions_, rollbacks_};
   for (auto run = std::ranges::lower_bound(runs_, range.first, {}, &Run::last);
        run != runs_.end() && run->first <= range.last; ++run) {
-    for (const Mark& mark : marksIn(*run)) {
-      if (mark.sequence <= last) {
-        ledger.mark({std::max(run->first, range.first), std::min(run->last, range.last)}, mark);
-      }
-    }
+    found.runs.push_back({{run->first, run->last}, marksIn(*run)});
   }
+  return found;
 }
 
 std::size_t LedgerPage::bytes() const {

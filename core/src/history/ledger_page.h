@@ -20,16 +20,10 @@ class LedgerPage {
 
   /// Oldest first.
   std::span<const Mark> marksOf(std::uint64_t entry) const;
-  /// Copies the entries in a range and their marks to a ledger, as they were at sequence `last`.
-  void addTo(Ledger& ledger, const SequenceRange& range, std::uint64_t last) const;
+  LedgerExcerpt excerpt(const SequenceRange& range) const;
   std::size_t bytes() const;
 
  private:
-  struct SavedRollback {
-    std::uint64_t sequence{};
-    int depth{};
-  };
-
   struct Run {
     std::uint64_t first{};
     std::uint64_t last{};
@@ -43,7 +37,7 @@ class LedgerPage {
   }
 
   SequenceSet transactions_;
-  std::vector<SavedRollback> rollbacks_;
+  std::vector<LedgerRollback> rollbacks_;
   std::vector<Run> runs_;
   std::vector<Mark> marks_;
 };
