@@ -1,6 +1,7 @@
 #include "server/net/tls.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <spdlog/spdlog.h>
@@ -32,16 +33,18 @@ absl::Status unusable(const std::string& path, const char* expected) {
                    absl::NullSafeStringView(ERR_reason_error_string(error)), ")"));
 }
 
+/// The certificate comes first, since the key's file may hold an older one too.
 absl::StatusOr<std::string> readBoth(const TlsFiles& files) {
   std::string text;
-  for (const std::string& path : {files.key, files.certificate}) {
+  for (const std::string& path : {files.certificate, files.key}) {
     const std::ifstream file(path);
     if (!file) {
       return lastError("read " + path);
     }
     absl::StrAppend(&text, (std::ostringstream() << file.rdbuf()).str(), "\n");
   }
-  return text;
+  // OpenSSL passes over a byte order mark only at the start of a file.
+  return absl::StrReplaceAll(text, {{"\xEF\xBB\xBF", ""}});
 }
 
 std::string pathOf(const Descriptor& file) { return absl::StrCat("/proc/self/fd/", file.get()); }

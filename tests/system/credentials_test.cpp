@@ -1,4 +1,5 @@
 // Secrets, certificates, seeds and tokens, as an operator handles them.
+#include <absl/strings/str_replace.h>
 #include <httplib.h>
 
 #include <filesystem>
@@ -99,6 +100,21 @@ TEST_F(Credentials, ACertificateIsRenewedWithoutARestartAndItsExpiryIsAMetric) {
   waitUntil([&] { return serves(renewed); });
   EXPECT_FALSE(serves(old));
   EXPECT_NEAR(daysLeft(renewed), 90, 0.1);
+}
+
+TEST_F(Credentials, PemFilesMayBeSavedOnWindowsAndTheKeyMayComeWithAnOldCertificate) {
+  const Certificate old;
+  const Certificate own;
+  const auto saved = [&](const std::string& name, const std::string& text) {
+    return files.write(name, "\xEF\xBB\xBF" + absl::StrReplaceAll(text, {{"\n", "\r\n"}}));
+  };
+  const std::string certificate = saved("tls.crt", readFile(own.path));
+  const std::string key = saved("tls.key", readFile(own.keyPath) + readFile(old.path));
+
+  Node node(world + Words{"--dev", "--tls-cert", certificate, "--tls-key", key});
+
+  EXPECT_EQ(node.run({"log", "--tls-ca", certificate}).exitCode, 0);
+  EXPECT_NE(node.run({"log", "--tls-ca", old.path}).exitCode, 0);
 }
 
 TEST_F(Credentials, AWorldRestoredAsNewTakesNoneOfTheOldOnesTokensAndKeepsItsBans) {
