@@ -1,5 +1,5 @@
 extends SceneTree
-## The body of scripts/bench-godot. It flies through the example game's world while drilling.
+## The body of scripts/bench-godot. It flies through wooded hills and caves while drilling.
 
 const TRIALS = 3
 const FRAMES = 900
