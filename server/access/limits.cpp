@@ -5,6 +5,8 @@
 
 namespace voxelforge::server {
 
+namespace core = VoxelForgeCore;
+
 std::span<const LimitSetting> limitSettings() {
   constexpr std::int64_t kHuge = 1'000'000'000'000;
   static constexpr LimitSetting kSettings[] = {

@@ -1,5 +1,6 @@
 #include "server/authority/pipeline.h"
 
+#include "server/authority/admission.h"
 #include "server/authority/edit_checks.h"
 
 namespace voxelforge::server {

@@ -9,6 +9,7 @@
 
 #include "server/history/checkpoint.h"
 #include "server/log/page_store.h"
+#include "server/log/store.h"
 
 namespace voxelforge::server {
 

@@ -7,6 +7,7 @@
 #include "VoxelForgeCore/collapse.h"
 #include "VoxelForgeCore/edit_log.h"
 #include "load/palette.h"
+#include "math/fixed.h"
 #include "tests/core/support/worlds.h"
 #include "tests/fuzz/target.h"
 
@@ -56,7 +57,7 @@ bool takesStamp(std::string bytes) {
   }
   const EditTransaction paste{2, {pasteBrush(*stamp, kStampAnchor)}};
   if (explained(world.applyEditTransaction(paste, {}, error), error)) {
-    const Vec3d corner = kStampAnchor + convert<double>(stamp->first());
+    const Vec3d corner = kStampAnchor + detail::convert<double>(stamp->first());
     for (const float density : world.densitiesAt(pointsIn({corner, corner + Vec3d{3, 3, 3}}))) {
       require(std::abs(density) <= air.configuration().baseDensity, "density saturates");
     }

@@ -1,4 +1,5 @@
-// Enough of HLSL to run the plugin's shader includes as C++, one pixel at a time.
+// Enough of HLSL to run the plugin's shader includes as C++, one pixel at a time. HLSL functions
+// are not inline, so only one file may include this.
 #pragma once
 
 #include <cmath>

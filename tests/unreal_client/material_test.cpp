@@ -136,5 +136,13 @@ TEST(UnrealShader, ProjectsAlongTheNormalWithWallsUpright) {
   EXPECT_FLOAT_EQ(shade({1, 1, 1}).Roughness, 0.8F);
 }
 
+TEST(UnrealShader, RipplesJoinAcrossTilesAndFollowTheFlow) {
+  const float2 flow(1.5F, -0.5F);
+  const float3 normal = VoxelForgeWaterNormal({1, 2}, flow, 0.3F);
+  EXPECT_LT(distance(normal, VoxelForgeWaterNormal({9, -6}, flow, 0.3F)), 1e-3);
+  EXPECT_GT(distance(normal, VoxelForgeWaterNormal({2, 3}, flow, 0.3F)), 1e-2);
+  EXPECT_LT(distance(VoxelForgeWaterNormal(flow, flow, 1), VoxelForgeWaterNormal({}, {}, 1)), 1e-4);
+}
+
 }  // namespace
 }  // namespace voxelforge::test

@@ -2,7 +2,6 @@
 #include "Materials/MaterialInterface.h"
 #include "Misc/FileHelper.h"
 #include "tests/support/shore.h"
-#include "tests/unreal_client/hlsl.h"
 #include "tests/unreal_client/stage.h"
 
 namespace voxelforge::test {
@@ -58,15 +57,6 @@ TEST_F(UnrealWater, ASpawnPointIsInTheLevelsCoordinates) {
   EXPECT_NEAR(spawn.Floor.Z, groundAt(spawn.Floor).value(), 12);
   EXPECT_NEAR(spawn.Forward.X, -0.866, 0.001);
   EXPECT_NEAR(spawn.Forward.Y, -0.5, 0.001);
-}
-
-TEST(UnrealShader, RipplesJoinAcrossTilesAndFollowTheFlow) {
-  using namespace hlsl;
-  const float2 flow(1.5F, -0.5F);
-  const float3 normal = VoxelForgeWaterNormal({1, 2}, flow, 0.3F);
-  EXPECT_LT(distance(normal, VoxelForgeWaterNormal({9, -6}, flow, 0.3F)), 1e-3);
-  EXPECT_GT(distance(normal, VoxelForgeWaterNormal({2, 3}, flow, 0.3F)), 1e-2);
-  EXPECT_LT(distance(VoxelForgeWaterNormal(flow, flow, 1), VoxelForgeWaterNormal({}, {}, 1)), 1e-4);
 }
 
 }  // namespace

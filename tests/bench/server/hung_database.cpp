@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/core/digging.h"
 #include "tests/bench/server/flood.h"
 #include "tests/bench/server/game_server.h"
 #include "tests/server/support/postgres_server.h"

@@ -6,6 +6,7 @@
 #include "VoxelForgeCore/edit_log.h"
 #include "VoxelForgeCore/floating_islands.h"
 #include "VoxelForgeCore/internal/route_set.h"
+#include "math/voxel_box.h"
 #include "tests/core/support/worlds.h"
 #include "tests/support/rounds.h"
 

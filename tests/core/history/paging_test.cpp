@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "math/voxel_box.h"
 #include "tests/core/support/worlds.h"
 #include "tests/support/rounds.h"
 
