@@ -1,6 +1,6 @@
-// What leads a call to the server: an address, a token and a gRPC-Web frame. An input is a frame,
-// or a JSON object with an address and the two parts of a token. Those are signed here, since
-// nothing in a token is parsed before its signature has matched.
+// What leads a call to the server: an address, a token and a gRPC-Web frame. An input is a JSON
+// object with an address and the two parts of a token. Those are signed here, since nothing in a
+// token is parsed before its signature has matched.
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 
@@ -70,10 +70,13 @@ bool checkRequest(std::string_view input) {
   const std::string bytes(input);
   require(!callerOf(bytes).ok(), "a token that was not signed is refused");
   const auto message = voxelforge::server::readMessageFrame(bytes);
-  if (message.ok()) {
-    require(voxelforge::server::messageFrame(*message) == bytes, "a frame reads back");
-    return true;
-  }
+  require(!message.ok() || voxelforge::server::messageFrame(*message) == bytes,
+          "a frame reads back");
+  // Few inputs are frames, so each is also put in one.
+  const std::string frame = voxelforge::server::messageFrame(bytes);
+  require(voxelforge::server::readMessageFrame(frame).value() == bytes, "a message reads back");
+  require(!voxelforge::server::readMessageFrame(frame.substr(0, frame.size() - 1)).ok(),
+          "a cut frame is refused");
 
   nlohmann::json parts = nlohmann::json::parse(bytes, nullptr, /*allow_exceptions=*/false);
   if (!parts.is_object() || !parts["address"].is_string()) {
@@ -85,7 +88,6 @@ bool checkRequest(std::string_view input) {
 
 std::vector<std::string> requestSeeds() {
   return {
-      voxelforge::server::messageFrame("a message of more than twenty bytes"),
       R"({"address": "127.0.0.1:50051", "header": {"alg": "HS256", "typ": "JWT"},
               "claims": {"sub": "ann", "aud": "0000000000000abc", "exp": 2e9, "role": "player",
                          "area": [-8, -8, -8, 8, 8, 8], "power": 2}})",
