@@ -111,7 +111,7 @@ class PngReader {
     return absl::InvalidArgumentError(absl::StrCat("the PNG is damaged: ", cause_));
   }
 
-  /// Finds a file that is far too short for its size before memory is taken for its pixels.
+  /// Refuses a file far too short for the image's size, before memory is taken for its pixels.
   void checkLength(std::size_t height) {
     constexpr std::size_t kBestDeflateRatio = 1032;
     if (png_get_rowbytes(png_, info_) * height / kBestDeflateRatio > unread_.size()) {

@@ -33,7 +33,7 @@ absl::StatusOr<HeightImage> decodeRawHeights(std::string_view bytes, int width) 
   if (absl::Status status = checkImageSize(side, count / side); !status.ok()) {
     return status;
   }
-  // In the wrong order, the high byte is noise and the low one is the ground.
+  // If the file is big-endian, the byte read as high is noisy and the one read as low is smooth.
   constexpr std::uint64_t kNoisyStep = 16;
   if (const std::uint64_t high = variationOfByte(bytes, 1);
       high > kNoisyStep * count && high > 4 * variationOfByte(bytes, 0)) {

@@ -148,7 +148,7 @@ absl::Status checkHasNoHoles(const std::vector<Sample>& samples, std::optional<d
   constexpr double kLowestHeight = -9998;
   constexpr double kHighestHeight = 1e9;
   for (const double sample : samples) {
-    // A mark of 0 stands for the sea, and is a good height for it.
+    // A no-data value of 0 marks the sea, for which 0 is a good height, so it is no hole.
     const bool isMarked = noData && *noData != 0 && std::abs(sample - *noData) < 1e-4;
     if (isMarked || !(sample >= kLowestHeight && sample <= kHighestHeight)) {
       return absl::InvalidArgumentError(

@@ -50,7 +50,8 @@ struct Option {
   bool repeatable = false;
   /// The environment variable that gives the value when the command line does not.
   std::string environment;
-  /// Among settings: giving one option of a group hides all of them in the weaker sources.
+  /// For a command with settings: if a source gives one option of a group, the whole group is
+  /// ignored in the sources of lower precedence.
   std::string group;
 };
 

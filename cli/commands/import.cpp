@@ -43,7 +43,8 @@ Model readModel(const std::string& path) {
   return extension == ".obj" ? readObj(*bytes) : readGltf(*bytes, readFile);
 }
 
-/// From the file's units and axes to voxels with z up. Blender's own axes come back as they were.
+/// Converts from the file's units and axes to voxels with z up. A model that Blender exported with
+/// Y up gets back the axes that it had in Blender.
 void moveToVoxels(Model& model, double metresPerUnit, bool isYUp) {
   for (ModelTriangle& triangle : model.triangles) {
     for (glm::dvec3& corner : triangle.corners) {
@@ -69,7 +70,8 @@ const Material* materialNamed(const Palette& palette, std::string_view name) {
   return found != palette.end() ? &*found : nullptr;
 }
 
-/// What `--material` says, by the model's name for each. A choice for all the rest has no name.
+/// The `--material` choices, keyed by the model's name for each material. The key with no name
+/// holds the choice for all other materials.
 using MaterialChoices = std::map<std::optional<std::string>, const Material*>;
 
 MaterialChoices readMaterialChoices(const Arguments& arguments, const Model& model,

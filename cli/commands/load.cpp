@@ -68,8 +68,9 @@ Crowd::Credentials credentials(const Scenario& scenario, const ServerConnection&
   };
 }
 
-/// From Linux 6.17 a process's sleeping threads share a few hash buckets for each core, and with
-/// thousands of them each wake is a long search. Older kernels refuse the call, and have no need.
+/// Enlarges the futex hash table. From Linux 6.17 a process's sleeping threads share a few buckets
+/// for each core, so with thousands of threads each wake is a long search. Older kernels refuse the
+/// call, and do not need it.
 void makeRoomForThreads() {
   constexpr int kFutexHash = 78;  // PR_FUTEX_HASH
   constexpr unsigned long kSetSlots = 1;

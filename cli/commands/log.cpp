@@ -33,7 +33,8 @@ struct Selection {
     }
   }
 
-  /// Such entries can be checked against each other.
+  /// Whether the selection leaves no gaps in the log, so that each entry can be checked against the
+  /// one before it.
   bool isUnbroken() const {
     return filter == EditFilter() && rollbacksOf == 0 && !newestFirst && limit == kMaxSequence;
   }
@@ -46,8 +47,8 @@ struct Selection {
   bool follow;
 };
 
-/// Prints a log across any number of connections. An unbroken one is streamed. Any other is listed
-/// from the server's indexes as far as it goes, and then followed through the filter.
+/// Prints a log across any number of connections. An unbroken selection is streamed. Any other is
+/// listed from the server's indexes up to the log's head, and then followed through the filter.
 class LogPrinter {
  public:
   LogPrinter(const client::WorldInfo& world, Selection selection)
@@ -136,7 +137,7 @@ class LogPrinter {
     }
   }
 
-  /// It may go past `end`, since stopping there would need the scope to read the past.
+  /// The listing may go past `end`, since stopping there would need the scope to read the past.
   absl::Status listUpTo(std::uint64_t end, client::Connection& connection) {
     for (bool more = true; more && printedCount_ < selection_.limit;) {
       const absl::StatusOr<client::HistoryPage> page = connection.listEdits(

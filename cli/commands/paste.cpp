@@ -38,7 +38,7 @@ int pasteFile(const Arguments& arguments) {
     print(formatRequestLine(upload) + "\n" + formatRequestLine(paste) + "\n");
     return kExitSuccess;
   }
-  // Whoever may not upload can still paste what the world has.
+  // A token that may not upload can still paste a stamp that the world already has.
   ServerConnection server(arguments);
   return submitRequests(
       arguments, server,

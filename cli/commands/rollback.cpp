@@ -11,7 +11,7 @@ namespace {
 
 using namespace VoxelForgeCore;
 
-/// All that matches in one state of the log, in as many parts as it takes.
+/// Finds every matching entry in one state of the log, with as many calls as that takes.
 std::vector<client::RollbackPreview> findEntries(const ServerConnection& server,
                                                  const EditFilter& filter) {
   const std::uint64_t head = server.world().head.sequence;

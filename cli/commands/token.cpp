@@ -36,7 +36,7 @@ std::int64_t expirySeconds(const Arguments& arguments) {
 int token(const Arguments& arguments) {
   arguments.onlyWith("--author", {"--world-id", "--role", "--scope", "--ttl", "--area", "--power"});
   if (arguments.exactlyOne({"--author", "--new-secret"}) == "--new-secret") {
-    // A shell makes the file of `> secret` readable by all.
+    // A shell creates the file in `> secret` readable by all, so restrict it to its owner.
     if (struct stat output{}; fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode)) {
       fchmod(STDOUT_FILENO, output.st_mode & S_IRWXU);
     }

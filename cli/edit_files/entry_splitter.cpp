@@ -19,8 +19,8 @@ std::string_view after(std::string_view text, std::string_view skipped) {
 
 std::string_view afterSeparators(std::string_view text) { return after(text, " \t,"); }
 
-/// Whether this may follow an entry on its line. Anything else shows that a brace came too early,
-/// and the part before it must not be taken for the whole.
+/// Whether `text` may follow an entry on the same line. Any other text shows that a closing brace
+/// came too early, and the part before it must not be taken for a whole entry.
 bool mayFollowEntry(std::string_view text, bool isInList) {
   text = isInList ? afterSeparators(text) : after(text, " \t");
   return text.empty() || text.starts_with(kByteOrderMark) ||
@@ -76,7 +76,7 @@ class Nesting {
 
 bool EntrySplitter::readLine() {
   rest_ = {};
-  // An input that fails here has no need of a second error about its list.
+  // If the read throws, `listLine_` stays 0, so that no second error reports an unclosed list.
   const std::size_t listLine = std::exchange(listLine_, 0);
   std::optional<std::string> line = file_.readLine(kMaxLogLineBytes);
   listLine_ = listLine;

@@ -6,8 +6,8 @@
 
 namespace voxelforge::cli {
 
-/// Resolves the brushes of the line last read, or throws Failure. A file has every scope, but
-/// claimed rock does not collapse, just as on a server.
+/// Resolves the brushes of the line last read, or throws Failure. A file's edits are not limited by
+/// scopes, but claimed rock does not collapse, just as on a server.
 inline VoxelForgeCore::Resolution resolveInFile(const VoxelForgeCore::WorldView& view,
                                                 const VoxelForgeCore::EditRequest& request,
                                                 const server::Claims& claims, const EditFile& file,

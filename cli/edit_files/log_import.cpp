@@ -58,7 +58,8 @@ void LogImport::add(const LogLine& line) {
     return;
   }
 
-  // The same world keeps its recorded yields, since players have been paid by them.
+  // A log that is imported into its own world keeps its recorded yields, since players have already
+  // been paid those amounts.
   const bool isPaid = isSourceWorld_ && line.chain;
   Resolution resolution = resolve(request, isPaid);
   request.brushes = std::move(resolution.brushes);

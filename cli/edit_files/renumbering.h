@@ -11,7 +11,8 @@ namespace voxelforge::cli {
 /// rollbacks can name the same entries there. For one thread at a time.
 class Renumbering {
  public:
-  /// A `source` that does not rise starts another file, and drops what was known from there on.
+  /// A `source` that is not above the last one marks the start of another file. What was recorded
+  /// for that source and later ones is then dropped.
   void add(std::uint64_t source, std::uint64_t target);
 
   /// Leaves out the entries that got no sequence.

@@ -38,8 +38,8 @@ std::size_t sideFacing(const glm::dvec3& direction) {
   return std::ranges::max_element(kBoxSides, {}, facing) - kBoxSides.begin();
 }
 
-/// The smooth normals choose, since they give fewer and straighter seams, unless the triangle's own
-/// plane would then be stretched more than twofold.
+/// Chooses the side of the box for a triangle. It goes by the smooth normals, which give fewer and
+/// straighter seams, unless that would stretch the texture on the triangle more than twofold.
 std::size_t sideOf(const MeshVertex& a, const MeshVertex& b, const MeshVertex& c) {
   const glm::dvec3 flat =
       glm::cross(toGlm(b.position) - toGlm(a.position), toGlm(c.position) - toGlm(a.position));

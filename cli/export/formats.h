@@ -16,7 +16,8 @@ void writeGlb(const DisplayedArea& area, std::ostream& stream);
 /// another for its instances.
 void writeObj(const DisplayedArea& area, std::ostream& stream);
 
-/// What both formats call a tile's part of the model, after a prefix for what it shows.
+/// The name that both formats give to a tile's part of the model. `prefix` says what the part
+/// shows.
 std::string tileName(const VoxelForgeCore::TileKey& key, std::string_view prefix);
 
 }  // namespace voxelforge::cli

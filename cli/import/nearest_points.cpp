@@ -46,7 +46,8 @@ class NearestSearch {
   }
 
  private:
-  /// The nearest point is straight below the position, or else on an edge that faces it.
+  /// The offset to the triangle's nearest point. That is the position's projection onto the plane
+  /// if it falls inside the triangle, and otherwise lies on an edge that faces the position.
   glm::dvec3 offsetFrom(const glm::dvec3& position) const {
     std::optional<glm::dvec3> toEdge;
     for (std::size_t corner = 0; corner < 3; ++corner) {

@@ -57,7 +57,8 @@ std::size_t orientConsistently(std::vector<ModelTriangle>& triangles) {
     const auto end = std::find_if(edge, edges.end(), [&](const HalfEdge& other) {
       return other.sortedEnds != edge->sortedEnds;
     });
-    // Where more than two triangles meet, solids touch, and each keeps its own way round.
+    // An edge with more than two triangles is where solids touch. It links none of them, so that
+    // each solid keeps its own orientation.
     if (end - edge == 2) {
       const bool disagree = edge[0].isForward == edge[1].isForward;
       neighbours[edge[0].triangle].push_back({edge[1].triangle, disagree});

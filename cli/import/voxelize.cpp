@@ -40,7 +40,8 @@ void checkModelSize(const glm::dvec3& size, const glm::dvec3& counts) {
 }
 
 /// A face between two parts lies inside the solid, so the nearest face may understate the depth of
-/// a sample in rock. The samples of air around it see only the true surface.
+/// a sample in rock. The depth is therefore also estimated from the neighbouring samples of air,
+/// whose nearest points lie on the true surface.
 float depthAt(const glm::ivec3& sample, const SampleGrid& grid,
               std::span<const NearestPoint> nearest, const std::vector<bool>& isRock) {
   const SampleGrid around{{3, 3, 3}};

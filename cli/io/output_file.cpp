@@ -40,7 +40,8 @@ OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
   if (access(name_.c_str(), W_OK) != 0 && (errno != ENOENT || name_.empty())) {
     failWithErrno("write", name_);
   }
-  // Such a name stands for an open descriptor, which a rename would leave behind.
+  // Such a name stands for an open descriptor, which would still refer to the old file after a
+  // rename.
   const bool isDescriptor = name_.starts_with("/dev/") || name_.starts_with("/proc/");
   const bool isDanglingLink = !exists(status) && std::filesystem::is_symlink(name_, ignored);
   if (is_other(status) || (isDescriptor && exists(status)) || isDanglingLink) {

@@ -26,7 +26,7 @@ class Crowd {
   Tally play();
 
  private:
-  /// On a thread each.
+  /// Runs `work` for every player, each on its own thread.
   void forEachPlayer(const std::function<void(Player&)>& work);
   Tally playersTally() const;
 

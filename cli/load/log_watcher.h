@@ -24,7 +24,7 @@ class LogWatcher {
   /// Waits until it has been answered and has reached a sequence. False if it has failed, or the
   /// deadline passes.
   bool reach(std::uint64_t sequence, Clock::time_point deadline);
-  /// Ends the stream. It has diverged unless it has reached `sequence`.
+  /// Ends the stream. The watcher counts as diverged unless it has reached `sequence`.
   Tally finish(std::uint64_t sequence);
 
  private:

@@ -100,7 +100,7 @@ void Player::join() {
 
 void Player::play(Play& play) {
   {
-    // The others wait for this one, even if it fails.
+    // The other players wait for `activeCount` to reach 0, so lower it even on a failure.
     const absl::Cleanup leave = [&] { --play.activeCount; };
     const Clock::time_point end = play.start + scenario_.playTime;
     Rhythm digs(play.start, scenario_.editRate, random_);
@@ -174,7 +174,7 @@ void Player::dig() {
   const Vec3d centre = terrain_.surfaceNear(position).value_or(position);
   home_.z = centre.z + scenario_.brushRadiusVoxels / 2;
   const Clock::time_point now = Clock::now();
-  // A watcher in this process reads the time back.
+  // The metadata holds the time of submission, from which a LogWatcher measures the delay.
   const absl::StatusOr<std::string> queued =
       client_->submit({.author = author_,
                        .metadata = std::to_string(now.time_since_epoch().count()),

@@ -5,7 +5,8 @@
 namespace voxelforge::cli {
 namespace {
 
-/// A receipt that comes later than this many meshes is matched with a later one, and looks slower.
+/// The most arrivals that are kept for a tile. If more meshes than this arrive before a dig's
+/// receipt, the dig is matched with a later mesh, and its delay is overstated.
 constexpr std::size_t kMaxArrivals = 32;
 
 }  // namespace

@@ -42,8 +42,8 @@ class Sightings {
 
   void note(const client::TileGroup& group, Clock::time_point now);
 
-  /// Adds the delay of each dig that is newly known to have shown. One counts only if the player
-  /// held its tile before it.
+  /// Adds the delay of each dig that is newly known to have shown. A dig counts only if the player
+  /// already held its tile from before the dig.
   void match(Histogram& delays);
 
  private:

@@ -42,7 +42,7 @@ ServerConnection::ServerConnection(const Arguments& arguments)
       world_(valueOf(connection_->worldInfo())) {}
 
 absl::Status ServerConnection::reconnect() {
-  // The first address goes last, since a server that answers may still be unable to do the job.
+  // Move the first address to the end, since a server that answers may still fail at the job.
   std::string& addresses = options_.address;
   if (const std::size_t comma = addresses.find(','); comma != std::string::npos) {
     addresses = addresses.substr(comma + 1) + "," + addresses.substr(0, comma);

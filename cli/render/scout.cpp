@@ -38,7 +38,8 @@ Outlook bestOutlook(const WorldView& view, const Vector& eye, double pitch) {
   for (int index = 0; index < kYawCount; ++index) {
     const double left = interests[(index + 1) % kYawCount];
     const double right = interests[(index + kYawCount - 1) % kYawCount];
-    // Of two wide views, the one with something standing in it is the better.
+    // A view that differs from its neighbours probably has something standing in it, and so scores
+    // more.
     const double variety = std::abs(interests[index] - left) + std::abs(interests[index] - right);
     const double interest = 2 * interests[index] + left + right + std::min(3 * variety, 1.5);
     if (interest > best.interest) {

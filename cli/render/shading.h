@@ -35,10 +35,11 @@ struct Scene {
   /// A tile of the rock has its material weights, or else is drawn in its vertices' colours.
   DisplayedArea tiles;
   std::span<const VoxelForgeCore::Material> palette;
-  /// Says which places are under water. Without it, only what lies behind a water surface is.
+  /// Says which places are under water. Without it, only what lies behind a water surface counts as
+  /// under water.
   std::optional<VoxelForgeCore::ResolvedWorldSnapshot> world;
   Atmosphere atmosphere;
-  /// Only this much is drawn, and what lies low in it is dimmed.
+  /// Only what lies in this box is drawn, and the lower parts are dimmed.
   std::optional<VoxelForgeCore::VoxelBox> cutAway;
 };
 

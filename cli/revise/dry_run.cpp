@@ -152,7 +152,7 @@ Count reportRoutes(const WorldView& before, const WorldCopy& after, TerrainDiffe
     const std::optional<RouteFailure> newFailure = auditRoute(*route, after.view()).failure;
     std::optional<TerrainChange> change = difference.findIn(boxesAlong(*route));
     if (!change && newFailure && !oldFailure) {
-      // A change that falls between the samples can still break it.
+      // A change that falls between the samples can still break the route.
       const auto [x, y, z] = newFailure->position;
       change = {true, {static_cast<int>(x), static_cast<int>(y), static_cast<int>(z)}};
     }

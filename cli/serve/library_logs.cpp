@@ -1,4 +1,4 @@
-// Both libraries once had log handlers of their own, and now log through Abseil.
+// Newer versions of gRPC and protobuf log through Abseil. Older ones have their own log handlers.
 #include "cli/serve/library_logs.h"
 
 #include <google/protobuf/stubs/common.h>

@@ -21,8 +21,8 @@ class ServedWorld {
   server::Server& server() { return *server_; }
 
   /// Call it a few times a second. Once the world file or one that it names has changed, and then
-  /// rested for one call, the served world is revised. An invalid file is reported in the log and
-  /// the console, and leaves the world as it is.
+  /// stayed the same until the next call, the served world is revised. An invalid file is reported
+  /// in the log and the console, and leaves the world as it is.
   void reloadIfSaved();
   /// Has the server take up its secrets and certificate as their files now stand.
   void reloadCredentials();
@@ -44,7 +44,7 @@ class ServedWorld {
 
   const Arguments& arguments_;
   server::ServerOptions options_;
-  /// A pipe cannot be read twice.
+  /// Secrets are read again only from a regular file, since a pipe cannot be read twice.
   const bool rereadsSecrets_ =
       std::filesystem::is_regular_file(arguments_.text("--secret-file").value_or(""));
   FileStamps loadedStamps_;

@@ -73,7 +73,7 @@ class OfflineSource final : public Source {
   }
 
   void forEachTile(const Area& area, const TileSink& sink) override {
-    // A lone thread holds one mesh, which stays in its cache.
+    // With one thread, a batch is a single mesh, which stays in the processor's cache.
     const std::size_t batchSize = 1 + 256 * static_cast<std::size_t>(threads_ - 1);
     const auto withProducts = [this](const TileSurface& surface) {
       const TileProducts products = generateProducts(surface, view_);

@@ -32,8 +32,8 @@ class EditQueue {
 
   /// Gives the edit an id if it has none. Waits while the queue is full. False once it is closed.
   bool add(QueuedEdit edit);
-  /// Waits for every answer, and gives the sequences that some edits got, by their source
-  /// sequences. Those that were not accepted are left out.
+  /// Waits for every answer, and then translates sequences of the source log into those that the
+  /// same edits got on the server. Edits that were not accepted are left out.
   VoxelForgeCore::SequenceSet sequencesOf(const VoxelForgeCore::SequenceSet& source);
   void endInput();
 

@@ -23,7 +23,8 @@ struct AreaLayout {
 
   VoxelForgeCore::AreaView view;
   VoxelForgeCore::StreamingSettings settings;
-  /// The cells, with those that thin rock splits replaced, sorted.
+  /// The view's tiles, sorted. They are its cells, except that a cell which is split because it
+  /// holds thin rock is replaced by finer tiles.
   std::vector<VoxelForgeCore::TileKey> tiles;
   std::map<VoxelForgeCore::TileKey, bool> isDenseByCell;
   /// The `tileReach` of each dense cell.
@@ -34,7 +35,8 @@ struct AreaLayout {
 struct Area {
   VoxelForgeCore::LogCursor cursor;
   std::uint64_t revisedAt{};
-  /// It makes the server's tiles wherever the layout `holds` them. Its sequences are its own.
+  /// Meshing this gives the same tiles as the server's wherever the layout `holds` them. Its
+  /// sequence numbers are local, and are not those of the log.
   VoxelForgeCore::WorldView world;
   std::shared_ptr<const AreaLayout> layout;
   /// The newest active collapses in its cells that happened while the client watched, in order.

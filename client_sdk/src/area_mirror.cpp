@@ -95,7 +95,7 @@ absl::StatusOr<AreaNews> AreaMirror::apply(const AreaUpdate& update, Transport& 
   }
   const std::shared_ptr<const AreaLayout> layout =
       layoutAfter(update, snapshot->configuration().streaming);
-  // Most steps only append, and those should not cost by the size of the view.
+  // Most steps only append brushes, and their cost should not grow with the size of the view.
   const bool replaces = update.view || !update.cells.empty();
   absl::StatusOr<Segments> replaced = replaces ? segmentsAfter(update, *layout) : Segments();
   if (!replaced.ok()) {
@@ -228,7 +228,8 @@ std::vector<server::SharedCollapse> AreaMirror::collapsesAfter(
   return collapses;
 }
 
-/// No stream reports what changed before it began. A cell with the same brushes has not changed.
+/// Gives the cells that may have changed without a report. A new stream does not report changes
+/// from before it began, so a cell is then known to be unchanged only if its brushes are the same.
 std::vector<TileKey> AreaMirror::unwatchedCells(const AreaLayout& layout,
                                                 const Segments& segments) const {
   const AreaLayout& before = *area_->layout;

@@ -41,7 +41,7 @@ class AreaMirror {
   absl::Status addPredicted(const VoxelForgeCore::Asset& stamp);
 
  private:
-  /// Only cells with brushes, each with a whole segment and those appended to it.
+  /// For each cell that has brushes: its whole segment, and then the segments appended since.
   using Segments = std::map<VoxelForgeCore::TileKey, std::vector<VoxelForgeCore::Asset>>;
 
   absl::StatusOr<VoxelForgeCore::ResolvedWorldSnapshot> snapshotFor(
@@ -52,7 +52,7 @@ class AreaMirror {
   /// Leaves out what the update appends.
   absl::StatusOr<Segments> segmentsAfter(const VoxelForgeCore::AreaUpdate& update,
                                          const AreaLayout& layout) const;
-  /// `found` are all of the area's if it `isRebuilt`, and otherwise those that were appended.
+  /// `found` holds all the area's collapses if `isRebuilt`, and otherwise only the appended ones.
   std::vector<server::SharedCollapse> collapsesAfter(
       const std::vector<VoxelForgeCore::LoggedBrush>& found, bool isRebuilt) const;
   std::vector<VoxelForgeCore::TileKey> unwatchedCells(const AreaLayout& layout,

@@ -20,7 +20,8 @@ absl::Status addStamp(World& world, const Asset& stamp) {
              : absl::DataLossError("the server sent a bad asset: " + error);
 }
 
-/// Each once, in the order of the log. They point into `decoded`, since a brush is costly to move.
+/// Lists each brush once, in the order of the log. The result points into `decoded`, since a brush
+/// is costly to move.
 std::vector<LoggedBrush*> inLogOrder(std::vector<std::vector<LoggedBrush>>& decoded) {
   std::vector<LoggedBrush*> ordered;
   for (std::vector<LoggedBrush>& brushes : decoded) {

@@ -145,7 +145,7 @@ class ThreadedClient final : public Client {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point end = Clock::now() + std::min(timeout, kLongestWait);
     std::vector<Event> events;
-    // Deadlines need no timer thread: a wait that outlasts one wakes for it.
+    // Deadlines need no timer thread, because this loop wakes at each one that falls in its wait.
     do {
       const Clock::time_point wakeTime = std::min(
           {end, state_.outbox.expire(), state_.queries.expire(), state_.predictions.expire()});

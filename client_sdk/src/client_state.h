@@ -56,7 +56,8 @@ struct ClientState {
   Latest<NumberedView> view;
   /// Of the server that last answered.
   Latest<VoxelForgeCore::BrushLimits> brushLimits;
-  /// All that the client was told is still true of a log that holds this cursor.
+  /// The newest cursor that the client has seen. If a server's log holds this cursor, all that the
+  /// client has been told is still true there.
   Latest<std::optional<VoxelForgeCore::LogCursor>> newestCursor;
 };
 

@@ -14,7 +14,8 @@ using Database = server::sqlite::Connection;
 /// Opening may fail while another process makes the file, and for good on a read-only disk.
 constexpr int kMaxFailedOpens = 8;
 
-/// A game should not wait long for another's lock, nor for the disk: a crash may lose the cache.
+/// A game should not wait long for another process's lock, nor for a sync to disk. The price is
+/// that a crash may lose the cache.
 constexpr const char* kCacheSchema = R"(
   PRAGMA auto_vacuum = FULL;
   PRAGMA journal_mode = WAL;

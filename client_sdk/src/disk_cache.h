@@ -27,7 +27,7 @@ class DiskCache {
  public:
   enum class Kind : std::uint8_t { tile, segment };
 
-  /// It holds at most one entry for each key.
+  /// The entries of one kind for one world. A shelf holds at most one entry for each key.
   struct Shelf {
     std::uint64_t worldId{};
     Kind kind{};
@@ -45,7 +45,7 @@ class DiskCache {
   ~DiskCache();
 
   std::optional<Entry> find(const Shelf& shelf, const VoxelForgeCore::TileKey& key);
-  /// Those that were used last.
+  /// The keys and hashes of up to `most` entries, most recently used first.
   std::vector<VoxelForgeCore::HeldTile> list(const Shelf& shelf, std::size_t most);
   void keep(const Shelf& shelf, const VoxelForgeCore::TileKey& key, std::uint64_t hash,
             std::string_view bytes);

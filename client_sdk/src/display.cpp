@@ -108,7 +108,7 @@ void Display::replaceInstances(ShownTile& tile, std::vector<Instance>& removed) 
   }
   Tile& held = tiles_[tile.mesh.key];
   const std::shared_ptr<const TileInstances> before = std::exchange(held.instances, tile.instances);
-  // Instances that a revision removes are not reported, since a game would topple them.
+  // Instances that a revision removes are not reported, since a game would show them toppling.
   const bool mayBeRevised = std::max(held.sequence, completeSequence_) < revisedAt_;
   if (!before || mayBeRevised || (tile.instances && tile.instances->hash == before->hash)) {
     return;

@@ -30,8 +30,8 @@ class Display {
   void setWorld(std::uint64_t revisedAt, std::size_t layerCount);
 
   void show(TileGroup group);
-  /// For a group with predictions in it. `received` are the tiles that the server sent, and are all
-  /// that is remembered.
+  /// Shows a group that includes predictions. Only `received`, the tiles as the server sent them,
+  /// are remembered.
   void show(TileGroup group, std::span<const VoxelForgeCore::HeldTile> received);
   void show(const ViewComplete& complete);
   /// Forgets every tile and wait.
@@ -69,7 +69,7 @@ class Display {
   EventQueue& events_;
   mutable std::mutex mutex_;
   std::map<VoxelForgeCore::TileKey, Tile> tiles_;
-  /// Every tile has the edits up to this one.
+  /// Every tile is known to hold the edits up to this sequence.
   std::uint64_t completeSequence_{};
   std::uint64_t revisedAt_{};
   std::size_t layerCount_{};

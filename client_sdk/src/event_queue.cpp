@@ -42,7 +42,8 @@ bool isAnyOf(const Event& event) {
   return (std::holds_alternative<Kinds>(event) || ...);
 }
 
-/// The game then hears that its path broke if either event said so.
+/// Drops the unread event, if any, of the same watch as `newer`. If either event says that the path
+/// broke, `newer` says so afterwards.
 void dropUnreadPath(std::deque<Event>& events, PathChanged& newer) {
   const auto unread = std::ranges::find_if(events, [&](const Event& event) {
     const auto* older = std::get_if<PathChanged>(&event);

@@ -163,7 +163,8 @@ absl::Status followRoutes(ClientState& state, Transport& connection, std::uint64
                           const std::stop_token& stop) {
   const std::unique_ptr<Reader<RouteReport>> reports = connection.watchRoutes(stop);
   while (std::optional<RouteReport> report = reports->read()) {
-    // A report has no cursor, so a server that passed the check of the log may still be behind one.
+    // The check of the log on connecting does not cover reports, which have no cursor. So this
+    // server may be behind the last report that was shown, and its older reports are skipped.
     if (report->sequence >= shownSequence) {
       shownSequence = report->sequence;
       state.events.push(RoutesChanged{*std::move(report)});

@@ -28,7 +28,7 @@ void KnownWorld::rejoin(const WorldInfo& info) {
 
 void KnownWorld::revise(const RevisedWorld& revised) {
   const std::lock_guard lock(mutex_);
-  // A log that is catching up passes revisions which the connection has already told of.
+  // A stream that is catching up may repeat revisions that the game was told of on connecting.
   if (followsLog_ ? revised.revisedAt <= info_.revisedAt : revised.revisedAt == info_.revisedAt) {
     return;
   }

@@ -77,7 +77,8 @@ class Attempts {
   const milliseconds longestDelay_;
   std::random_device random_;
   std::size_t failures_ = 0;
-  /// The failure that ended the last steady connection, or else the first.
+  /// The value of `failures_` from which the pause starts doubling: that of the failure which ended
+  /// the last long-lived connection, or else 1.
   std::size_t steadyAt_ = 1;
 };
 
@@ -119,8 +120,8 @@ class Link {
   }
 
  private:
-  /// Uses one connection until it fails, or until there is a new token, which is OK.
-  /// FAILED_PRECONDITION means that the log is another one.
+  /// Uses one connection until it fails, or returns OK when the game sets a new token.
+  /// FAILED_PRECONDITION means that the server's log is not the one that the client knows.
   absl::Status serve(Transport& connection, const Token& token, const std::stop_token& stop) {
     const absl::StatusOr<WorldInfo> info = connection.worldInfo(stop);
     if (absl::Status status = info.ok() ? checkLog(connection, *info, stop) : info.status();
@@ -156,8 +157,9 @@ class Link {
     return runUntilFirstEnds(tasks, stop);
   }
 
-  /// A head that is behind the client proves nothing: only the server can tell whether it lags
-  /// behind its store, which is UNAVAILABLE, or the store was restored.
+  /// Checks that the server's log holds all that the client knows. A head that is behind the client
+  /// proves nothing: only the server can tell whether it lags behind its store, which gives
+  /// UNAVAILABLE, or the store was restored from a backup.
   absl::Status checkLog(Transport& connection, const WorldInfo& info,
                         const std::stop_token& stop) const {
     if (identity_ && identity_ != info.identity) {
@@ -177,8 +179,9 @@ class Link {
     }
   }
 
-  /// A resend by another author would be a second edit, and one without its scope would be refused
-  /// even though the first try is in the log.
+  /// Abandons the edits already sent if the token has another author or has lost a scope. A resend
+  /// by another author would count as a second edit, and a resend without its scope would be
+  /// refused even if the first try is in the log.
   void takeAccess(const Access& access) {
     const auto isKept = [&](const std::string& scope) { return access.allows(scope); };
     if (access.author != access_.author || !std::ranges::all_of(access_.scopes, isKept)) {
@@ -228,7 +231,8 @@ class Link {
     state_.display.show(Reset{reason});
   }
 
-  /// Returns only when stopped, so that predictions can still be taken off the screen.
+  /// Fails the client for good. It returns only when stopped, which keeps the tile threads alive so
+  /// that they can still take predictions off the screen.
   void fail(const absl::Status& reason, const std::stop_token& stop) {
     state_.outbox.close(reason);
     state_.queries.close(reason);

@@ -12,10 +12,11 @@ namespace {
 
 using namespace VoxelForgeCore;
 
-/// Groups finish in order. This many let the other workers get past one slow tile.
+/// Groups finish in order, so each thread needs several under way for the other workers to stay
+/// busy while one tile is slow.
 constexpr std::size_t kGroupsPerThread = 4;
-/// Digs go first, but for one tile in this many, so that steady digging cannot stop the view
-/// moving.
+/// Tiles that edits have changed go first, except on one turn in this many, so that steady digging
+/// cannot stop the view from moving.
 constexpr std::uint64_t kTilesPerViewTurn = 16;
 
 /// Each change to a dense tile costs a whole mesh, so the coarse ones are fetched at most this
@@ -82,7 +83,7 @@ void LocalMesher::followForecasts(const std::stop_token& stop) {
     Source source{next->confirmed, next->compose()};
     const std::lock_guard lock(mutex_);
     noteChanges(*next);
-    // The old area may be the last hold on a whole World, so it is freed outside the lock.
+    // The old area may hold the last reference to a whole World, so it is freed outside the lock.
     std::swap(forecast_, *next);
     std::swap(source_, source);
     aim();
@@ -123,7 +124,7 @@ void LocalMesher::noteChanges(const Forecast& next) {
   }
   const auto noteDifference = [&](const Forecast& one, const Forecast& other) {
     for (const auto& [number, brushes] : one.predicted) {
-      // One that reads the terrain is resolved anew in each forecast.
+      // A prediction that reads the terrain is resolved anew in each forecast.
       if (!other.predicted.contains(number) || std::ranges::any_of(*brushes, needsResolving)) {
         driver_.planner().noteEdit(*brushes);
       }

@@ -71,7 +71,8 @@ class LocalMesher {
   /// What the planner aims at, and the number of the newest view that has those tiles.
   std::shared_ptr<const AreaLayout> aimedLayout_;
   std::uint64_t viewNumber_{};
-  /// The area is for a moment that of a view which the game has already turned back from.
+  /// Whether the area belongs to an earlier view, from which the game has already turned back. No
+  /// group is begun until the area catches up.
   bool isAreaBehind_ = false;
   /// Of the last group that was finished.
   std::optional<std::uint64_t> shownRevisedAt_;

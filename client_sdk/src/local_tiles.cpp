@@ -54,7 +54,8 @@ std::optional<AreaUpdate> readStep(AreaStream& stream) {
   return whole;
 }
 
-/// The tile is made again without predictions, so the check never judges one.
+/// Compares a tile's hashes with the server's. The tile is meshed again without predictions, so
+/// that a prediction cannot fail the check.
 absl::Status checkHash(const TileSample& sample, Transport& connection,
                        const std::stop_token& stop) {
   std::string error;  // The key is the planner's, and so is valid.
@@ -102,7 +103,7 @@ absl::Status LocalTiles::follow(Transport& connection, const WorldInfo& info,
 
 absl::Status LocalTiles::followArea(Transport& connection, const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    // While the newest view is a refused one, the last that was shown is still followed.
+    // If the newest view has been refused, the stream follows the last view that was shown.
     std::unique_lock lock(mirrorMutex_);
     const std::shared_ptr<const Area> area = mirror_.area();
     lock.unlock();

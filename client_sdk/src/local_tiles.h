@@ -26,7 +26,7 @@ class LocalTiles {
 
  private:
   absl::Status followArea(Transport& connection, const std::stop_token& stop);
-  /// Refuses a view that is too large, once.
+  /// False for a view that is too large. The game gets only one `ViewRefused` for each such view.
   bool isAllowed(const NumberedView& wanted);
   /// Waits for an allowed view later than the one numbered `number`.
   std::optional<NumberedView> allowedViewAfter(std::uint64_t number, const std::stop_token& stop);

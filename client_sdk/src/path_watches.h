@@ -33,8 +33,8 @@ class PathWatches {
   std::optional<Queries> changeFrom(const Queries& known, const std::stop_token& stop);
   bool hasHadPath(std::uint64_t number);
 
-  /// These two do nothing for a watch that is over. A stream does not know what an earlier one
-  /// sent, so its first update is compared with that here.
+  /// `update` and `end` do nothing for a watch that is over. A new stream does not know what an
+  /// earlier stream sent, so `update` compares its first path with the last one reported.
   void update(std::uint64_t number, PathUpdate update, bool isFirstOfStream);
   void end(std::uint64_t number, const absl::Status& reason);
   /// Ends every watch, and refuses whatever is added later.

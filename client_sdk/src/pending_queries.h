@@ -22,7 +22,7 @@ namespace voxelforge::client {
 class PendingQueries {
  public:
   using Clock = std::chrono::steady_clock;
-  /// A box is to be copied.
+  /// A `VoxelBox` asks for a copy of the terrain in that box.
   using Question = std::variant<RayQuery, VoxelForgeCore::SpawnQuery, PointQuery, PreviewQuery,
                                 VoxelForgeCore::VoxelBox, VoxelForgeCore::PathQuery>;
 

@@ -24,7 +24,7 @@ bool sharesAny(const std::set<TileKey>& some, const std::set<TileKey>& others) {
   return std::ranges::any_of(some, [&](const TileKey& key) { return others.contains(key); });
 }
 
-/// Puts a tile into a group, in place of whatever that had for its key.
+/// Puts a tile into a group, replacing any tile or change of seams that has the same key.
 void putTile(TileGroup& group, ShownTile tile) {
   const TileKey key = tile.mesh.key;
   std::erase_if(group.seams, [&](const TileSeams& seams) { return seams.key == key; });
@@ -96,7 +96,8 @@ std::set<TileKey> PredictedTiles::remember(TileGroup& group) {
   return renewed;
 }
 
-/// The server sends the tiles of one edit in one group, so if one has the edit, they all do.
+/// Whether an accepted edit needs no more predicting, because its tiles hold it or none is held.
+/// The server sends an edit's tiles in one group, so if one of them has the edit, they all do.
 bool PredictedTiles::isOvertaken(const Predictions::Pending& prediction,
                                  const std::set<TileKey>& keys) const {
   bool isHeld = false;
@@ -116,7 +117,9 @@ std::vector<TileSurface> PredictedTiles::predict(const std::set<TileKey>& renewe
     return tile != tiles_.end() ? std::optional(std::string_view(tile->second.payload))
                                 : std::nullopt;
   };
-  // An edit's tiles may come before its receipt, and another's edit has none.
+  // An edit's sequence may be unknown: its tiles can arrive before its receipt, and this client
+  // gets no receipt for another client's edit. So an edit also counts as shown if its brushes
+  // change nothing in the server's tiles.
   const auto isShownByServer = [&](std::span<const EditBrush> brushes) {
     PredictedSurfaces alone(payloadOf, palette_);
     return std::ranges::all_of(brushes, [&](const EditBrush& brush) {

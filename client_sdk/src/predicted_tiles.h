@@ -23,7 +23,8 @@ class PredictedTiles {
   PredictedTiles(ClientState& state, VoxelForgeCore::Palette palette);
 
   void show(TileGroup group);
-  /// It is held back while any tile differs from the server's, and comes again once none does.
+  /// The event is held back while any shown tile differs from the server's, and is sent again once
+  /// none does.
   void show(const ViewComplete& complete);
 
  private:
@@ -34,10 +35,10 @@ class PredictedTiles {
     std::string payload;
     std::uint64_t hash{};
     VoxelForgeCore::SeamMask seams{};
-    /// It is known to hold the edits up to this one.
+    /// The tile is known to hold the edits up to this sequence.
     std::uint64_t sequence{};
     std::shared_ptr<const VoxelForgeCore::WaterMesh> water;
-    /// Only the server can place them, so a predicted tile keeps them.
+    /// Only the server can place instances, so a predicted tile keeps these.
     std::shared_ptr<const VoxelForgeCore::TileInstances> instances;
   };
 
@@ -46,10 +47,12 @@ class PredictedTiles {
   // These need the lock.
   /// Gives the level-0 tiles that the group has news of.
   std::set<TileKey> remember(TileGroup& group);
-  /// Ends the predictions that the server's tiles show, and gives the tiles with the rest in them.
+  /// Ends the predictions that the server's tiles already show. Applies the other predictions to
+  /// those tiles, and gives the surfaces that change.
   std::vector<VoxelForgeCore::TileSurface> predict(const std::set<TileKey>& renewed);
   bool isOvertaken(const Predictions::Pending& prediction, const std::set<TileKey>& keys) const;
-  /// Adds to a group what it takes to show those surfaces, and the server's tiles elsewhere.
+  /// Adds to a group each predicted surface that is not shown yet, and the server's own tile
+  /// wherever a predicted surface is no longer needed.
   void amend(TileGroup& group, const std::vector<VoxelForgeCore::TileSurface>& surfaces);
   void deliver(TileGroup group, const std::set<TileKey>& renewed, bool mustPredict);
 
@@ -66,9 +69,9 @@ class PredictedTiles {
   /// Of the newest group, and of the newest completion.
   std::uint64_t sequence_{};
   std::uint64_t completeSequence_{};
-  /// Until the server's next group.
+  /// The server's last completion, which is cleared by its next group.
   std::optional<ViewComplete> complete_;
-  /// No group has been shown since `complete_` was.
+  /// Whether `complete_` has been shown, with no group shown after it.
   bool isAnnounced_ = false;
 
   std::jthread thread_;

@@ -127,7 +127,8 @@ std::optional<Forecast> Predictions::takeAfter(std::uint64_t version, const std:
   }
   Forecast forecast{version_, confirmed_, std::exchange(news_, {})};
   for (const Prediction& prediction : predictions_) {
-    // The server's tile would not show it, and so would not meet its neighbours.
+    // A prediction that reaches a dense cell is left out. That cell's tile comes from the server
+    // without the prediction, and so would not meet its predicted neighbours.
     if (!confirmed_->layout->reachesDenseCell(*prediction.brushes)) {
       forecast.predicted.emplace(prediction.number, prediction.brushes);
     }

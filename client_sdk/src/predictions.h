@@ -38,8 +38,9 @@ struct Forecast {
   std::map<std::uint64_t, std::shared_ptr<const Brushes>> predicted;
 };
 
-/// A prediction goes in the same step as its entry comes, so no forecast has an edit twice, or
-/// lacks it between its acknowledgement and its entry. Requests must be normalised. Thread-safe.
+/// A prediction is removed in the same step that adds its log entry. So no forecast has an edit
+/// twice, or lacks it between its acknowledgement and its entry. Requests must be normalised.
+/// Thread-safe.
 class Predictions {
  public:
   using Clock = std::chrono::steady_clock;
@@ -58,18 +59,21 @@ class Predictions {
 
   /// Predicts an edit that this client submits, and gives a number for `settle`.
   std::uint64_t addOwn(const VoxelForgeCore::EditRequest& request);
-  /// Keeps that prediction only until the log reaches its sequence, which is 0 if it got none.
+  /// Records the sequence that the edit got, or 0 if it got none. The prediction is then kept only
+  /// until the log reaches that sequence.
   void settle(std::uint64_t number, std::uint64_t sequence);
 
   /// Predicts an edit that somebody else submits.
   void addForeign(const VoxelForgeCore::EditRequest& request);
   void withdraw(const std::string& requestId);
-  /// Withdraws those past their deadline, and gives the soonest time that another can be.
+  /// Withdraws the predictions that are past their deadline, and gives the soonest time at which
+  /// another can expire.
   Clock::time_point expire();
 
-  /// Gives the author of requests that name none, and the mining rules for later ones.
+  /// Sets the author of requests that name none, and the mining rules for later predictions.
   void setAccess(const WorldInfo& world);
-  /// Moves on to a later area, past the entries with these `requestTag`s.
+  /// Moves on to a later area, and ends the predictions whose entries it holds. `requestTags`
+  /// identifies the requests of the entries that it has gained.
   void advance(std::shared_ptr<const Area> confirmed, const AreaNews& news,
                std::span<const std::uint64_t> requestTags);
   /// Forgets the area and every prediction.
@@ -88,7 +92,7 @@ class Predictions {
   // For local mode.
 
   /// Waits for a forecast later than `version`. Empty if stopped first. Only one caller may take
-  /// them, since each has the news since the last.
+  /// forecasts, since each holds only the news since the one before.
   std::optional<Forecast> takeAfter(std::uint64_t version, const std::stop_token& stop);
   /// The stamps that predicted pastes name and the area lacks.
   std::set<std::uint64_t> missingAssets() const;

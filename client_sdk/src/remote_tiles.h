@@ -22,7 +22,7 @@ class RemoteTiles {
  public:
   struct Order {
     VoxelForgeCore::TileKey key;
-    /// The tile is that of this area's cursor, whatever has happened since.
+    /// The tile is fetched as it was at this area's cursor, whatever has happened since.
     std::shared_ptr<const Area> area;
     std::function<void(ShownTile)> receive;
   };

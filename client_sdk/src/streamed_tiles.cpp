@@ -52,8 +52,8 @@ void deliver(ClientState& state, PredictedTiles& tiles, ViewBatch batch) {
 }
 
 /// Waits for a view later than the one numbered `number` that the token's area allows, and refuses
-/// the others. A view stands for the level-0 tiles of its viewpoints, so each is moved into the
-/// area if that keeps it in its tile.
+/// the others. Only a viewpoint's level-0 tile matters, so a viewpoint outside the area is moved
+/// into it if that keeps the viewpoint in the same tile.
 std::optional<NumberedView> allowedViewAfter(ClientState& state, const Access& access,
                                              std::uint64_t number, const std::stop_token& stop) {
   const auto moveInside = [&](Vec3d& viewpoint) {
@@ -89,7 +89,7 @@ absl::Status exchange(ClientState& state, PredictedTiles& tiles, const Access& a
         view = *std::move(next);
       }
     });
-    // Not reading is what slows the server down.
+    // While the event queue is full, the stream goes unread, which slows the server down.
     while (state.events.waitForRoom(stop)) {
       std::optional<ViewBatch> batch = stream.read();
       if (!batch) {
@@ -120,7 +120,8 @@ absl::Status streamTiles(ClientState& state, PredictedTiles& tiles, Transport& c
       offersCached = !start.cached.empty();
       status = exchange(state, tiles, info.access, *connection.streamView(std::move(start), stop),
                         *view, stop);
-      // After a cached tile or a patch that was of no use, this connection goes on without them.
+      // ABORTED means that a cached tile or a patch was unusable. This connection then goes on
+      // without offering cached tiles or, if it offered none, without patches.
       if (absl::IsAborted(status) &&
           (std::exchange(offersCached, false) || std::exchange(acceptPatches, false))) {
         continue;
@@ -129,7 +130,8 @@ absl::Status streamTiles(ClientState& state, PredictedTiles& tiles, Transport& c
         return status;
       }
     }
-    // Of several views on one stream, any may be at fault: the next stream tries the newest alone.
+    // If the stream sent several views, any of them may be at fault. So a view is refused only if
+    // it was sent alone, and otherwise the next stream tries the newest by itself.
     if (view->number == firstNumber) {
       refusedNumber = firstNumber;
       state.events.push(ViewRefused{firstNumber, std::move(status)});

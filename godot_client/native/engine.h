@@ -11,7 +11,7 @@ inline GDExtensionInterfaceGetProcAddress getProcAddress = nullptr;
 inline const char* missingFunction = nullptr;
 
 struct Engine {
-  /// Becomes the named function, as whichever type it initialises.
+  /// Looks up the named engine function, and converts to whichever function pointer it initialises.
   struct Find {
     const char* name;
 

@@ -16,7 +16,8 @@ Variant pieceArrays(const VfMesh& mesh) {
     const std::uint8_t id = vertex.material;
     weights.push_back({{id, id, id, id}, {255, 0, 0, 0}});
   }
-  // A triangle's corners must list the same ids, so one of several materials gets its own vertices.
+  // A triangle's corners must all list the same material ids, so a triangle whose corners differ in
+  // material gets its own vertices.
   for (std::size_t first = 0; first < indices.size(); first += 3) {
     const auto idAt = [&](std::size_t corner) {
       return mesh.vertices[mesh.indices[first + corner]].material;
@@ -40,7 +41,8 @@ Variant pieceArrays(const VfMesh& mesh) {
 Variant pieceHull(const VfMesh& mesh) {
   const std::span vertices(mesh.vertices, mesh.vertexCount);
   std::set<const VfVertex*> outermost;
-  // Both ways along the directions that point to a grid on three faces of a cube.
+  // Takes the two extreme vertices along each of 48 directions, which point from the centre of a
+  // cube to a 4 x 4 grid on three of its faces.
   for (int axis = 0; axis < 3 && !vertices.empty(); ++axis) {
     for (const float across : {-1.0F, -0.33F, 0.33F, 1.0F}) {
       for (const float along : {-1.0F, -0.33F, 0.33F, 1.0F}) {

@@ -12,7 +12,7 @@ struct TileMesh {
   VfTileKey key;
   const VfMesh* mesh;
   const VfMaterialWeights* weights;
-  /// Either takes the place of `mesh`.
+  /// For water or scatter, one of these two is set in place of `mesh`.
   const VfWater* water;
   const VfTile* scattered;
 };

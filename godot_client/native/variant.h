@@ -37,7 +37,8 @@ struct Vector4i {
   std::int32_t w;
 };
 
-/// Reading what a value does not hold gives nil, zero or nothing, as the C API's defaults are.
+/// Reading a type or a key that the value does not hold gives nil, zero or an empty result, which
+/// matches the C API's defaults.
 class Variant {
  public:
   using Field = std::pair<const char*, Variant>;

@@ -76,7 +76,7 @@ absl::Status fromWire(const EnumTable<Core, Wire, count>& table, Wire value, con
   return absl::UnimplementedError(absl::StrCat(field, ": unknown value ", value));
 }
 
-/// A value too large for a float stays too large for a brush.
+/// Clamps to a float's range, so that a value too large for a float is still refused in a brush.
 float narrow(double value) {
   constexpr double kLargest = std::numeric_limits<float>::max();
   return static_cast<float>(std::clamp(value, -kLargest, kLargest));

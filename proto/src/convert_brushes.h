@@ -5,8 +5,8 @@
 
 namespace voxelforge::proto {
 
-// `impliedVersion` is that of a brush which states none. It is never written, so that requests and
-// old entries look to an older program as they always did.
+// `impliedVersion` is the version of a brush that states none. A brush of that version is written
+// without it, so that an older program sees requests and old entries in the form that it knows.
 
 absl::Status readTransaction(const v1::BrushTransaction& message, std::uint8_t impliedVersion,
                              VoxelForgeCore::EditRequest& request);

@@ -11,8 +11,8 @@ absl::Status prefixed(const absl::Status& status, const Pieces&... pieces) {
   return {status.code(), absl::StrCat(pieces..., status.message())};
 }
 
-/// For an entry's content or a filter, where ignoring a field would build another world than the
-/// sender meant, or roll back more.
+/// Refuses a message that has unknown fields. Use it for an entry's content or a filter, where
+/// ignoring a field would build a different world than the sender meant, or roll back more entries.
 template <typename Message>
 absl::Status refuseUnknownFields(const Message& message) {
   const auto& unknown = Message::GetReflection()->GetUnknownFields(message);

@@ -81,7 +81,8 @@ double fromFixedPoint(std::int32_t valueQ) { return valueQ / 256.0; }
 
 /// Visits one event.
 class EventWriter {
-  /// A list of pointers to what `write` makes of each item. Its type is deduced, so it comes first.
+  /// A list of pointers to what `write` makes of each item. The return type is deduced, so this
+  /// must be defined before its callers.
   template <typename Items>
   auto writeEach(const Items& items) {
     return memory_.keepEach(items, [&](const auto& item) { return write(item); });

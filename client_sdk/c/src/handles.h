@@ -1,5 +1,5 @@
-// A handle is a serial number in a pointer's clothing. It is looked up and never followed, so a
-// stale one is an error and not a crash.
+// A handle is a serial number cast to a pointer. It is looked up and never dereferenced, so a stale
+// handle is an error and not a crash.
 #pragma once
 
 #include <atomic>

@@ -128,7 +128,8 @@ const VfTile* TileWriter::writeTile(const client::ShownTile& tile, EventMemory& 
   const TileMesh& mesh = tile.weighted ? tile.weighted->mesh : tile.mesh;
   const Weights weights = tile.weighted ? Weights(tile.weighted->weights) : Weights();
   Indices rest = mesh.indices;
-  // Gives a run's surface, and sets its patches aside.
+  // Reads the next run of triangles, which is the ground or the ceiling. Gives its surface, and
+  // stores its seam patches in `runPatches`.
   const auto readRun = [&](std::uint32_t triangles, const std::array<std::uint32_t, 3>& seamCounts,
                            std::array<MeshPart, 3>& runPatches) {
     const Indices surface =

@@ -22,9 +22,8 @@ struct MeshPart {
 
 const VfPreviewTile* writePreviewTile(const VoxelForgeCore::TileMesh& mesh, EventMemory& memory);
 
-/// Takes one client's groups, in order. It remembers the seam patches of the tiles that are shown,
-/// and no more of them, so that a change of mask can come as whole meshes. For one thread at a
-/// time.
+/// Takes one client's groups, in order. Of each shown tile it remembers only the seam patches, so
+/// that it can give a change of seam mask as whole meshes. For one thread at a time.
 class TileWriter {
  public:
   const VfTileGroup* write(const client::TileGroup& group, EventMemory& memory);

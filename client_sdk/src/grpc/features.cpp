@@ -12,8 +12,9 @@ namespace {
 
 using namespace VoxelForgeCore;
 
-/// In place of a refused edit it sends an empty one, which any server refuses. That holds its place
-/// among the answers.
+/// When an edit fails the feature check, this stream sends an empty edit instead, which any server
+/// refuses. The server's refusal keeps the edit's place among the answers, and is replaced on
+/// reading.
 class FeatureCheckedEdits final : public EditStream {
  public:
   FeatureCheckedEdits(std::unique_ptr<EditStream> stream, FetchFeatures fetch)

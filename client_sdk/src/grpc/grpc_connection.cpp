@@ -85,7 +85,7 @@ class GrpcConnection final : public Connection {
     return then<ResolvedWorldSnapshot>(
         call(server().world, &WorldStub::GetSnapshot, request, stop),
         [&](const v1::GetSnapshotResponse& response) {
-          // A server that knows no revisions states only the identity's.
+          // A server that does not support revisions gives a fingerprint only in its identity.
           const std::uint64_t fingerprint = sequence != 0 && response.fingerprint() != 0
                                                 ? response.fingerprint()
                                                 : response.identity().fingerprint();

@@ -13,7 +13,8 @@ using namespace VoxelForgeCore;
 using proto::fromProto;
 using proto::toProto;
 
-/// `fromProto`, for what a server sent: INVALID_ARGUMENT would blame the caller.
+/// Like `fromProto`, for a message that a server sent. It turns INVALID_ARGUMENT, which would blame
+/// the caller, into DATA_LOSS.
 template <typename Value, typename Message>
 absl::StatusOr<Value> received(const Message& message) {
   absl::StatusOr<Value> value = fromProto(message);

@@ -43,7 +43,8 @@ absl::StatusOr<TileMesh> decodePayload(const v1::Tile& message, std::string_view
   return *std::move(mesh);
 }
 
-/// `held` are those of the tile which the message replaces.
+/// `held` is the water and instances of the tile that the message replaces. Each is reused if its
+/// hash is unchanged.
 absl::StatusOr<ShownTile> withProducts(TileMesh mesh, const v1::Tile& message,
                                        std::span<const ScatterLayer> layers,
                                        const TileProducts& held) {

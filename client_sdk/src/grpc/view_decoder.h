@@ -28,7 +28,8 @@ class ViewDecoder {
 
   explicit ViewDecoder(const ViewStart& start);
 
-  /// ABORTED for a patch or a cached tile that is of no use. After any error, the stream must end.
+  /// Gives ABORTED if a patch cannot be applied, or a cached tile is lost or damaged. After any
+  /// error, the stream must end.
   absl::StatusOr<ViewBatch> operator()(const v1::StreamViewResponse& message);
 
  private:
@@ -46,7 +47,7 @@ class ViewDecoder {
   decltype(ViewStart::keepPayload) keepPayload_;
   /// COMPACT payloads.
   VoxelForgeCore::PatchBases<std::string> bases_{kKeptRemovedTiles};
-  /// Of the displayed tiles that came with any.
+  /// The water and instances of each displayed tile that has either.
   std::map<VoxelForgeCore::TileKey, VoxelForgeCore::TileProducts> products_;
   TileGroup unfinished_;
 };

@@ -50,7 +50,8 @@ class FeedCall final : public server::Outlet<Message> {
     return !status_ && !stop_.stop_requested();
   }
 
-  /// Why it ended. The player is the operator here, and so gets the store's own words.
+  /// Why the feed ended. Offline, the player is also the operator, so the status includes the
+  /// store's detailed message.
   absl::Status status() {
     const std::lock_guard lock(mutex_);
     return server::withDetail(status_.value_or(absl::CancelledError()));

@@ -14,11 +14,11 @@ namespace {
 namespace fs = std::filesystem;
 using namespace VoxelForgeCore;
 
-/// A game keeps the tiles that it shows, so the cache serves only for walking back.
+/// A game keeps the tiles that it shows, so the cache helps only when a player returns to a place.
 constexpr std::size_t kTileCacheBytes = std::size_t{32} << 20;
 constexpr std::size_t kHistoryCacheBytes = std::size_t{128} << 20;
 
-/// In the order in which they start.
+/// The members are declared in the order in which they start.
 struct OfflineWorld {
   server::Monitor silentMonitor;
   std::unique_ptr<server::DataDirectory> directory;

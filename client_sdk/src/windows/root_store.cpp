@@ -31,7 +31,7 @@ bool vouchesForServers(const CERT_CONTEXT* certificate) {
     return false;
   }
   if (usage->cUsageIdentifier == 0) {
-    // An empty list means every use with this error, and no use without it.
+    // An empty list allows every use if the last error is CRYPT_E_NOT_FOUND, and otherwise none.
     return GetLastError() == static_cast<DWORD>(CRYPT_E_NOT_FOUND);
   }
   return std::ranges::any_of(std::span(usage->rgpszUsageIdentifier, usage->cUsageIdentifier),

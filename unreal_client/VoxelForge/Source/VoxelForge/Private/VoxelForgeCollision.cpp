@@ -8,7 +8,10 @@
 
 namespace
 {
-/** The level-0 tiles along one axis that meet a half-open range, or hold an empty one's start. */
+/**
+ * The level-0 tiles along one axis that meet a half-open range. An empty range gives the tile that
+ * holds its start.
+ */
 struct FVoxelForgeTileRange
 {
 	FVoxelForgeTileRange(double LowVoxels, double HighVoxels)

@@ -12,7 +12,7 @@ class UVoxelForgeMeshPool;
 struct FVoxelForgeNotice
 {
 	VfEventKind Kind = VF_EVENT_NONE;
-	/** Of the wait, the view, or a group's loose pieces. */
+	/** The number of the wait, of the view, or of a group's batch of loose pieces. */
 	uint64 Number = 0;
 	uint64 Sequence = 0;
 	/** For a group: the level-0 tiles whose triangles changed. */
@@ -28,7 +28,10 @@ struct FVoxelForgeNotice
 class FVoxelForgeCollision
 {
 public:
-	/** The engine tells nobody of a failed cook, so one that takes this long is done on the spot. */
+	/**
+	 * The engine does not report a failed cook, so a cook that takes this long is redone on the
+	 * game thread.
+	 */
 	static constexpr float CookTimeoutSeconds = 5.0f;
 	static constexpr int32 MaxCookingTiles = 128;
 
@@ -40,7 +43,7 @@ public:
 
 	/** What `Queue` would upload. */
 	static int64 CountTriangles(const VfTileGroup& Group);
-	/** Further groups should wait until it is not. */
+	/** While this is true, further groups should wait. */
 	bool IsBacklogged() const { return CookingCount >= MaxCookingTiles; }
 
 	void Queue(const VfTileGroup& Group);
@@ -79,6 +82,6 @@ private:
 	TMap<FIntVector, UProceduralMeshComponent*> InPlace;
 	TArray<FStep> Steps;
 	int32 CookingCount = 0;
-	/** Since the first step became the first. */
+	/** How long the oldest step has been at the front of the queue. */
 	float WaitedSeconds = 0.0f;
 };

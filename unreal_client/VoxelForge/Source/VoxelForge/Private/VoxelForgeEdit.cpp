@@ -121,7 +121,7 @@ bool IsDigging(const FVoxelForgeBrush& Brush)
 	}
 }
 
-/** With caps, the list is never empty, since the library takes a null one for none. */
+/** If `bHasCaps`, the list is never empty, since the library reads a null list as no caps. */
 TArray<VfYieldCap> ConvertCaps(bool bHasCaps, const TMap<uint8, double>& Voxels)
 {
 	constexpr double MoreThanAnyEdit = 1e15;
@@ -132,7 +132,7 @@ TArray<VfYieldCap> ConvertCaps(bool bHasCaps, const TMap<uint8, double>& Voxels)
 	}
 	for (const auto& Entry : Voxels)
 	{
-		// The library refuses a negative cap, and so also NaN.
+		// NaN becomes a negative cap, which the library refuses.
 		const double Units =
 		    Entry.Value >= 0.0 ? FMath::Min(Entry.Value, MoreThanAnyEdit) * VF_YIELD_UNITS_PER_VOXEL : -1.0;
 		Caps.Add({static_cast<int64_t>(Units), Entry.Key, 0});

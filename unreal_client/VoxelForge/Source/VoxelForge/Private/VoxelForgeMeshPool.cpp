@@ -8,7 +8,8 @@
 
 UProceduralMeshComponent* UVoxelForgeMeshPool::Acquire(AActor& Actor, const FVector& RelativeLocation)
 {
-	// A character rides along with a movable floor, and this one moves when it is reused.
+	// The component is Stationary because a character rides along with a Movable floor, and this
+	// component is moved when it is reused.
 	UProceduralMeshComponent* Component =
 	    Idle.IsEmpty()
 	        ? Create<UProceduralMeshComponent>(Actor, RelativeLocation, EComponentMobility::Stationary)
@@ -73,7 +74,7 @@ void UVoxelForgeMeshPool::DestroyAll()
 {
 	for (UPrimitiveComponent* Component : Components)
 	{
-		// The collector clears the pointer to one that somebody else destroyed.
+		// The garbage collector clears the pointer to a component that other code has destroyed.
 		if (Component != nullptr)
 		{
 			Component->DestroyComponent();

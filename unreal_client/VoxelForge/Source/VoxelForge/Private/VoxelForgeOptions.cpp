@@ -62,7 +62,8 @@ VfClient* VoxelForge::CreateClient(const AVoxelForgeWorld& Settings, const FStri
 	Options.mode = Settings.Mode == EVoxelForgeMode::Local ? VF_MODE_LOCAL : VF_MODE_STREAMED;
 	Options.meshThreads = static_cast<uint32>(Settings.MeshThreads);
 	Options.atSequence = static_cast<uint64_t>(FMath::Max<int64>(Settings.AtSequence, 0));
-	// A game's server judges by its collision, which must be the world's own and no prediction.
+	// A game's server, which draws nothing, decides play by its collision. That must be the
+	// confirmed terrain, so it predicts no edits.
 	Options.flags = FlagIf(Settings.AtSequence >= 0, VF_CLIENT_AT_SEQUENCE) |
 	                FlagIf(!Settings.bPredictEdits || !bDraws, VF_CLIENT_NO_PREDICTION) |
 	                FlagIf(Settings.bWatchRoutes, VF_CLIENT_WATCH_ROUTES) |

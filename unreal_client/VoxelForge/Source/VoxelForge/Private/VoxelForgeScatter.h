@@ -22,7 +22,7 @@ public:
 	{
 	}
 
-	/** For the tiles that follow. Unless it is to draw them, it only keeps track of their instances. */
+	/** Sets the layers for later tiles. Without `bDraws`, instances are tracked but not drawn. */
 	void TakeLayers(const VfWorld& World, bool bDraws);
 	void Apply(const VfTileGroup& Group);
 	void Clear();

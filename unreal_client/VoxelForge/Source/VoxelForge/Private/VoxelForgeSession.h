@@ -13,7 +13,7 @@
 struct FVoxelForgeWait
 {
 	int64 Id = 0;
-	/** The library's, which a reset renews. */
+	/** The library's number for the wait. After a reset the wait gets a new one. */
 	uint64_t Number = 0;
 	VfVec3 Centre = {};
 	VfBox Box = {};
@@ -79,14 +79,19 @@ struct FVoxelForgeSession
 	/** A group that did not fit in the last frame. */
 	VfEvent Next = {};
 	uint64_t ViewNumber = 0;
-	/** So that what is wrong in every frame is reported once. */
+	/**
+	 * The last error in setting the view, so that one which recurs every frame is reported once.
+	 */
 	FString ViewError;
 	TArray<FVoxelForgeWait> Waits;
 	/** The pending ones, by id. */
 	TMap<int64, EVoxelForgeQuery> Queries;
-	/** Those that are not over. The library may still have an event queued for another. */
+	/**
+	 * The watches that are not over. The library may still have an event queued for a watch that
+	 * has ended.
+	 */
 	TSet<int64> PathWatches;
-	/** The token's, if it has one. */
+	/** The area to which the token is limited, if any. */
 	bool bHasArea = false;
 	VfBox Area = {};
 	bool bWarnedOfTileBase = false;

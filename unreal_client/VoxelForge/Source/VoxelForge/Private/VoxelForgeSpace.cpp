@@ -55,7 +55,7 @@ VfVec3 FVoxelForgeSpace::RotationToDegrees(const FRotator& Rotation) const
 {
 	const VfVec3 X = DirectionToVoxels(Rotation.RotateVector(ToDirection({1.0, 0.0, 0.0})));
 	const VfVec3 Y = DirectionToVoxels(Rotation.RotateVector(ToDirection({0.0, 1.0, 0.0})));
-	// Where X points straight up or down, the roll alone says the rest.
+	// Where X points straight up or down, the yaw is taken as 0 and the roll gives the whole turn.
 	const double Level = FMath::Sqrt(X.x * X.x + X.y * X.y);
 	const double Yaw = Level < 1e-6 ? 0.0 : FMath::Atan2(X.y, X.x);
 	const double Pitch = FMath::Atan2(-X.z, Level);

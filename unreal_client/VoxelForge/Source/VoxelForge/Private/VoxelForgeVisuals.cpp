@@ -8,7 +8,7 @@
 
 namespace
 {
-/** Each is the ground's section, and the next one the ceiling's. */
+/** Each is the index of a ground section. The matching ceiling section is the next one. */
 constexpr int32 FirstSurfaceSection = 0;
 constexpr int32 FirstSeamSection = 2;
 

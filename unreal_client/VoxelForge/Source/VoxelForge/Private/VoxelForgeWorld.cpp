@@ -22,8 +22,8 @@ AVoxelForgeWorld::AVoxelForgeWorld()
 	bIsSpatiallyLoaded = false;
 #endif
 
-	// Only a primitive can be a character's base. As it does not collide, a character looks for its floor
-	// in every frame, and so falls when the ground under it is dug away.
+	// Only a primitive component can be a character's base. This one does not collide, so a
+	// character looks for its floor in every frame, and falls when the ground under it is dug away.
 	UBoxComponent* Root = CreateDefaultSubobject<UBoxComponent>(TEXT("CharacterBase"));
 	Root->SetCollisionProfileName(TEXT("NoCollision"));
 	Root->SetMobility(EComponentMobility::Static);
@@ -191,7 +191,7 @@ void AVoxelForgeWorld::UpdateView()
 	}
 	if (Viewpoints.IsEmpty())
 	{
-		// The last view stays, as between a pawn's death and the next one.
+		// With no viewpoint, as between a pawn's death and the next spawn, the last view stays.
 		return;
 	}
 
@@ -249,7 +249,7 @@ void AVoxelForgeWorld::TakeEvents()
 			SpentTriangles += Triangles;
 		}
 
-		// A handler may end the session, so the event leaves it first.
+		// A handler may destroy the session, so the event is moved out of the session first.
 		const VfEvent Event = Next;
 		Next = {};
 		HandleEvent(Event);

@@ -5,7 +5,10 @@
 
 namespace
 {
-/** A copy's box grows to whole voxels, which the rounding of a turned actor must not push one further. */
+/**
+ * Rounds a face of a copy's box to 1/256 voxel. The box grows outward to whole voxels, so a
+ * rounding error from a rotated actor would otherwise add a voxel to it.
+ */
 double SnapFace(double Voxels)
 {
 	return FMath::FloorToDouble(Voxels * 256.0 + 0.5) / 256.0;
