@@ -11,7 +11,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// One level of 8 bits, in 16.
+/// The step between two 8-bit levels, on the 16-bit scale.
 constexpr int kLevel = 257;
 constexpr int kHalfLevel = kLevel / 2;
 /// Chamfer distances: the lengths of a straight and a diagonal step, and the greatest distance.
@@ -31,7 +31,8 @@ std::vector<std::uint16_t> distancesToEdge(const Map& map, int rise) {
     distances[pixel] = static_cast<std::uint16_t>(
         lesser<int>(distances[pixel], difference == rise ? step / 2 : onward));
   };
-  // The edges behind a pixel are found only by the sweep after, so there are three.
+  // A sweep finds only the edges on the side that it comes from. So the second sweep finds the
+  // other edges, and the third carries their distances forward.
   for (const int way : {1, -1, 1}) {
     const std::ptrdiff_t rowStep = std::ptrdiff_t{way} * map.width;
     std::ptrdiff_t first = way > 0 ? 0 : std::ssize(distances) - 1;
@@ -60,7 +61,8 @@ int offsetBetweenEdges(int toHigher, int toLower) {
   return kHalfLevel * (pull(toHigher) - pull(toLower)) / kEasingDistance;
 }
 
-/// One pass of a 3 x 3 binomial filter. Where that would move a pixel far, it is beside a cliff.
+/// One pass of a 3 x 3 binomial filter, kept within half a level of the stored height. A pixel that
+/// it would move by more than a level is beside a cliff, and is left alone.
 void blurWithinLevels(const Map& stored, std::vector<std::uint16_t>& heights) {
   const std::size_t width = stored.width;
   std::vector<int> above(width);

@@ -13,7 +13,7 @@ namespace VoxelForgeCore::detail {
 struct BoundsClaims {
   std::function<std::int32_t(const Vec3i& positionQ)> density;
   std::function<DensityInterval(const BoxQ&)> interval;
-  /// Intervals that are false on purpose.
+  /// Gives intervals that are false on purpose, to show that the audit can catch a wrong bound.
   std::function<DensityInterval(const BoxQ&)> control;
 };
 

@@ -17,7 +17,8 @@ std::optional<Vec3d> approachOne(const RouteSegment& segment, const EditBrush& b
   };
   double low = 0;
   double high = 1;
-  // Narrows in on the nearest point, until one is in reach or what is left cannot hold one.
+  // A ternary search for the nearest point. It ends when it finds a point in reach, or when the
+  // rest of the segment cannot hold one.
   while (true) {
     const Vec3d middle = segment.at((low + high) / 2);
     const double distance = distanceTo(middle);

@@ -15,7 +15,7 @@ using namespace detail;
 
 const std::string& idOf(const SharedRoute& route) { return route->id; }
 
-/// The first limit that the routes pass.
+/// Describes the first limit that the routes exceed, if there is any.
 std::optional<std::string> passedLimit(const std::vector<SharedRoute>& routes) {
   std::size_t waypointCount = 0;
   double lengthVoxels = 0;

@@ -31,7 +31,7 @@ class Assets {
   /// An asset that is there already keeps its first sequence.
   void add(Entry entry);
 
-  /// Null unless it was added by then. It lasts as long as this does.
+  /// Null unless the asset was added by `sequence`. The entry lasts as long as this object.
   const Entry* find(std::uint64_t hash, std::uint64_t sequence) const;
   std::vector<const Entry*> upTo(std::uint64_t sequence) const;
 

@@ -75,7 +75,8 @@ void BackwardFold::addOlder(std::span<const Brush* const> brushes,
   guard_ = picked(block_.guard, limited, arena);
   digLimit_ = picked(block_.digLimit, limited, arena);
   const RunBoxes boxes(bins_.points(), arena);
-  // A sample that starts again keeps its margin. A clamp that it misses only makes it settle later.
+  // The margins are not recomputed when `addOther` resets a sample. The sample may then miss a
+  // clamp, which only makes it settle later.
   const RunBoxes tightBoxes(bins_.points(), marginsQ(), arena);
   for (std::size_t count = brushes.size(); count > 0; --count) {
     const Brush& brush = *brushes[count - 1];
@@ -133,7 +134,7 @@ void BackwardFold::addClamp(const Brush& brush, Runs runs, const GeneratedSample
     return probe.density.data();
   };
   const float* floors = madeOf(-baseDensity_, brush.operation() != EditBrush::Operation::addRock);
-  // A heal has now left its material wherever it replaces that of rock.
+  // If the brush is a heal, the probe now has a material wherever the heal replaces that of rock.
   const std::span<const std::int32_t> replaced = std::exchange(probe.material, {});
   const float* ceilings = madeOf(baseDensity_, brush.operation() != EditBrush::Operation::carve);
 
@@ -164,7 +165,8 @@ void BackwardFold::addClamp(const Brush& brush, Runs runs, const GeneratedSample
   }
 }
 
-/// The samples that show it start again, to find how far back their forward fold must begin.
+/// Adds a brush that is not a clamp. The samples in which it still shows are marked for a forward
+/// fold, and their clamps are reset, to find how far back that fold must begin.
 void BackwardFold::addOther(const Brush& brush, Runs runs) {
   const Points& points = bins_.points();
   const auto [low, high] = brush.changedBox();
@@ -190,7 +192,7 @@ void BackwardFold::addOther(const Brush& brush, Runs runs) {
 bool BackwardFold::isSettled(std::size_t sample) const {
   const float floor = state_.floor[sample];
   const float ceiling = state_.ceiling[sample];
-  // A brush that is no clamp needs the whole density under it, even to give a sign.
+  // A brush that is not a clamp needs the exact density under it, even to give a sign.
   const bool needsOnlySign = precision_ == Precision::sign && state_.needsForwardFold[sample] == 0;
   return state_.material[sample] >= kConfirmed &&
          (floor == ceiling || (needsOnlySign && (floor >= 0 || ceiling < 0)));

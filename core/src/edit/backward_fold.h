@@ -24,7 +24,7 @@ class BackwardFold {
   /// are folded if it has them.
   BackwardFold(const Block& block, const PointBins& bins, Precision precision, float baseDensity);
 
-  /// The samples that an older brush could still change. Only while there are any.
+  /// The samples that an older brush could still change. Call it only while there are any.
   const PointBins& unsettled() const { return bins_; }
 
   /// Takes brushes that came just before all those so far, in order. They must include each one
@@ -33,8 +33,9 @@ class BackwardFold {
   /// Writes the samples that are settled to the block. Returns whether any others are left.
   bool narrow();
 
-  /// Writes the rest, but gives the indices of the samples that show a brush which is no clamp.
-  /// Those are left as they were, and need only the brushes added here, applied in order.
+  /// Writes the remaining samples, except those in which a brush that is not a clamp still shows.
+  /// It leaves those as they were and returns their indices. They need only the brushes added here,
+  /// applied in order.
   std::vector<std::uint32_t> finish() &&;
 
  private:
@@ -42,7 +43,7 @@ class BackwardFold {
   struct State {
     State picked(std::span<const std::uint32_t> indices, Arena& arena) const;
 
-    /// In the block.
+    /// The sample's index in the block.
     std::span<std::uint32_t> index;
     std::span<float> floor;
     std::span<float> ceiling;
@@ -67,7 +68,7 @@ class BackwardFold {
   /// The block's limits for the unsettled samples, while brushes are added.
   std::span<const float> guard_;
   std::span<const float> digLimit_;
-  /// While only materials are wanted, and no brush so far has one to give.
+  /// True while only materials are wanted, and no brush so far places one.
   bool isIdle_;
   /// Whether a material may be unsettled.
   bool foldsMaterials_;

@@ -47,7 +47,7 @@ void Bakes::Slot::keep(const std::shared_ptr<const Bake>& bake) {
   };
   std::size_t place = std::ranges::find_if(versions, isSame) - versions.begin();
   if (place == versions.size()) {
-    // Each place is taken a quarter as often as the one before it.
+    // Each version is replaced about a quarter as often as the one before it, so their ages differ.
     place = lesser<std::size_t>(std::countr_zero(bakedCount++) / 2, place - 1);
   }
   versions[place] = bake;

@@ -7,7 +7,7 @@ namespace {
 
 using Operation = EditBrush::Operation;
 
-/// Only a plain shape is what this gives.
+/// The result is the brush's true shape only if `isPlainShape` holds for the brush.
 Shape brushShape(const EditBrush& brush) {
   if (brush.shape == EditBrush::Shape::roundedBox) {
     return Shape::roundedBox(brush.a, brush.b, brush.radius);

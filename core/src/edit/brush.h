@@ -39,7 +39,7 @@ class Brush {
   BoxQ changedBox() const {
     return sculpting() != nullptr ? sculpting()->narrowed(reach_) : reach_;
   }
-  /// Outside this one it turns no rock to air, and no air to rock.
+  /// Outside this box the brush turns no rock to air, and no air to rock.
   BoxQ signReach() const;
   /// False only if it turns no rock to air and no air to rock in the box.
   bool mayChangeSigns(const BoxQ& box) const;

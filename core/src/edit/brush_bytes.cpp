@@ -26,7 +26,7 @@ void writeDetails(std::string& bytes, const EditBrush& brush) {
   }
 }
 
-/// What is not a stamp gives none, and so fails the check of whatever holds it.
+/// Bytes that are not a valid stamp give an empty one, so the record that holds it fails its check.
 Stamp readStamp(NumberReader& reader) {
   std::string bytes = reader.text();
   std::string ignored;

@@ -25,7 +25,7 @@ const Names kOperations = [] {
   return names;
 }();
 
-/// Only keeps a number within a float. `quantizeBrushes` knows the real ranges.
+/// This limit only makes a number fit in a float. `quantizeBrushes` checks the real ranges.
 constexpr double kLargestNumber = 1e30;
 
 double readNumber(const JsonValue& json) {
@@ -172,7 +172,7 @@ EditBrush readBrush(const JsonValue& json, const Palette& palette, bool hasDiges
   using enum EditBrush::Shape;
   using enum EditBrush::Operation;
   EditBrush brush{.version = impliedVersion(hasDigest)};
-  // First, since a newer brush's other keys would only mislead.
+  // The version is checked first, since errors about a newer brush's other keys would mislead.
   if (const auto version = json.isObject() ? findGiven(json, "version") : std::nullopt) {
     brush.version = static_cast<std::uint8_t>(version->integer(1, kBrushVersion));
   }

@@ -47,7 +47,7 @@ void changeSome(const Block& block, const GeneratedSamples& generated, Starts st
 void foldInOrder(std::span<const Brush* const> brushes, const PointBins& bins, const Block& block,
                  float baseDensity, const GeneratedSamples& generated) {
   Arena& arena = block.arena();
-  // With more than half of the block, copying would cost more than it spares.
+  // If a brush reaches more than half of the block, copying would cost more than it saves.
   const auto room = arena.array<std::uint32_t>(block.size() / (2 * kPacket));
   for (const Brush* brush : brushes) {
     std::size_t count = 0;

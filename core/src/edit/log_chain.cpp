@@ -32,7 +32,7 @@ std::uint64_t chainAfter(const LogCursor& previous, const LogEntry& entry) {
   for (const auto& [material, dug, added] : entry.yields) {
     chain = detail::hashWords(chain, material, dug, added);
   }
-  // No material has the number that marks these, so a yield cannot move from one list to the other.
+  // Adding 256, which is past every material id, keeps the two lists of yields apart in the hash.
   for (const auto& [material, dug, added] : entry.collapseYields) {
     chain = detail::hashWords(chain, 256 + material, dug, added);
   }

@@ -78,7 +78,7 @@ EditRequest readRequest(const JsonValue& json, const Palette& palette, const Bru
 }
 
 LogLine readLine(const JsonValue& json, const Palette& palette, const BrushLimits& limits) {
-  // First, since a newer line's other keys would only mislead.
+  // The version is checked first, since errors about a newer line's other keys would mislead.
   if (const auto version = findGiven(json, "schema_version")) {
     version->integer(kLineVersion, kLineVersion);
   }

@@ -37,7 +37,7 @@ PointBins::PointBins(const Points& points, Arena& arena) : PointBins(points) {
     bins[i] = bin.x + counts_.x * (bin.y + counts_.y * bin.z);
     ++starts_[bins[i]];
   }
-  // Each bin is filled from its end, which leaves its start.
+  // A counting sort. Each bin is filled from its end, so `starts_` ends up holding its start.
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   origins_ = arena.array<std::uint32_t>(bins.size());
   for (std::uint32_t i = 0; i < bins.size(); ++i) {

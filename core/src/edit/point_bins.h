@@ -21,7 +21,7 @@ class PointBins {
 
   /// In the order of the bins.
   const Points& points() const { return points_; }
-  /// Where each of those stood before. Empty if none has moved.
+  /// The original index of each of `points()`. Empty if none has moved.
   std::span<const std::uint32_t> origins() const { return origins_; }
 
   /// False only if no point lies in the box.
@@ -45,7 +45,7 @@ class PointBins {
 
  private:
   bool hasPointIn(const BoxQ& box) const;
-  /// The first and the end along each axis.
+  /// The first bin that the box meets along each axis, and the bin after the last.
   std::array<Vec3i, 2> binsOf(const BoxQ& box) const;
   std::size_t startOf(int bin) const {
     return starts_.empty() ? bin * (points_.grid ? 1 : points_.size()) : starts_[bin];

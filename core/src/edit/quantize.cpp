@@ -210,7 +210,8 @@ class Quantizer {
   EditBrush brush_;
 };
 
-/// Resolving costs by the voxels that are read, and so does a stamp that a caller hands in.
+/// Limits the voxels that smooths and erodes read, and the bytes of their stamps. Resolving a brush
+/// costs in proportion to those voxels, and so does a stamp that a caller hands in.
 void checkReading(std::span<const EditBrush> brushes) {
   double voxels = 0;
   std::size_t bytes = 0;

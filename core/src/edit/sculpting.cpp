@@ -17,7 +17,8 @@ T confined(EditBrush::Direction direction, const T& density, const T& target, co
   return lesser(greater(target, lowest), highest);
 }
 
-/// A change that did not end within its stamp would go on outside the box that yields count in.
+/// A stamp's edge values apply to everything beyond it. Unless they are zero, the change would go
+/// on outside the box in which yields are counted.
 bool isZeroAtEdge(const StampGrid& grid) {
   const auto [width, depth, height] = grid.counts;
   for (int row = 0; row < depth * height; ++row) {
@@ -107,8 +108,8 @@ std::span<float> Sculpting::targetsIn(const Block& block, std::span<float> dista
   if (operation_ != EditBrush::Operation::paste) {
     const std::span<float> targets =
         grid_->densitiesAt({points.x, points.y, points.z}, anchorQ_, arena);
-    // A rollback can put rock beside a piece. No mesh loses such a sample, while between the
-    // samples a collapse must clear whatever it can, or slivers of the piece would stay.
+    // A rollback can put rock beside a piece. That rock stays solid at whole voxels, which meshes
+    // sample. Elsewhere a collapse must clear whatever it can, or slivers of the piece would stay.
     const bool collapses = operation_ == EditBrush::Operation::collapse;
     forEach(block.size(), [=, densities = block.density, x = points.x, y = points.y,
                            z = points.z](std::size_t i) {

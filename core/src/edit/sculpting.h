@@ -65,7 +65,7 @@ class Sculpting {
   Rotation rotation_;
   std::shared_ptr<const StampGrid> grid_;
   std::uint8_t material_;
-  /// Where the stamp has one of these, `material_` is placed.
+  /// The stamp's materials that are replaced by `material_`.
   std::bitset<256> isSubstituted_;
 };
 

@@ -45,7 +45,7 @@ class Solid {
   VoxelBox extent() const;
   /// The least distance that roughness can give at a position. It is convex.
   double leastDistanceAt(const Vec3d& position) const;
-  /// Whether that is `margin` or less, to within 1/10,000 voxel, anywhere in a closed box.
+  /// Whether `leastDistanceAt` is at most `margin` anywhere in a closed box, within 1/10,000 voxel.
   bool comesWithin(const VoxelBox& box, double margin) const;
 
   std::span<float> distances(const Points& points, Arena& arena) const;
@@ -67,7 +67,7 @@ class Solid {
   /// Only outside the shape, where the distance is smooth.
   Vec3d gradientAt(const Vec3d& offset) const;
   bool reaches(const Vec3d& centre, const Vec3d& half, double distance) const;
-  /// How far it goes in the direction of a unit vector.
+  /// How far the shape extends in the direction of a unit vector.
   double support(const Vec3d& direction) const;
 
   EditBrush::Shape shape_;
@@ -80,7 +80,8 @@ class Solid {
   double endRadius_;
   double roughness_;
   double overlap_;
-  /// A wedge's side; or the section of a cylinder or cone, less the edge beyond its axis.
+  /// A wedge's triangular side; or the section along the axis of a cylinder or cone, without the
+  /// edge on the far side of that axis.
   std::array<Edge, 3> outline_{};
 };
 

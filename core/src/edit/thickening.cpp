@@ -8,7 +8,7 @@ namespace {
 /// The square root of 3 over 2, rounded up.
 constexpr double kHalfVoxelDiagonal = 222.0 / kVoxelQ;
 
-/// What the cube measures along a unit vector.
+/// The width of a cube of one voxel along a unit vector.
 double cubeWidthAlong(const Vec3d& direction) { return dot(magnitudes(direction), Vec3d{1, 1, 1}); }
 
 void thickenBox(EditBrush& box) {

@@ -11,9 +11,9 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// No view could afford to split more for one brush.
+/// No view could afford to split more tiles than this for one brush.
 constexpr std::size_t kMostTilesPerBrush = 512;
-/// What a prefab's walls are taken to measure.
+/// The assumed thickness of a prefab's walls.
 constexpr double kPrefabWallVoxels = 2;
 
 /// What the shape measures along its own axes, from the least up. A round one counts as the square

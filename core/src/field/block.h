@@ -82,7 +82,7 @@ struct Block {
 struct Bounds {
   Range density;
   Range sdf = Range::of(kFarDistance);
-  /// If not 0, they need hold only in the columns this far apart from the box's lowest corner.
+  /// If not 0, the bounds need hold only in columns this far apart, from the box's lowest corner.
   std::int32_t columnStepQ = 0;
 };
 

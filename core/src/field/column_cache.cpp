@@ -11,14 +11,14 @@ namespace {
 
 /// A coarse sheet is computed in pieces, since a block pays for every feature in its box.
 constexpr std::int32_t kWidestPieceQ = 512 * kVoxelQ;
-/// A long job starts afresh after so many columns off its footprint.
+/// Once a job has cached this many columns outside its footprint, it forgets them and starts again.
 constexpr std::size_t kMostLooseColumns = 8192;
 
 /// Numbers columns from 1. A column seen before mostly gets the same number again, and otherwise a
 /// new one: a slot holds only its latest column, so that a search has no branch to mispredict.
 class ColumnNumbers {
  public:
-  /// Counts number 0, which is no column's.
+  /// The count includes number 0, which no column has.
   std::size_t size() const { return size_; }
 
   void clear() { *this = {}; }
@@ -37,7 +37,7 @@ class ColumnNumbers {
                                  static_cast<std::uint32_t>(yQ) * 0xc2b2ae3d27d4eb4f;
       std::uint32_t& slot = slots_[hash >> (64 - kMostSlotBits) & mask];
       const std::uint32_t isNew = ((x_[slot] ^ xQ) | (y_[slot] ^ yQ)) != 0 ? 1 : 0;
-      // These are written over unless the column is new.
+      // To avoid a branch, every column is stored. The next one overwrites it unless it is new.
       x_[next] = xQ;
       y_[next] = yQ;
       slot += (next - slot) * isNew;
@@ -62,13 +62,13 @@ class ColumnNumbers {
   void makeRoomFor(std::size_t count) {
     x_.resize(greater(x_.size(), size_ + count + kMaxLanes), kNowhereQ);
     y_.resize(x_.size(), kNowhereQ);
-    // A job of a few points pays for few slots.
+    // A job of only a few points gets a small table, which is cheaper to set up.
     const std::size_t slotCount = size_ + count <= 16 ? 64 : std::size_t{1} << kMostSlotBits;
     slots_.resize(greater(slots_.size(), slotCount));
   }
 
   std::vector<std::uint32_t> slots_;
-  /// By number.
+  /// The coordinates of each column, indexed by its number.
   std::vector<std::int32_t> x_;
   std::vector<std::int32_t> y_;
   std::uint32_t size_ = 1;
@@ -85,7 +85,7 @@ std::optional<int> runIn(const Footprint& footprint, std::int32_t originQ,
 
 }  // namespace
 
-/// What one job knows for one owner.
+/// The columns that one job has cached for one owner.
 struct CachedColumns::Known {
   std::shared_ptr<const std::vector<float>> sheet;
   ColumnNumbers numbers;

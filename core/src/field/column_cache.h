@@ -16,7 +16,7 @@ class CachedColumns {
   /// Gives `arrayCount` arrays, end to end, with a value for each column. It must ignore z.
   using Compute = std::function<std::span<float>(const Points& columns)>;
 
-  /// An owner has one function.
+  /// `owner` is the cache's key, so it must always come with the same `compute`.
   CachedColumns(const void* owner, Workspace& workspace, Compute compute,
                 std::size_t arrayCount = 1)
       : owner_(owner),

@@ -19,7 +19,8 @@ void boundHeightOp(const HeightOp& op, const BoxQ& box, HeightBounds& bounds,
   bounds.height = bounds.height.padded(kHeightMargin + magnitude(bounds.height).high * 1e-6f);
 }
 
-/// Each op sees those before it among the producers, which are left as they were found.
+/// While an op is built, `context.heightProducers` includes the ops before it. That list is
+/// restored at the end.
 std::vector<std::unique_ptr<const HeightOp>> buildEachHeight(std::span<const OpSpec> specs,
                                                              OpContext& context) {
   std::vector<std::unique_ptr<const HeightOp>> ops;

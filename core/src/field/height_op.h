@@ -21,7 +21,7 @@ struct Columns {
         relief(arena().filled(size(), 1.0f)) {}
 
   Points points;
-  /// Leaves out the ops that sample their neighbours, for one of those ops to look at.
+  /// Skips the ops that sample neighbouring columns. Those ops ask for such raw heights.
   bool raw;
   Workspace& workspace;
   /// In voxels above the stratum's bottom.

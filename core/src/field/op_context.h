@@ -60,8 +60,8 @@ struct DistanceState {
   int generation = 0;
   /// The ops that, run in order on a new block, give the present `sdf`.
   std::vector<const Op*> producers;
-  /// False where they give only something like it: inside a frame that they stand outside of, and
-  /// after a mask has faded an older `sdf` into theirs.
+  /// False where the producers only approximate `sdf`: inside a frame that they stand outside of,
+  /// and after a mask has faded an older `sdf` into theirs.
   bool isReproduced = true;
 };
 

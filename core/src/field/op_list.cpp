@@ -91,7 +91,7 @@ void OpList::append(std::span<const OpSpec> specs, OpContext& context) {
   while (!specs.empty()) {
     const std::span<const OpSpec> run = firstRunOf(specs);
     specs = specs.subspan(run.size());
-    // An op that holds a list stands in the chain for all that its list adds there.
+    // Among the producers of `sdf`, an op with a nested list replaces the ops that this list added.
     const DistanceState before = context.distance;
     const OpType& type = *run.front().type;
     const Op& op = *ops_.emplace_back(type.isPlaced ? std::make_unique<PlacedRun>(run, context)

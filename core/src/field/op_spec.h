@@ -36,7 +36,7 @@ struct OpSpec {
     double number = 0;
     /// A name, or a document's canonical JSON.
     std::string text;
-    /// One for a point. Each of a list's materials has one, with its id and then any amount.
+    /// One row for each point, or for each listed material: its id and then any amount.
     std::vector<Row> rows;
     std::vector<LegendEntry> legend;
     NamedFile file;

@@ -27,7 +27,8 @@ void ShapeModifier::evaluate(Block& block) const {
   if (distances.empty()) {
     return;
   }
-  // Each step below only raises a distance, so one cut off at the fillet stays without effect.
+  // Each step below only raises a distance, so a distance that was cut off at the fillet still has
+  // no effect.
   if (roughness_ > 0) {
     const std::span<float> noise = noise_.sample(block.points, block.arena());
     forEach(block.size(), [=, depth = roughness_](std::size_t i) {

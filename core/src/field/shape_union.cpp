@@ -8,7 +8,7 @@ template <typename Distances>
 void ShapeUnion::join(const Block& block, Distances distances) const {
   const Points& points = block.points;
   std::optional<RunBoxes> boxes;
-  // A shape that stays `blend` above the distance so far leaves every bit of it alone.
+  // An upper bound on the distances so far. A shape that stays `blend` above it changes no bit.
   float ceiling = limit_;
   for (const auto& [reach, shape] : members_) {
     if (!block.workspace.culling()) {
@@ -21,7 +21,8 @@ void ShapeUnion::join(const Block& block, Distances distances) const {
         shape.joinInto(distances(), points, blend_, runs);
       }
     } else if (const Range own = shape.bound(points.box); own.low < ceiling + blend_) {
-      // Finding the true ceiling costs a tenth of a shape, and often spares one that lies outside.
+      // Finding the exact ceiling costs a tenth as much as joining a shape, and often shows that a
+      // shape outside the block can be skipped.
       ceiling = own.low > blend_ ? rangeOf(distances()).high : ceiling;
       if (own.low < ceiling + blend_) {
         shape.joinInto(distances(), points, blend_);

@@ -51,7 +51,7 @@ class ShapeUnion {
   float limit_;
   float blend_;
   std::vector<Member> members_;
-  /// Holds that of every member.
+  /// Holds the reach of every member.
   BoxQ reach_;
 };
 

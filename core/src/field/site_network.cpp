@@ -8,7 +8,8 @@ namespace {
 
 /// The spacing of the cells that always have a site, and so the furthest that a site need look.
 constexpr int kHubPeriod = 3;
-/// Sites here search all of it, since only a few of them may link to the origin itself.
+/// The cells around the origin. A site in one of them searches them all, so that these sites agree
+/// on which few of them may link to the origin itself.
 constexpr CellRange kCore{{-kHubPeriod, -kHubPeriod}, {kHubPeriod, kHubPeriod}};
 
 bool overlap(const CellRange& a, const CellRange& b) {

@@ -22,7 +22,7 @@ class EventIndex {
  public:
   struct Entry {
     Event event;
-    /// The entry added before it, anywhere and in its own cell.
+    /// The last entry that was added before this one to the whole index, and to this one's cell.
     const Entry* previous;
     const Entry* olderInCell;
   };
@@ -31,7 +31,7 @@ class EventIndex {
   class Focus {
     friend class EventIndex;
     std::vector<const Cell*> cells_;
-    /// The events of the cells above those.
+    /// The events that meet the box, from the cells above `cells_`.
     std::vector<const Event*> events_;
   };
 

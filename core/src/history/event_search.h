@@ -24,7 +24,7 @@ class OctreePath {
 
   /// Whether a cell that is 2^bits wide is large enough for the event.
   bool fits(int bits) const { return 1 << bits >= narrowestQ_; }
-  /// Which child of its parent that cell is.
+  /// Which child of its parent the path's cell of width 2^bits is.
   std::size_t octant(int bits) const {
     return static_cast<std::size_t>((place_.x >> bits & 1) | (place_.y >> bits & 1) << 1 |
                                     (place_.z >> bits & 1) << 2);

@@ -36,7 +36,7 @@ struct IndexedBrush : EventOrder {
 };
 
 /// A harvest, a planting, or a heal that comes after any of those. Each is an IndexedBrush too, but
-/// here it is found without passing the digs.
+/// a tree of their own lets a search find them without visiting the digs.
 struct ScatterEvent : IndexedBrush {
   static constexpr char kTree = 'p';
 

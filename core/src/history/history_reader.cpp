@@ -6,7 +6,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Empty if no mark is that old.
+/// Whether an entry with these marks is active at `sequence`. Empty if it had no mark by then.
 std::optional<bool> isActiveBy(std::span<const Mark> marks, std::uint64_t sequence) {
   const auto later = std::ranges::upper_bound(marks, sequence, {}, &Mark::sequence);
   return later == marks.begin() ? std::nullopt : std::optional(std::prev(later)->namedCount == 0);

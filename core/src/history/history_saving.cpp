@@ -48,8 +48,8 @@ void extendLedger(Archive& archive, const EditHistory& history, std::uint64_t se
     const SequenceRange entries = Archive::entriesOfBlock(block);
     Ledger ledger;
     if (block < savedCount) {
-      // Another server may have saved more since. This save then fails, but must not go wrong
-      // first.
+      // Another server may have saved later entries in this page. They are left out, so that this
+      // save stays consistent up to the point where it is refused.
       const LedgerPage saved = LedgerPage::decode(
           history.pages->source().readPages({&key, 1}, archive.sequence).front());
       ledger.addFrom(saved.excerpt(entries), 0, archive.sequence);

@@ -83,7 +83,7 @@ std::vector<LedgerPiece> Ledger::piecesIn(const SequenceRange& range) const {
   std::vector<LedgerPiece> pieces;
   for (std::uint64_t entry = range.first; entry <= range.last;) {
     LedgerPiece piece{{entry, range.last}, EntryRun::Kind::other};
-    // Ends the piece where the entries stop being inside or outside `other`, and tells which.
+    // Returns whether `entry` is in `other`, and ends the piece where that would change.
     const auto isIn = [&](const SequenceRange& other) {
       piece.range.last =
           std::min(piece.range.last, other.first <= entry ? other.last : other.first - 1);

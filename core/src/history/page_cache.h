@@ -26,15 +26,15 @@ class PageCache {
   PagingUsage usage();
 
   struct Need {
-    /// A cached page will do if it has all history up to here.
+    /// A cached page will do if it has all history up to this sequence.
     std::uint64_t least{};
-    /// One that is read is kept as having all up to here.
+    /// A page that is read from the source is cached as having all history up to this sequence.
     std::uint64_t kept{};
-    /// The source has the page once it has come this far.
+    /// The source has the page once it has saved up to this sequence.
     std::uint64_t saved{};
   };
 
-  /// A `Page` tells its `bytes()`.
+  /// `Page` must have a `bytes()` method, which gives its size in the cache.
   template <typename Page, typename Decode>
   std::shared_ptr<const Page> get(const std::string& key, const Need& need, Decode decode) {
     if (std::shared_ptr<const void> cached = find(key, need.least)) {

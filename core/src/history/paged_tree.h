@@ -51,7 +51,7 @@ class PagedTreeReader {
     std::vector<TreeLink> links;
     TreeSummary summary;
     std::vector<Event> events;
-    /// Theirs, side by side, since a search reads little else.
+    /// The events' reaches, in an array of their own, since a search reads little else.
     std::vector<BoxQ> reaches;
     std::size_t extraBytes = 0;
   };

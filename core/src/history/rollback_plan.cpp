@@ -8,7 +8,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Gives the pieces of a ledger to one who walks down it.
+/// Gives the pieces of a ledger from the newest to the oldest.
 class PieceWalk {
  public:
   PieceWalk(const EditHistory& history, std::uint64_t sequence)
@@ -33,7 +33,8 @@ class PieceWalk {
   std::vector<LedgerPiece> pieces_;
 };
 
-/// How the rollback changes the count of names, and whether it is one of them itself.
+/// What the rollback does to an entry. `count` is the change in the number of active rollbacks that
+/// name the entry, and `own` is not 0 if this rollback names it directly.
 struct Step {
   void operator+=(const Step& other) {
     count += other.count;
@@ -49,7 +50,7 @@ struct Step {
 /// A rollback names only earlier entries, so going from the newest down settles each entry once.
 RollbackPlan RollbackPlan::of(const EditHistory& history, const SequenceSet& named,
                               std::uint64_t sequence) {
-  // The step for the entries below each key, less the step for those from it on.
+  // A difference map: going down past a key, its value is added to the running step.
   std::map<std::uint64_t, Step, std::greater<>> edges;
   const auto addStep = [&](const SequenceSet& set, const Step& step) {
     for (const auto& [first, last] : set) {
@@ -71,7 +72,7 @@ RollbackPlan RollbackPlan::of(const EditHistory& history, const SequenceSet& nam
       const int count = piece.kind == EntryRun::Kind::other ? 0 : piece.namedCount + step.count;
       const Change& change = plan.changes.emplace_back(Change{piece, count, step.own != 0});
       if (piece.kind == EntryRun::Kind::rollback && change.flips()) {
-        // Its edges go in after this loop's place, so it comes to them.
+        // The new edges lie below the current one, so the outer loop will still visit them.
         addStep(history.namedBy(piece.range.first), {count > 0 ? -1 : 1});
       }
     }

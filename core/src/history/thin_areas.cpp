@@ -8,7 +8,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Passes over all that is smaller than a box.
+/// A search region that matches only the reaches which contain the whole box.
 struct Holding {
   bool meets(const BoxQ& reach) const { return reach.contains(box); }
 

@@ -10,7 +10,7 @@
 
 namespace VoxelForgeCore::detail {
 
-/// What the next entry does to those areas. For the history's writer.
+/// What the next entry does to the tiles' areas of thin rock. For the history's writer.
 class ThinChange {
  public:
   explicit ThinChange(const EditHistory& history) : history_(history) {}
@@ -35,7 +35,7 @@ class ThinChange {
 /// The tiles below a level that meet a closed box at a sequence, sorted, with their rounded areas.
 std::vector<ThinTile> findThinTiles(const EditHistory& history, const VoxelBox& box, int lodCount,
                                     std::uint64_t sequence);
-/// Whether those may differ between two sequences.
+/// Whether the result of `findThinTiles` may differ between two sequences.
 bool changesThinTiles(const EditHistory& history, const VoxelBox& box, std::uint64_t after,
                       std::uint64_t last);
 

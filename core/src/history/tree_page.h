@@ -37,7 +37,7 @@ struct TreeLink {
   TreeSummary summary;
 };
 
-/// A page whose events are still bytes: each one's sequence, its position and then its own.
+/// A page whose events are still encoded: each as its sequence, its position and its own bytes.
 struct TreePage {
   static TreePage decode(std::string_view bytes);
   std::string encode() const;

@@ -12,7 +12,8 @@ namespace {
 
 using nlohmann::json;
 
-/// The parser spells each one out in eight bytes when it fails, and copies that text many times.
+/// When the parser fails, it spells out each control character in eight bytes, and copies that text
+/// many times.
 constexpr std::ptrdiff_t kMaxControlCharacters = 1'048'576;
 
 /// Where an editor shows the byte at `offset`. Text with no line end has only columns.

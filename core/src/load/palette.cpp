@@ -108,7 +108,7 @@ Palette readPalette(const JsonValue& materials) {
   }
   for (Material material : builtInPalette()) {
     if (!hasId(material.id)) {
-      // The world's own names win.
+      // If the world has used a built-in material's name, the built-in one is renamed.
       while (hasName(material.name)) {
         material.name = "builtin_" + material.name;
       }

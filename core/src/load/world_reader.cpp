@@ -164,7 +164,7 @@ StratumSpec readStratum(const JsonValue& object, bool isFirst, const Palette& pa
 }  // namespace
 
 WorldSpec readWorld(const JsonValue& file) {
-  // First, since a newer file's other keys would only mislead.
+  // The version is checked first, since errors about a newer file's other keys would mislead.
   if (const auto version = file.find("schema_version")) {
     version->integer(kSchemaVersion, kSchemaVersion);
   }

@@ -71,8 +71,9 @@ class Arena {
 
  private:
   static constexpr std::size_t kLineBytes = 64;
-  /// For a query, for a bound, and for a whole tile. glibc keeps up to twice its largest piece for
-  /// reuse, but would hand many small ones back to the kernel, to be faulted in again each time.
+  /// Chunk sizes that suit a query, a bound and a whole tile. glibc keeps up to twice its largest
+  /// freed block for reuse, but would hand many small ones back to the kernel, to be faulted in
+  /// again each time.
   static constexpr std::array<std::size_t, 3> kChunkBytes{8 << 10, 96 << 10, 896 << 10};
 
   /// Aligns itself, since glibc seldom reuses what an aligned `new` has freed.
@@ -101,7 +102,7 @@ class Arena {
 
   std::vector<Chunk> chunks_;
   std::size_t nextChunk_ = 0;
-  /// What is left of the chunk before that one.
+  /// The unused part of the current chunk, which is the one before `nextChunk_`.
   std::span<std::byte> free_;
 };
 

@@ -15,7 +15,7 @@ class BoxTree {
   BoxTree() = default;
   explicit BoxTree(std::span<const BoxQ> boxes);
 
-  /// Holds every box. There must be one.
+  /// Holds every box. The tree must not be empty.
   const BoxQ& bounds() const { return nodes_.front().box; }
 
   /// The indices of the boxes that meet `box`, in rising order. Boxes elsewhere add only to the

@@ -43,7 +43,7 @@ Range octaveBound(const Octave& octave, const BoxQ& box) {
     if (cells > kWidestBoundedCells) {
       return kFullRange;
     }
-    // A row costs the same however much of a vector it fills.
+    // A row along x costs a whole vector however short it is, so x always takes the most steps.
     const int steps =
         axis == 0 ? kMostSteps : lesser(1 + static_cast<int>(cells / kStepCells), kMostSteps);
     const std::int32_t stepQ = (sizeQ + steps - 1) / steps;

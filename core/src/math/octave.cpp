@@ -121,8 +121,8 @@ HWY_INLINE AxisPlaces placesOf(const Octave& octave, int axis, Coordinates coord
   return places;
 }
 
-/// One loop would be a single long chain of results, each waiting for the last. Short ones let the
-/// processor overlap their rounds.
+/// The work is split into short loops, whose iterations the processor can overlap. One loop would
+/// be a single long chain of results, each waiting for the last.
 void addScattered(const Octave octave, const Points& points, std::span<float> sums, Arena& arena) {
   constexpr std::size_t kBatchSize = 256;
   const Words seed = splatWord(octave.seed);

@@ -7,10 +7,11 @@ namespace {
 
 /// Covers the rounding of a distance from the longest edge.
 constexpr float kOutlineMargin = 1.0f / 8;
-/// An edge's slope carries on over this many edges on each side.
+/// An edge's slope is extrapolated no further than the heights of this many edges on each side.
 constexpr std::size_t kSlopeNeighbours = 3;
 
-/// An edge shares in a column's height while it is less than this much further than the nearest.
+/// An edge contributes to a column's height if it is less than this much further from the column
+/// than the nearest edge is.
 constexpr float blendWidth(float distance) { return 2 + greater(distance, 0) / 2; }
 
 }  // namespace

@@ -44,7 +44,8 @@ class Outline {
     float perSquaredLength;
     float radius;
     float endRadius;
-    /// The heights of the edges around it, above its start. Its slope carries on only that far.
+    /// The heights of the nearby edges, above this edge's start. Extrapolating its slope gives no
+    /// height outside this range.
     Range rises;
   };
 

@@ -62,7 +62,7 @@ std::span<float> spreadOverLevels(std::span<float> values, const Points& points,
 /// Some of a block's points, and where each stands in the block.
 struct Subset {
   Points points;
-  /// Empty if they stand together, from `first` on.
+  /// Empty if the points are consecutive in the block, from index `first` on.
   std::span<const std::uint32_t> indices;
   std::size_t first = 0;
 };

@@ -13,7 +13,7 @@ using Runs = std::span<const std::int32_t>;
 class RunBoxes {
  public:
   RunBoxes(const Points& points, Arena& arena);
-  /// A point then counts only for a box that holds it with at least its margin to spare.
+  /// Each point has a margin, and counts for a box only if it lies at least that far inside it.
   RunBoxes(const Points& points, std::span<const std::int32_t> marginsQ, Arena& arena);
 
   /// Valid until the next call.

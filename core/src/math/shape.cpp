@@ -94,7 +94,8 @@ BoxQ Shape::reach(float distance) const {
   }
   Vec3f half = size + Vec3f{distance, distance, distance};
   if (kind == Kind::ellipsoid) {
-    // Off its axes an ellipsoid's distance falls short, at worst to that of its thinnest axis.
+    // Off its axes an ellipsoid's distance is an underestimate, at worst by the ratio of its
+    // thinnest axis to its longest.
     half = size * (1 + distance / lesser(size.x, lesser(size.y, size.z)));
   }
   const float along = std::abs(heading.x);

@@ -85,8 +85,8 @@ HWY_INLINE Floats offsetsFrom(std::int32_t originQ, const std::int32_t* coordina
   return hn::ConvertTo(kFloats, load(coordinates) - hn::Set(kInts, originQ)) * splat(kVoxelsPerQ);
 }
 
-/// One loop would be a single long chain of results, each waiting for the last. Three short ones
-/// let the processor overlap their rounds.
+/// The work is split into three short loops, whose iterations the processor can overlap. One loop
+/// would be a single long chain of results, each waiting for the last.
 template <typename Distance>
 void joinWith(const Distance distance, const Points& points, float blend, const Runs* runs,
               std::span<float> distances) {

@@ -14,7 +14,7 @@ Coordinates shifted(Coordinates coordinates, std::int32_t offsetQ, Arena& arena)
   return result;
 }
 
-/// For a grid.
+/// The points must be on a grid.
 Points shifted(const Points& points, const Vec3i& offsetQ, Arena& arena) {
   Points result{shifted(points.x, offsetQ.x, arena),
                 shifted(points.y, offsetQ.y, arena),
@@ -27,7 +27,7 @@ Points shifted(const Points& points, const Vec3i& offsetQ, Arena& arena) {
   return result;
 }
 
-/// The grid one voxel apart that holds every shifted point, if their own grid is such too.
+/// A grid of one-voxel steps that holds every shifted point, if the points' grid has such steps.
 std::optional<Axes> coveringGrid(const Points& points, std::span<const Vec3i> offsetsQ,
                                  Arena& arena) {
   BoxQ cover = points.box;

@@ -26,7 +26,7 @@ struct Edges {
 
   std::size_t size() const { return x.size(); }
 
-  /// So far along what is left of an edge.
+  /// The position `offsetQ` along the part of edge `i` that bisection has left.
   Vec3i at(std::size_t i, std::int32_t offsetQ) const {
     return Vec3i{x[i], y[i], z[i]} + alongAxis(axis[i], narrowedByQ[i] + offsetQ);
   }

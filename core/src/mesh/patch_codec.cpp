@@ -42,7 +42,7 @@ std::string patchedTile(const Payload& base, Payload patch, SurfaceCompressor& c
     refusePayload("it is a patch for another base");
   }
   patch.body = reader.rest();
-  // A patched tile is decoded at once and never sent, so it takes the level that only copies.
+  // A patched tile is decoded at once and never sent, so it takes zstd's fastest level.
   const std::string body = compressor.compress(
       compressor.decompress(patch, compressor.decompress(base)), ZSTD_minCLevel());
   patch.body = body;

@@ -13,7 +13,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// More would cost as much as the whole lattice, which is a grid.
+/// Resampling more scattered points would cost as much as sampling the whole lattice as a grid.
 constexpr int kMostStaleSamples = 4096;
 constexpr std::size_t kRowCount = std::size_t{kSide} * kSide;
 
@@ -125,7 +125,8 @@ TileSurface remeshed(const TileSurface& before, const StaleSamples& stale, Sampl
 /// Empty if too much has changed.
 std::optional<TileSurface> remeshed(const BakedSurface& earlier, const BakedSurface& wanted,
                                     const BoxQ& box, Sampler& sampler) {
-  // A surface from the past is not kept, so each request would list all the brushes since.
+  // A surface older than the cached one is never cached, so each request for it would list all the
+  // brushes in between.
   constexpr std::uint64_t kMostEntriesBack = 4096;
   if (earlier.sequence > wanted.sequence + kMostEntriesBack) {
     return std::nullopt;

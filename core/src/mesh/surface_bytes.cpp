@@ -34,7 +34,7 @@ std::vector<std::uint64_t> unpackRows(std::string_view bytes) {
 
 std::size_t countCrossings(SolidRows rows) {
   std::array<int, kSide> counts{};
-  // The wide loop also has an instruction that counts bits.
+  // `forEach` is used because its AVX builds also have an instruction that counts bits.
   forEach(kSide, [&counts, rows](std::size_t z) {
     for (int y = 0; y < kSide; ++y) {
       for (const std::uint64_t crossed : crossedInRow(rows, y, static_cast<int>(z))) {

@@ -37,7 +37,7 @@ class BrushField {
     return samples_.meets(BoxQ::at(sample)) && (densities_[indexOf(sample)] < 0) == fills_;
   }
 
-  /// The crossing on an edge that has just one end that it covers.
+  /// The crossing on an edge of which the brush covers exactly one end.
   EdgeCrossing crossingOf(const Vec3i& start, int axis) const {
     const int lower = indexOf(start);
     const int upper = lower + strides_[axis];
@@ -118,7 +118,8 @@ bool cutSurface(TileSurface& surface, const Brush& brush, bool fills, std::uint8
   auto next = surface.crossings.begin();
   const auto cutEdge = [&](const Vec3i& start, int axis, bool wasCrossed, bool isCrossed) {
     const EdgeCrossing old = wasCrossed ? *next++ : EdgeCrossing{.material = material};
-    // Of the two ends, the brush has left one as it was. The surface nearest to that end stands.
+    // The brush has left one end of the edge as it was. Of the old crossing and the brush's, the
+    // one nearer to that end is kept.
     const bool keepsStart = isSolid(rows, start) != fills;
     if (isCrossed && field.covers(keepsStart ? start + alongAxis(axis, 1) : start)) {
       EdgeCrossing cut = field.crossingOf(start, axis);

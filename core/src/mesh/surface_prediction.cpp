@@ -43,7 +43,7 @@ PredictedSurfaces::Outcome PredictedSurfaces::apply(const EditBrush& brush) {
     return !applied.reach().meets(latticeOf(tile->surface.key).box());
   });
 
-  // What lies under the surface is not known, so a dig is taken to meet more of what shows.
+  // The materials under the surface are not known, so they are assumed to be those that show on it.
   std::array<int, 256> seen{};
   const BoxQ near = applied.signReach().grown(kVoxelQ);
   for (const Tile* tile : tiles) {
@@ -109,8 +109,8 @@ std::optional<TileSurface> PredictedSurfaces::decoded(const TileKey& key) const 
   });
 }
 
-/// Tiles with no surface that touch are of one sign, and so is the face that the first tile with a
-/// surface shares with them.
+/// Adjacent tiles with no surface have the same sign. So this searches through them for a tile that
+/// has a surface, and reads the sign from the face that it shares with them.
 std::optional<bool> PredictedSurfaces::isSolid(const TileKey& key) const {
   std::vector<TileKey> queue{key};
   std::set<TileKey> queued{key};

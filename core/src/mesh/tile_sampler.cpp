@@ -10,7 +10,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// With so many, applying them costs about as much as the terrain under them.
+/// Applying this many brushes costs about as much as generating the terrain under them.
 constexpr std::size_t kCrowdedBrushes = 96;
 
 /// Gives the materials of some samples, which may repeat, at their `indices` in the tile's arrays.
@@ -89,7 +89,7 @@ void findCoarseCrossings(const TileSamples& samples, std::span<const Site> edges
     const Vec3i start = sampleOf(edges[i]);
     cubes[i] = placeOf(start.z) + kBricks * (placeOf(start.x) + kBricks * placeOf(start.y));
   });
-  // Counts, then the start of each cube's edges, and at last their end.
+  // A counting sort: first the count of each cube's edges, then their start, and last their end.
   std::array<std::size_t, kParts * kParts> next{};
   for (const std::int32_t cube : cubes) {
     ++next[cube];

@@ -85,7 +85,7 @@ void TileSamples::sample(const Part& part, Sampler& sampler) {
   const Block block =
       isBaked_ ? sampler.sampleBaked(lattice) : sampler.sample(sampler.pointsOf(lattice), kDensity);
   copyRows(block.density, part, densities_);
-  // A brush that spares brings materials too, but only a baked tile has room for them.
+  // Sampling also gives materials if a brush spares any, but only a baked tile stores them.
   if (isBaked_) {
     copyRows(block.material, part, materials_);
   }
@@ -115,7 +115,7 @@ void TileSamples::sampleBesideSurface(const Part& brick, bool isSolid, Sampler& 
   const Part near = grown(brick, margin);
   const std::uint64_t mask = near.rowMask();
   const std::uint64_t own = isSolid ? mask : 0;
-  // Holds the rows nearby that have the other sign.
+  // The bounds in y and z of the nearby rows with a sample whose sign differs from the brick's.
   Part other{near.end, near.first};
   for (int z = near.first.z; z < near.end.z; ++z) {
     for (int y = near.first.y; y < near.end.y; ++y) {

@@ -27,7 +27,7 @@ class TileSamples {
     return sample.x + apron_ + side_ * (sample.y + apron_ + side_ * (sample.z + apron_));
   }
   std::span<const float> densities() const { return densities_; }
-  /// Empty unless it is baked. Elsewhere it is cheaper to ask for them at the vertices alone.
+  /// Empty unless the tile is baked. Otherwise it is cheaper to sample materials at vertices alone.
   std::span<std::uint16_t> materials() const { return materials_; }
 
  private:

@@ -28,7 +28,7 @@ struct StratumSpec {
   std::vector<OpSpec> ops;
   /// The spine, the seal and the passages, in that order.
   std::vector<OpSpec> structure;
-  /// The world's, for its ops to draw on; or null.
+  /// The world's assembly manifest, for the stratum's ops to draw on; or null.
   std::shared_ptr<const WorldAssemblyManifest> assembly;
 };
 

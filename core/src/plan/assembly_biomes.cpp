@@ -45,9 +45,9 @@ std::size_t AssemblyBiomes::biomeByClimate(std::int32_t xQ, std::int32_t yQ) con
 }
 
 std::vector<AssemblyBiomes::Site> AssemblyBiomes::sitesFor(const BoxQ& box) const {
-  // A site lies in the middle 40% of its cell, so a point's own is under one cell away, and one
-  // two cells off is over 1.3 away. The blend is at most a quarter of a cell, so that has no
-  // weight.
+  // A site lies in the middle 40% of its cell. So a point is under one cell from its own cell's
+  // site, and over 1.3 cells from a site two cells off. The blend is at most a quarter of a cell,
+  // so such a far site has no weight.
   const std::int32_t cellQ = recipe_.biomeMap.cellSizeQ;
   struct Candidate {
     Site site;

@@ -24,7 +24,8 @@ constexpr int kMaxStepsTried = 16;
 #else
 constexpr int kMaxStepsTried = 30'000;
 #endif
-/// Over 1, it trades a slightly longer route for a much smaller search.
+/// The weight of the A* heuristic. Over 1, it trades a slightly longer route for a much smaller
+/// search.
 constexpr double kHaste = 1.5;
 constexpr double kClimbCost = 3;
 

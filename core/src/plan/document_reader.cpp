@@ -108,7 +108,8 @@ class Reader final : public Fields {
     if (const auto json = find(name)) {
       read(*json, state_, body);
     } else if (state_.isRecipe && neededVersion_ <= state_.version) {
-      // Its defaults apply, but it may hold a field that has none.
+      // A missing object is read as an empty one, so that its defaults apply and any required field
+      // is reported.
       const std::string prefix = json_.path().empty() ? "" : json_.path() + ".";
       read(JsonValue::parse("{}", 2, prefix + std::string(name)), state_, body);
     }

@@ -29,8 +29,8 @@ class HeightfieldModel {
     std::span<float> cliffSlope;
   };
 
-  /// The manifest must be valid but for its routes and hashes. What its evaluator version lacks is
-  /// reset here, so that evaluation need not ask.
+  /// The manifest must be valid but for its routes and hashes. The fields that its evaluator
+  /// version lacks are reset here, so that evaluation need not check the version.
   HeightfieldModel(WorldAssemblyManifest manifest, std::size_t stratum);
 
   static const HeightfieldModel& of(const Heightfield2D& field) { return *field.model_; }

@@ -6,8 +6,8 @@
 
 namespace VoxelForgeCore::detail {
 
-/// Adds an op's route, in world coordinates, to its stratum's. Refuses the op where the route would
-/// not be true, or its id not its own.
+/// Adds an op's route, in world coordinates, to its stratum's routes. Refuses the op if a frame
+/// would move it off its plan, or if another route has its id.
 void publishRoute(Route route, const OpSpec& spec, OpContext& context);
 
 }  // namespace VoxelForgeCore::detail

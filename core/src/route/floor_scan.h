@@ -26,12 +26,12 @@ class FloorScan {
   /// Of `steps` samples from `bottom` upward, those in rock with `airSteps` of air over them.
   std::vector<Vec3d> rockUnderAir(const Vec3d& bottom, std::size_t steps,
                                   std::size_t airSteps) const;
-  /// The floor over one of those.
+  /// The floor over a sample that `rockUnderAir` gave.
   Vec3d surfaceAbove(const Vec3d& rock) const;
 
   /// The centre of the default capsule when it stands on a floor.
   static Vec3d centreOver(const Vec3d& floor);
-  /// Whether that capsule is clear of rock and supported. It takes `standingSamples()`.
+  /// Whether that capsule is clear of rock and supported. It costs `standingSamples()` samples.
   bool canStandOn(const Vec3d& floor) const;
   std::size_t standingSamples() const { return stance_.probeCount(); }
 

@@ -7,10 +7,12 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Past these, proving a lattice uniform would cost about as much as sampling it.
+/// With more bounds than this, or smaller parts, proving a lattice uniform would cost about as much
+/// as sampling it.
 constexpr int kMostBounds = 128;
 constexpr int kSmallestSide = 3;
-/// A lattice that is still open after so many mostly holds a surface, which a few samples can show.
+/// A lattice that this many bounds leave undecided usually holds a surface, which a few samples can
+/// show.
 constexpr int kBoundsBeforeProbe = 3;
 
 /// Whether the samples of a sparser lattice, of about 5 x 5 x 5, differ in sign.

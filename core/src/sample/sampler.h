@@ -31,7 +31,7 @@ class Sampler {
   std::uint64_t sequence() const { return sequence_; }
   std::span<const Brush> extraBrushes() const { return extraBrushes_; }
   bool culling() const { return workspace_.culling(); }
-  /// How many brushes its searches have listed so far, which is what edits cost it.
+  /// How many brushes its searches have listed so far, which measures what edits cost the job.
   std::size_t listedCount() const { return listedCount_; }
 
   /// Says that the job is to sample this whole tile. At most once.
@@ -47,7 +47,7 @@ class Sampler {
   /// more brushes. `precision` is that of its densities, if they are wanted.
   Block sample(const Points& points, Channels wanted, Precision precision = Precision::density);
 
-  /// Whether brushes of so much weight reach into the box, so that `sampleBaked` pays.
+  /// Whether the brushes that reach the box weigh `brushCount` or more, so that `sampleBaked` pays.
   bool isCrowded(const BoxQ& box, std::size_t brushCount) const;
   /// What `sample` gives, with every channel but the distance, for a lattice that will be asked for
   /// again after more edits.
@@ -84,8 +84,8 @@ class Sampler {
   }
   std::vector<const Brush*> activeAmong(std::span<const IndexedBrush* const> found) const;
 
-  /// Takes the newest brushes of a window out of it: fewer than `most`, unless one entry has more,
-  /// and none only if it has no more.
+  /// Removes the newest part of a window, and returns its brushes. There are fewer than `most`,
+  /// unless a single entry has more, and there are none only if the window has none left.
   template <typename Region>
   Found takeNewest(const Region& region, const BoxQ& box, Window& window, std::size_t most) const {
     while (!window.isEmpty()) {
@@ -105,12 +105,12 @@ class Sampler {
   }
   /// From now on, searches within the box leave out all that came before a heal which covers it.
   void skipHealed(const BoxQ& box);
-  /// The active ones, and then the extra brushes that reach into the box.
+  /// The active brushes among `found`, and then the extra brushes that reach into the box.
   std::vector<const Brush*> brushesFor(std::span<const IndexedBrush* const> found,
                                        const BoxQ& box) const;
 
-  /// Folds a window's brushes into a block that holds those before, at the cost of the brushes that
-  /// still show. A block without materials must be unedited.
+  /// Folds a window's brushes into a block that already holds the brushes before the window. The
+  /// cost follows the brushes that still show. A block without materials must be unedited.
   void foldBackward(const Block& block, const PointBins& bins, Window window, Precision precision);
   /// Applies brushes in order to the samples at some indices of such a block.
   void foldForward(const Block& block, std::span<const std::uint32_t> indices,

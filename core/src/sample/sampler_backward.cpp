@@ -9,7 +9,8 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// A round takes up to so many brushes, or more if narrowing its samples would cost more than they.
+/// A round takes up to this many brushes, or more if it has so many samples that narrowing them
+/// would cost more than the brushes do.
 constexpr std::size_t kFewestInRound = 64;
 constexpr std::size_t kSamplesPerBrush = 4;
 

@@ -7,12 +7,12 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// The newest brushes stay out of a bake, so that undoing one does not spoil it. It is made again
-/// when twice as many are loose.
+/// This many of the newest brushes stay out of a bake, so that undoing one does not spoil it. The
+/// bake is made again when more than twice as many are outside it.
 constexpr std::size_t kLooseBrushes = 2;
-/// Fewer than so many since the last bake are folded in order.
+/// If fewer brushes than this have come since the last bake, they are folded in order.
 constexpr std::size_t kFoldedForward = 96;
-/// Where so many brushes reach a lattice, `visitBlocks` reads bakes of this many samples a side.
+/// Where this many brushes reach a lattice, `visitBlocks` reads bakes of kBakeSide samples a side.
 constexpr std::size_t kCrowdedLattice = 48;
 constexpr int kBakeSide = 8;
 

@@ -7,15 +7,16 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// With so many in their box, scattered points are sorted, so that a brush can find its own.
+/// If this many brushes reach a block's box, its scattered points are sorted into bins, so that
+/// each brush can find the points that it reaches.
 constexpr std::size_t kManyBrushes = 12;
-/// A bound through so many would cost much and prove little.
+/// A bound through this many brushes would cost much and prove little.
 constexpr std::size_t kTooManyToBound = 64;
 /// A reference run applies brushes from this far outside a block too, and so checks their reach.
 constexpr std::int32_t kReferenceMarginQ = 8 * kVoxelQ;
 
-/// With so many brushes on its points, the later ones are likely to hide the earlier. A tunnel puts
-/// about a dozen on each point, and is folded sooner in order.
+/// The number of brushes from which the later ones are likely to hide the earlier, so that a
+/// backward fold pays. A tunnel puts about a dozen on each point, and is quicker to fold in order.
 std::size_t enoughToHide(const Points& points) {
   const Vec3d size = toVoxels(points.box.size());
   return 48 + static_cast<std::size_t>(
@@ -53,7 +54,7 @@ std::vector<const Brush*> Sampler::brushesFor(std::span<const IndexedBrush* cons
 }
 
 void Sampler::skipHealed(const BoxQ& box) {
-  /// Meets only the reaches that hold the whole box, which few do.
+  /// A search region that matches only the brushes whose reach contains the whole box. Few do.
   struct Around {
     bool meets(const BoxQ& reach) const { return reach.contains(inner); }
     BoxQ inner;

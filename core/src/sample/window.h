@@ -13,7 +13,7 @@ struct Window {
   bool isEmpty() const { return last <= after; }
 
   Window newestPart() const { return {last - lesser(partWidth, last - after), last}; }
-  /// For when that part holds too many brushes.
+  /// Makes the parts narrower, for when the newest part holds too many brushes.
   void narrowParts() { partWidth = greater<std::uint64_t>((last - newestPart().after) / 8, 1); }
   void dropNewestPart(bool heldFew) {
     const std::uint64_t width = last - newestPart().after;

@@ -14,7 +14,8 @@ namespace {
 constexpr double kVoxelsPerMetre = 100.0 / kCentimetresPerVoxel;
 constexpr double kWidestCellVoxels = 4096;
 constexpr unsigned kShortestStrideVoxels = 4;
-/// Unless the world file says otherwise, a layer ends at the level where it would cost more.
+/// Unless the world file says otherwise, a layer is left out of the levels at which a tile would
+/// cost more samples than this.
 constexpr double kUsualSamplesPerTile = 4096;
 
 /// By shape.
@@ -71,7 +72,7 @@ LayerRules::LayerRules(const OpSpec& spec, std::size_t layerIndex)
     materials.set();
   }
   if (int& lod = description.maxLod; lod < 0) {
-    // It is shown while it is at least two cells tall.
+    // By default, a layer is shown at the levels where its instances are at least two cells tall.
     lod =
         greater(static_cast<int>(std::bit_width(static_cast<unsigned>(description.height))) - 2, 0);
     while (lod > 0 && samplesPerTile(lod) > kUsualSamplesPerTile) {

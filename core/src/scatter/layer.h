@@ -18,7 +18,8 @@ struct LayerRules {
   /// Throws InputError.
   LayerRules(const OpSpec& spec, std::size_t layerIndex);
 
-  /// The samples that a search of one tile takes, on average. Half as many instances fit in it.
+  /// The samples that a search of one tile takes, on average. It finds at most one instance for
+  /// every two samples.
   double samplesPerTile(int lod) const;
   /// How many samples of air an instance needs over its anchor, under the edits.
   int clearanceOf(float scale) const;
@@ -43,7 +44,7 @@ struct LayerRules {
   double minScale;
   double maxScale;
   float align;
-  /// The range of the normal's part along the way that it grows.
+  /// The range allowed for the surface normal's component along the direction of growth.
   float leastUpright;
   float mostUpright;
   std::bitset<256> materials;

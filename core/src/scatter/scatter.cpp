@@ -8,11 +8,11 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// An instance needs air at this many heights up to its own, in the generated terrain.
+/// In the generated terrain, an instance needs air at this many points up to its full height.
 constexpr int kInstanceHeadroomSamples = 3;
 
-/// The edges of these columns, at the heights of a box, whose rock lies on the layer's side. Each
-/// stride whose ends show such an edge gives the one that bisection finds.
+/// The crossed edges of these columns, at the heights of a box, that have rock below them or, for a
+/// hanging layer, above. Each stride whose ends differ in that way is bisected to give one edge.
 std::vector<Candidate> crossedEdges(std::span<const Candidate> columns, const BoxQ& box,
                                     const LayerRules& rules, const Ground& ground) {
   const int stride = rules.strideVoxels;

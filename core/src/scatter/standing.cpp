@@ -123,7 +123,8 @@ std::vector<Vec3d> plantingAnchors(const EditBrush& plant, const Scatter& scatte
   const Vec3d centre = toVoxels(toWorldQ(plant.a));
   const int reach = static_cast<int>(radius) + 1;
   const int clearance = rules->clearanceOf(scaleOfPlanting(plant));
-  // Each column runs the way that the layer grows, and on through the space of its last edge.
+  // Each column is sampled in the layer's direction of growth, and goes on through the clearance
+  // that an instance on its last edge would need.
   const int count = 2 * reach + 1 + clearance;
   std::vector<Vec3i> samples;
   for (int y = -reach; y <= reach; ++y) {

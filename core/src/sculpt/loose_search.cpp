@@ -10,11 +10,12 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// The fill reads so many bricks in a row, since a read costs about as much as their samples.
+/// The fill reads this many bricks in a row at once, since a read's overhead is about the cost of
+/// their samples.
 constexpr int kBricksPerRead = 8;
 constexpr std::int64_t kLeastReadSamples = 512;
 constexpr std::int64_t kMostScannedPerRead = 4096;
-/// The fill moves away from a point so many bricks above its start, as rock mostly lies below.
+/// The fill moves away from a point this many bricks above its start, as rock mostly lies below.
 constexpr int kDownwardBiasBricks = 3;
 
 std::int64_t sampleCountOf(const BoxQ& box) {
@@ -53,7 +54,7 @@ class LooseSearch {
         findDug(brush, samples);
       }
     }
-    // Without all that was dug, it cannot be told which parts were one body.
+    // Parts cannot be grouped into bodies if the budget ran out before all dug rock was found.
     if (isSpent()) {
       return std::move(result_);
     }
@@ -72,7 +73,7 @@ class LooseSearch {
 
  private:
   struct Brick {
-    /// After the edit.
+    /// The samples that are rock after the edit.
     std::uint64_t rock = 0;
     std::uint64_t dug = 0;
     /// The rock that a fill has reached, and that of it which is too large to be a piece.
@@ -187,7 +188,7 @@ class LooseSearch {
     return seeds;
   }
 
-  /// The rock that is joined to a sample. If that counts as attached, it is marked so instead.
+  /// The rock joined to a sample. Rock that counts as attached is marked so, and not returned.
   std::optional<RockPart> explore(const BrickBits& seed) {
     RockPart part{.box = boxOfSamples(seed)};
     if (fill(seed, part)) {
@@ -199,7 +200,7 @@ class LooseSearch {
     return std::nullopt;
   }
 
-  /// Returns whether it came to the end of the rock.
+  /// Returns true if it found all the joined rock, and false at a limit or at attached rock.
   bool fill(const BrickBits& seed, RockPart& part) {
     const Vec3i origin = seed.brick + Vec3i{0, 0, kDownwardBiasBricks};
     std::vector<BrickBits> open{seed};

@@ -24,12 +24,12 @@ struct RockPart {
 /// What is left of rock that was connected before the edit.
 struct CutBody {
   std::vector<RockPart> parts;
-  /// More of it is left, which is too large to be a piece.
+  /// Whether the body has a further part, not in `parts`, that is too large to be a piece.
   bool hasAttachedPart = false;
 };
 
 struct LooseSearchResult {
-  /// Each has a part at least.
+  /// Each body has at least one part.
   std::vector<CutBody> bodies;
   /// They hold every sample that was read, and are in whole voxels.
   std::vector<BoxQ> readBoxes;

@@ -11,10 +11,12 @@ namespace {
 /// A blur alone would flatten the density's slope a little more with each stroke, and later carves
 /// would have rough walls. This gain holds the slope at that of a carve, and moves no surface.
 constexpr float kBlurGain = 1.125f;
-/// Less than the base density, which is what it would take to leave a ghost.
+/// The greatest change that a smooth makes, as a share of the base density. It is under 1, so that
+/// it cannot leave a surface in saturated rock or air when the edits under it are rolled back.
 constexpr float kMostSmoothing = 0.875f;
-/// The greatest change is rounded to so many steps, though to none finer than kFinestStep. An
-/// erode's rate depends on them, while the next smooth takes out what the last one's rounding left.
+/// Changes are rounded to steps, of which the greatest change has this many, though no step is
+/// finer than kFinestStep. An erode needs more, since its rate depends on them, while the next
+/// smooth takes out what the last one's rounding left.
 constexpr int kErodeSteps = 24;
 constexpr int kSmoothSteps = 9;
 constexpr int kFinestStep = kStampUnits / 1024;
@@ -115,7 +117,8 @@ BoxQ changedSamples(const TerrainGrid& grid, const std::vector<std::int16_t>& un
   return box ? box->grown(1) : BoxQ{{0, 0, 0}, {1, 1, 1}};
 }
 
-/// What a smooth fills takes after the rock beside it, unless that would make ore.
+/// Rock that a smooth adds takes the material of the nearest rock that may be placed and dug, so
+/// that it makes no ore. Otherwise, added rock takes the brush's material.
 void chooseMaterials(const EditBrush& brush, const Palette& palette, TerrainGrid& grid) {
   std::bitset<256> isCopied;
   for (const Material& material : palette) {

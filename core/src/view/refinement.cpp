@@ -8,7 +8,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Built rock is worth its tiles up to this many times its width away, where it spans a degree.
+/// Tiles are split for built rock up to this many times its width away, where it spans a degree.
 constexpr double kWidthsOfSight = 64;
 /// A split puts eight tiles in the place of one.
 constexpr std::size_t kTilesPerSplit = 7;

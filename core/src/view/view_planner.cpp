@@ -32,8 +32,8 @@ using Trust = detail::PlannedDisplay::Trust;
 /// However many edits arrive nearby, the view still grows after this many groups.
 constexpr int kMaxRemeshesInARow = 8;
 
-/// The tiles that meet a brush's reach with this margin may change, and so may the normals on both
-/// sides of each face that does.
+/// Grows a brush's reach by the margin that tiles read past their faces. The tiles that meet the
+/// result may change, and so may the normals on both sides of each face that meets it.
 VoxelBox withApron(const VoxelBox& box) { return detail::grownBox(box, -tileReach({}).low.x); }
 
 }  // namespace
@@ -59,7 +59,7 @@ class ViewPlanner::State {
     }
   }
 
-  /// Returns whether the view is another one.
+  /// Returns whether the view has changed.
   bool moveTo(std::span<const Vec3d> viewpoints, const StreamingSettings& settings) {
     std::vector<Vec3i> centres;
     for (const Vec3d& viewpoint : viewpoints) {

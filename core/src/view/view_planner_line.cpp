@@ -9,7 +9,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Ceaseless digging would otherwise keep a group from ever being first.
+/// How often a group may be overtaken. With no limit, constant digging could hold it back for ever.
 constexpr int kMaxOvertakings = 64;
 
 void widen(std::optional<VoxelBox>& bounds, const TileKey& key) {

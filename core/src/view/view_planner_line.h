@@ -22,7 +22,7 @@ class GroupLine {
     /// The parts that do not depend on hashes.
     ViewUpdate update;
     int overtakenCount{};
-    /// It is urgent itself, or an edit has reached it since it was planned.
+    /// It cannot be overtaken: it is urgent, or an edit has reached it since it was planned.
     bool keepsPlace{};
   };
 
@@ -30,7 +30,7 @@ class GroupLine {
 
   bool empty() const { return groups_.empty(); }
   void append(Group group);
-  /// Around the valid tiles of the display and of every group, if there are any.
+  /// The box around the valid tiles of the display and of every group, if there are any.
   const std::optional<VoxelBox>& bounds();
   /// Takes the reach of an edit, with the apron.
   void noteEdit(const VoxelBox& reach);
@@ -49,7 +49,7 @@ class GroupLine {
   TileMap<std::uint64_t> hashes_;
   std::deque<Group> groups_;
   std::optional<VoxelBox> bounds_;
-  /// A tile at their edge has gone since `bounds_` were measured, or they never were.
+  /// Whether `bounds_` was never measured, or a tile at its edge has gone since it was.
   bool areBoundsStale_ = true;
 };
 

@@ -11,12 +11,13 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// From an outline to where a weight is full, or nothing.
+/// The distance from an outline at which a material's weight is full inside it, and zero outside.
 constexpr float kRampCells = 1;
 
 std::span<MaterialShare> othersOf(Mixture& mixture) { return std::span(mixture).subspan(1); }
 
-/// Gives each vertex its share of one material, in place of its slightest if it has no room.
+/// Gives each vertex its share of one material. If the vertex has no free slot, the smallest share
+/// that is not of its own material is dropped.
 void addMaterial(const LabelledSurface& surface, std::uint8_t material,
                  std::span<const MaterialOutline> outlines, std::vector<Mixture>& mixtures) {
   const std::vector<float> distances = distancesTo(outlines, surface, kRampCells);

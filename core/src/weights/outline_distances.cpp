@@ -44,7 +44,7 @@ std::vector<float> distancesTo(std::span<const MaterialOutline> outlines,
       const OutlinePoint& to = outline[i];
       const auto segment = static_cast<std::uint32_t>(segments.size());
       segments.emplace_back(from.position, to.position);
-      // The corners of the triangle that it crosses.
+      // The segment is first offered to the corners of the triangle that it crosses.
       offer(segment, from.inside);
       offer(segment, from.outside);
       offer(segment, from.inside == to.inside ? to.outside : to.inside);

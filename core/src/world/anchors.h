@@ -10,7 +10,7 @@ namespace VoxelForgeCore::detail {
 
 /// Null if the world has none of that name.
 const ScatterLayer* findLayer(const WorldConfiguration& configuration, std::string_view name);
-/// The cause to give for that.
+/// The error message for a name that `findLayer` does not find.
 std::string unknownLayer(std::string_view name);
 
 /// The brush at its anchor, with the least radius. Throws InputError if it has none.

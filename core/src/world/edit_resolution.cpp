@@ -25,7 +25,7 @@ class detail::EditResolver {
       if (EditBrush& brush = brushes[index];
           editsScatter(brush) && (needsResolving(brush) || !options_.trustsAnchors)) {
         checkLayer(brush, "brushes[" + std::to_string(index) + "].layer: ");
-        // With any more than the least radius, its anchor is looked for.
+        // A radius above kAnchoredRadius makes the resolver look for the brush's anchor.
         brush.radius = greater(brush.radius, 2 * kAnchoredRadius);
       }
     }

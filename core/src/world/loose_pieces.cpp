@@ -67,7 +67,7 @@ class PieceBuilder {
     /// Toward the air.
     Vec3d alongEdge;
     std::uint8_t material{};
-    /// The sum over its triangles.
+    /// The sum of the area vectors of the triangles around the vertex.
     Vec3d area;
   };
 
@@ -156,7 +156,7 @@ class PieceBuilder {
   std::array<Material, 256> materials_;
   std::vector<std::uint32_t> vertexOfEdge_;
   std::vector<Vertex> vertices_;
-  // Of the solid samples, by material.
+  // For each material, the number of its solid samples and the sum of their positions.
   std::array<int, 256> sampleCounts_{};
   std::array<Vec3d, 256> sampleSums_{};
   LoosePiece piece_;

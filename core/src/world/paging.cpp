@@ -31,7 +31,8 @@ void Paging::open(World& world, std::string_view root) {
 }
 
 std::size_t Paging::bytesSinceCut(const World& world) {
-  // Entries that leave nothing here count too, or a start would have to read any number of them.
+  // Entries that leave nothing in the history count too. Otherwise a server might have to replay
+  // any number of them when it starts.
   constexpr std::size_t kLeastEntryBytes = 128;
   const RecentHistory& stretch = *world.edits_->recent.back();
   return greater<std::size_t>(bytesOf(stretch),

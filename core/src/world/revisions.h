@@ -32,18 +32,18 @@ class Revisions {
   explicit Revisions(ResolvedWorldSnapshot first);
 
   const ResolvedWorldSnapshot& first() const { return first_; }
-  /// The last one up to a sequence.
+  /// The last change at or before a sequence.
   Change changeAt(std::uint64_t sequence) const;
   /// As in WorldView.
   std::uint64_t countRevising(const SequenceRange& entries) const;
   std::optional<ResolvedWorldSnapshot> load(std::uint64_t worldFile, const FindAsset& findAsset,
                                             std::string& error) const;
 
-  // Each takes the entry that the history took last.
+  // The writer calls one of these just after it has added the same entry to the history.
   void addRevision(std::uint64_t sequence, std::uint64_t worldFile);
   void addRollback(std::uint64_t sequence, const SequenceSet& named, const RollbackEffect& effect);
 
-  // For the writer too. Only one that has no entries can decode.
+  // These are only for the writer too. `decode` needs an object that has no entries yet.
   std::string encode() const;
   void decode(std::string_view bytes);
 
@@ -56,7 +56,8 @@ class Revisions {
     bool isActive{};
   };
 
-  /// Its lock makes those who want the same file wait for one compilation, and nobody else.
+  /// Each has its own lock, so threads that want the same file wait for one compilation, and other
+  /// threads do not wait.
   struct Compiled {
     std::mutex mutex;
     std::optional<ResolvedWorldSnapshot> snapshot;
@@ -65,7 +66,7 @@ class Revisions {
   std::shared_ptr<Compiled> slotFor(std::uint64_t worldFile) const;
 
   const ResolvedWorldSnapshot first_;
-  /// Revisions, and rollbacks that name any of these entries.
+  /// The revisions, and the rollbacks that name any entry in this list.
   AppendOnly<Entry> entries_;
   AppendOnly<Change> changes_;
 

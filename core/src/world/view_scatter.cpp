@@ -37,7 +37,7 @@ class ScatterReader {
     }
     const BoxQ sampled = latticeWithApron(key).box();
     if (isEdited(sampled)) {
-      // A tile that is being edited is asked for again and again.
+      // A tile that is being edited is asked for repeatedly, so its natural instances are cached.
       const auto [x, y, z] = key.coordinate;
       return underEdits(*terrain_.field.memo().recall({&terrain_.scatter, {x, y, z, key.lod}},
                                                       [&] { return natural(edges, key.lod); }),
@@ -61,7 +61,7 @@ class ScatterReader {
             workspace_.arena, known};
   }
 
-  /// It may be true of a box that no active brush changes.
+  /// Whether a brush may reach the box. It can be true even if no active brush changes the box.
   bool isEdited(const BoxQ& box) const {
     return !sampler_.extraBrushes().empty() || sampler_.isCrowded(box, 1);
   }

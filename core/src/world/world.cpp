@@ -17,7 +17,8 @@ std::string tooLow(std::uint64_t sequence, std::uint64_t newest) {
          std::to_string(newest);
 }
 
-/// Only generated rock resists digging, so a brush of such a material would break its rule.
+/// Refuses brushes that place an undiggable material. Only generated rock resists digging, so such
+/// placed rock could be dug after all.
 bool checkMaterials(std::span<const EditBrush> brushes, const Palette& palette,
                     std::string& error) {
   for (std::size_t index = 0; index < brushes.size(); ++index) {
@@ -69,7 +70,7 @@ std::optional<EditResult> World::applyEditTransaction(const EditTransaction& tra
     return std::nullopt;
   }
   const std::uint64_t sequence = transaction.sequence;
-  // A repeat is resolved on the state that it first met.
+  // A repeated transaction is resolved on the state that it was first applied to.
   std::string refusal;
   const std::vector<detail::Brush> prepared = sequence > sequence_
                                                   ? prepare(*brushes, refusal)

@@ -12,7 +12,8 @@ namespace {
 
 using namespace detail;
 
-/// Only generated rock resists digging, so a paste of such a material would break its rule.
+/// Makes a paste substitute the stamp's undiggable materials. Only generated rock resists digging,
+/// so such pasted rock could be dug after all.
 void substituteUndiggable(const StampGrid& grid, const Palette& palette, EditBrush& paste) {
   for (const Material& material : palette) {
     if (!material.diggable && grid.hasMaterial[material.id] &&

@@ -9,7 +9,7 @@
 namespace VoxelForgeCore::detail {
 namespace {
 
-/// Over all the frames around one op. They limit how many features a block can meet.
+/// Limits on all the frames around one op together, which bound the features that a block can meet.
 constexpr double kMostTotalWarp = 128;
 constexpr double kMostTotalScale = 4;
 

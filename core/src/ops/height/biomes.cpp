@@ -54,7 +54,8 @@ class Biomes final : public HeightOp {
       Columns own = columns;
       own.height = columns.arena().copy(columns.height);
       own.relief = columns.arena().copy(columns.relief);
-      // Only ops that sample their neighbours cost more than picking their columns does.
+      // Picking out the weighted columns pays only for ops that sample their neighbours, which raw
+      // columns skip.
       if (weightRange.low == 0 && !columns.raw && !columns.points.grid &&
           columns.workspace.culling()) {
         evaluateWhereWeighted(lists_[biome], weight, own);

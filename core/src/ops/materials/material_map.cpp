@@ -11,7 +11,7 @@ namespace {
 
 struct Vote {
   int material;
-  /// Over all the others together, from 0 on a border to 1.
+  /// The material's lead over all the others together, from 0 on a border to 1.
   float lead;
 };
 

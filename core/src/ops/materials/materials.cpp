@@ -54,7 +54,8 @@ class Slope final : public MaterialOp {
   }
 
  private:
-  /// Open-ended at a level floor and a level ceiling.
+  /// 0 and 180 degrees give values far past 1 and -1, so a range that ends there has no edge on a
+  /// level floor or ceiling.
   static float cosineOf(float degrees) {
     return degrees == 0 ? 4 : (degrees == 180 ? -4 : cosineOfTurns(degrees / 360));
   }

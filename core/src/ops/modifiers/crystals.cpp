@@ -94,7 +94,8 @@ class Crystals final : public Op {
   }
 
  private:
-  /// Hard edges keep the facets. Past saturation it climbs out of any other density's way.
+  /// The edge is hard, to keep the facets. Past saturation the density rises so steeply that it no
+  /// longer affects the terrain's.
   template <typename T>
   T densityAt(const T& distance) const {
     return distance * (baseDensity_ / 2) + greater(distance - 2, 0) * 1e6f;

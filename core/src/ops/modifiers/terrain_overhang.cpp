@@ -79,8 +79,8 @@ class TerrainOverhang final : public Op {
             [this, &workspace](const Points& columns) { return risesAt(columns, workspace); }};
   }
 
-  /// How far the raw ground at the full reach uphill stands above the least slope. Since that is
-  /// never above the crest, no ledge comes loose there.
+  /// How far the raw ground, the full reach uphill of each column, stands above a ramp of the least
+  /// slope. That ground is never above the hill's crest, so no ledge comes loose there.
   std::span<float> risesAt(const Points& columns, Workspace& workspace) const {
     // Wide enough to follow the hillside rather than its bumps.
     constexpr int kRun = 5;

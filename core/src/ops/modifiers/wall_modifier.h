@@ -17,7 +17,7 @@ class WallModifier : public Op {
   void bound(const BoxQ& box, Bounds& bounds, Workspace& workspace) const final;
 
  protected:
-  /// `pushes` holds every value that `pushesAt` gives. If it `needsRooms`, that is 0 outside them.
+  /// `pushes` holds every value that `pushesAt` gives. With `needsRooms`, they are 0 outside rooms.
   WallModifier(const OpSpec& spec, const OpContext& context, float reach, const Range& pushes,
                bool needsRooms = false);
 

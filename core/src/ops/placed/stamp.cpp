@@ -67,7 +67,8 @@ class StampOp final : public Op {
 
   void bound(const BoxQ& box, Bounds& bounds, Workspace&) const override {
     if (reach_.meets(box)) {
-      // A stamp's densities go up to twice the base density, and its box's are cut off there.
+      // A stamp's densities go up to twice the base density, and the density of its bounding box is
+      // cut off at the same limit.
       const Range any = Range::around(2 * baseDensity_);
       bounds.density = bounds.density.joined(joined(bounds.density, any, any));
     }
@@ -85,7 +86,8 @@ class StampOp final : public Op {
     return box;
   }
 
-  /// A position beyond the reach is first moved to its edge, which is just as far from any effect.
+  /// A position outside the reach is first moved to the reach's edge, where the stamp has no effect
+  /// either.
   Vec3i inStamp(Vec3i positionQ) const {
     for (int axis = 0; axis < 3; ++axis) {
       positionQ[axis] = clampTo(positionQ[axis], reach_.low[axis], reach_.high[axis]);

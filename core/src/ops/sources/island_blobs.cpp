@@ -87,7 +87,7 @@ class IslandBlobs final : public Op {
     };
     const BoxQ place = BoxQ::at(toQ({x, y, 0}));
     grid_.scatter(place, 3 * grid_.spacing, probability_, [&](const Vec3d& site, Random& random) {
-      // The spine bores through whatever floats above the origin.
+      // Islands that may cover the origin are passed over, since the spine bores through them.
       if (length(site) > maxRadius_ && (!nearest || distanceTo(site) < distanceTo(*nearest))) {
         nearest = toVoxels(islandAt(site, random, place).summitQ);
       }
@@ -130,7 +130,7 @@ class IslandBlobs final : public Op {
   const std::vector<Island>& islandsNear(const BoxQ& box, Workspace& workspace) const {
     return workspace.gathered(this, box, [this](const BoxQ& window) {
       std::vector<Island> islands;
-      // An ellipsoid this flat is felt from up to three times as far along its plane.
+      // Along its plane, an ellipsoid this flat affects `sdf` from up to three times as far away.
       grid_.scatter(window, maxRadius_ + 3 * (limit() + blend_), probability_,
                     [&](const Vec3d& site, Random& random) {
                       if (Island island = islandAt(site, random, window); !island.body.empty()) {

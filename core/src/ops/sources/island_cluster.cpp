@@ -69,7 +69,7 @@ class IslandCluster final : public Op {
     if (hasOwnSeals()) {
       const Range ends = Range::of(model_.sealDensity(local.low.z))
                              .joined(Range::of(model_.sealDensity(local.high.z)));
-      // From one seal to the other the density rises and falls, at most one for each voxel.
+      // From one seal to the other the density rises and then falls, by at most 1 for each voxel.
       own = lesser(own, Range{ends.low, ends.high + offsetVoxels(local.size().z, 0) / 2});
     }
     bounds.density = lesser(bounds.density, own * scale_);
@@ -92,7 +92,7 @@ class IslandCluster final : public Op {
 
  private:
   const FloatingIslandRecipeV1& recipe() const { return model_.manifest().recipe; }
-  /// Later geometries leave that to the stratum's seal.
+  /// Later geometry versions have no seals of their own, and rely on the stratum's.
   bool hasOwnSeals() const { return recipe().geometryVersion < kOpenBelowGeometry; }
 
   BoxQ toLocal(const BoxQ& box) const { return {box.low - offsetQ_, box.high - offsetQ_}; }

@@ -94,7 +94,7 @@ class RoomGraph final : public Op {
     const Room room = layout_->roomAt(layout_->network().nearestSite(x, y));
     Vec3d anchor = room.centre;
     if (const Vec3d outward{x, y, 0}; anchor.x == 0 && anchor.y == 0) {
-      // The spine takes the middle of the origin room's floor.
+      // The spine passes through the middle of the origin room's floor, so the anchor moves aside.
       anchor = outward * (0.5 * room.radius / greater(length(outward), 1));
     }
     anchor.z = room.floorZ + reliefNoise_.at(toQ(anchor)) * reliefIn(room);
@@ -134,7 +134,7 @@ class RoomGraph final : public Op {
     const Range underFloor =
         Range::around(reliefIn(near.room) + 0.1f) - offsetRange(box, 2, toQ(near.room.floorZ));
     const float least = greater(walls.low, underFloor.low);
-    // That far off it has no weight, and takes none from a nearer room.
+    // A room that far away has no weight, and takes none from a nearer room.
     if (least > kRoomInfluence + kRoomBorder + 1 && least > rangeOf(block.sdf).high + blend_) {
       return Part::none;
     }

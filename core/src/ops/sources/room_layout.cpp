@@ -64,7 +64,7 @@ Room RoomLayout::roomAt(const NetworkSite& site) const {
 
 std::vector<Room> RoomLayout::roomsNear(const BoxQ& window, double reach) const {
   std::vector<Room> rooms;
-  // A flat ellipsoid's distance falls short off its axes, so it is felt from further away.
+  // Off its axes a flat ellipsoid's distance is an underestimate, so the room reaches further.
   const double stretch = 1.5 / lesser(heightRatio_, 0.75);
   const double across = 1.5 * largestRadius() + reach * stretch;
   const double upright =

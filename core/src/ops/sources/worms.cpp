@@ -31,7 +31,8 @@ class Worms final : public Op {
 
   void bound(const BoxQ& box, Bounds& bounds, Workspace&) const override {
     const Range capped = bounds.density + carved(Range{0, 1}, bounds.sdf);
-    // Bounding the noise is worth its cost only where the cap alone leaves the sign open.
+    // Bounding the noise is worth its cost only where the box is rock, and carving at full strength
+    // could turn some of it to air.
     const bool mayOpen = bounds.density.high < 0 && capped.high >= 0;
     bounds.density = mayOpen ? bounds.density + carved(tubes_.bound(box), bounds.sdf) : capped;
   }

@@ -45,8 +45,8 @@ class Seal final : public Op {
     return lesser(height, height_ - height);
   }
 
-  /// Each limit is lifted out of reach where it has saturated, so that it is exactly no change.
-  /// The smooth minimum gives walls a fillet where they meet a seal.
+  /// Where the limit for the seals or the sky has saturated, it is made so large that it changes no
+  /// bit. The smooth minimum gives walls a fillet where they meet a seal.
   template <typename T>
   T sealed(const T& density, const T& height) const {
     const auto limit = [this](const T& distance) {
