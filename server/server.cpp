@@ -83,15 +83,16 @@ struct ConnectionLimits {
   ListenerLimits http;
 };
 
-/// Lowers the limits until they fit that of the process on open files, with some left for the
-/// store.
+/// Lowers the connection limits until they fit the process's limit on open files, with some
+/// descriptors left for the store.
 ConnectionLimits connectionLimits(const Limits& limits) {
   constexpr std::size_t kMostUnauthenticated = 1024;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   const std::size_t spare = files.rlim_cur - std::min<std::size_t>(128, files.rlim_cur / 2);
 
-  // A probe is answered at once, whereas TLS and a first call take several round trips.
+  // HTTP gets a shorter grace period than gRPC: a health probe is answered at once, whereas TLS and
+  // a first call take several round trips.
   const std::size_t httpCount = std::min<std::size_t>(limits.httpConnections, spare / 8);
   const ListenerLimits http{httpCount, httpCount, std::chrono::milliseconds(100)};
   const std::size_t rest = spare - http.descriptorCount();
@@ -145,7 +146,7 @@ struct Server::Parts {
   absl::Status storeStatus() const;
   absl::Status readiness() const;
   void countRoutes();
-  /// Reads the gauges that nothing else keeps up, and gives every metric.
+  /// Updates the gauges that nothing else maintains, and gives the text of every metric.
   std::string scrape(bool sharesStore);
 
   Metrics metrics;

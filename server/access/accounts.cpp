@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t kMaxCalls = 16'384;
 
-/// Makes the limits on calls limits on memory too.
+/// A large request counts as several calls, so that the limits on calls also bound memory.
 std::int64_t weightOf(std::size_t requestBytes) {
   return 1 + static_cast<std::int64_t>(requestBytes / (64 << 10));
 }

@@ -30,7 +30,7 @@ class Accounts {
   using Interrupt = std::function<void(const absl::Status&)>;
   using Check = std::function<absl::Status(const Caller&)>;
 
-  /// A bucket holds this much of its rate.
+  /// A bucket's capacity is this many seconds of its rate.
   static constexpr double kBurstSeconds = 5;
 
   explicit Accounts(const Limits& limits) : limits_(limits) {}
@@ -43,13 +43,13 @@ class Accounts {
   void spendAfterwards(const std::string& author, const EditCost& cost,
                        std::int64_t nowMicroseconds);
 
-  /// Counts an unanswered call, and a large one several times. UNAVAILABLE if the server is
-  /// swamped.
+  /// Counts an unanswered call; a large request counts as several. UNAVAILABLE if the server is
+  /// overloaded.
   absl::Status enterCall(const Caller& caller, std::size_t requestBytes);
   /// Undoes an `enterCall` that succeeded.
   void leaveCall(const Caller& caller, std::size_t requestBytes);
 
-  /// Counts a stream until `closeStream`. The caller's address is what names the stream.
+  /// Counts a stream until `closeStream`. The address of the `caller` object identifies the stream.
   absl::Status openStream(const Caller& caller, Interrupt interrupt);
   /// Sets the memory of an open stream's view. INVALID_ARGUMENT if it could never fit.
   absl::Status resizeView(const Caller& caller, std::int64_t bytes);

@@ -15,7 +15,7 @@ namespace voxelforge::server {
 enum class Scope {
   /// Tiles, queries, routes and claims.
   view,
-  /// The same as they were at an earlier sequence.
+  /// What `view` shows, as it was at an earlier sequence.
   past,
   /// The world file, from which every ore vein can be computed.
   snapshot,

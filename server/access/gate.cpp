@@ -62,7 +62,8 @@ absl::Status Gate::recheck(const Caller& caller) const {
 
 absl::Status Gate::openStream(const Caller& caller, Accounts::Interrupt interrupt) {
   absl::Status status = accounts_.openStream(caller, std::move(interrupt));
-  // A ban may have come since `admit`. A later one finds the stream.
+  // The author may have been banned since `admit`, so check again. The stream is registered first,
+  // so that any later ban interrupts it.
   status.Update(recheck(caller));
   return status;
 }

@@ -28,8 +28,8 @@ class Gate final : public SerialTask {
   Gate(WorkerPool& pool, const Timeline& timeline, std::vector<std::string> secrets = {},
        const Limits& limits = {}, Clock clock = nowMicroseconds);
 
-  /// Takes other secrets, of which there is at least one. Streams whose tokens they did not sign
-  /// end. Only for a gate that has secrets.
+  /// Replaces the secrets with at least one new secret, and ends the streams whose tokens none of
+  /// them signed. Only for a gate that has secrets.
   void setSecrets(std::vector<std::string> secrets);
 
   /// Who sent this `authorization` header, which may be empty. UNAUTHENTICATED without a valid

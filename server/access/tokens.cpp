@@ -55,7 +55,7 @@ const std::string* findSigner(absl::string_view token, std::span<const std::stri
   return signer == secrets.end() ? nullptr : &*signer;
 }
 
-/// An empty object unless the part holds one.
+/// Gives the JSON object that a part of a token encodes, or else an empty object.
 Json decodePart(const std::string& part) {
   std::string text;
   const Json json = absl::WebSafeBase64Unescape(part, &text)
@@ -85,7 +85,7 @@ std::optional<std::int64_t> microsecondsOf(const Json& seconds) {
   return static_cast<std::int64_t>(seconds.get<double>() * 1e6);
 }
 
-/// The words of a string or of an array of strings. Anything else stands for itself, as JSON.
+/// The words of a string or of an array of strings. Any other value is read as its JSON text.
 std::vector<std::string> wordsOf(const Json& claim) {
   std::vector<std::string> words;
   for (const Json& item : claim) {
@@ -97,7 +97,8 @@ std::vector<std::string> wordsOf(const Json& claim) {
   return words;
 }
 
-/// A limit that is there but cannot be read refuses the token, since dropping it would grant more.
+/// A restriction that is present but malformed makes the token invalid, since ignoring it would
+/// grant more access.
 absl::Status readRestrictions(Json& claims, Caller& caller) {
   if (const Json& area = claims["area"]; !area.is_null()) {
     if (!area.is_array() || area.size() != 6 ||
@@ -224,7 +225,7 @@ absl::StatusOr<Caller> verifyToken(const std::string& token, std::span<const std
   }
   Json claims = decodePart(parts[1]);
   const std::string world = core::formatHash(worldId);
-  // A lone string iterates as itself.
+  // The audience may be an array or one string, which `Json` iterates as a single element.
   if (const Json& audience = claims["aud"];
       audience.is_object() || std::count(audience.begin(), audience.end(), world) == 0) {
     return absl::UnauthenticatedError(

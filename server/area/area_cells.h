@@ -22,13 +22,13 @@ namespace core = VoxelForgeCore;
 inline constexpr std::size_t kMaxFineCellBrushes = 32'768;
 inline constexpr std::size_t kMaxCoarseCellBrushes = 1024;
 
-/// It keeps no brush, so its memory goes by the view alone. For one thread at a time.
+/// Stores no brushes, so its memory depends only on the size of the view. For one thread at a time.
 class AreaCells {
  public:
   /// Sums up the reaches of the brushes that have come or gone in a cell.
   struct Change {
     core::VoxelBox box;
-    /// It does not depend on their order.
+    /// A hash of the reaches, which does not depend on their order.
     std::uint64_t digest{};
   };
 
@@ -44,9 +44,9 @@ class AreaCells {
 
   /// All of a cell, to send in place of whatever was sent before.
   core::AreaCell load(const core::TileKey& key, const core::WorldView& view);
-  /// The segment to append to a cell that has changed after a sequence, which is none for a dense
-  /// cell. Gives nothing if the cell must be loaded again, since a rollback has reached it or it is
-  /// now dense.
+  /// Gives the segment to append to a cell that has changed after `sequence`, or an empty asset if
+  /// the cell was already dense. Gives nullopt if the cell must be loaded again, because a rollback
+  /// has reached it or it has become dense.
   std::optional<core::Asset> extend(const core::TileKey& key, std::uint64_t sequence,
                                     const Change& change, const core::WorldView& view);
 

@@ -10,9 +10,9 @@
 namespace voxelforge::server {
 namespace {
 
-/// A message goes once it holds so much, and so has at most one segment more.
+/// A message is sent once it reaches this size, so it exceeds it by at most one segment.
 constexpr std::size_t kAreaMessageBytes = 256 << 10;
-/// At most, for a cell's key and its change.
+/// An upper bound on the size of a cell's key and its change.
 constexpr std::size_t kCellOverheadBytes = 128;
 /// After so many cells the feed lets others have its thread.
 constexpr int kMaxCellsPerStep = 64;
@@ -89,7 +89,8 @@ absl::Status AreaFeed::step() {
     return status;
   }
   if (!update_) {
-    // A near step leaves a request to a view step, so that digs never queue behind walking.
+    // A step in the `near` class leaves a new request to a step in the `view` class, so that digs
+    // never queue behind the work of moving a view.
     std::unique_lock lock(inboxMutex_);
     const bool leavesRequest = inbox_.request && runningClass() == JobClass::near;
     const Inbox taken = leavesRequest ? Inbox() : std::exchange(inbox_, {});
@@ -130,7 +131,7 @@ absl::Status AreaFeed::step() {
   if (!update.continued && !read_.atSequence) {
     subscription_.awaitEntryAfter(update.cursor.sequence);
   }
-  // A request that came during the update has had its wake, and needs another.
+  // A request that arrived during the update has used up its wake, so it needs another step.
   std::unique_lock lock(inboxMutex_);
   const bool hasMore = update.continued || inbox_.request;
   lock.unlock();

@@ -15,7 +15,7 @@
 
 namespace voxelforge::server {
 
-/// The most for a view's viewpoints * lodCount * (2 * radius + 2)^3.
+/// The upper limit on a view's viewpoints * lodCount * (2 * radius + 2)^3.
 inline constexpr std::size_t kMaxAreaTiles = 131'072;
 inline constexpr std::size_t kMaxKnownTiles = 16'384;
 
@@ -54,7 +54,8 @@ class AreaFeed final : public Feed<core::AreaUpdate> {
 
   // Only `step` touches the members from here on, so they need no lock.
   Subscription subscription_;
-  /// Where the update under way leads, or the last one led. Empty until the first request.
+  /// The state that the current update, or else the last one, brings the client to. Empty until the
+  /// first request.
   std::optional<WorldState> state_;
   std::uint64_t previousSequence_{};
   core::AreaView wanted_;
@@ -63,7 +64,7 @@ class AreaFeed final : public Feed<core::AreaUpdate> {
   /// What is gathered for the next message, while an update is under way.
   std::optional<core::AreaUpdate> update_;
   std::size_t updateBytes_{};
-  /// The cells that it has yet to read, each with its change, or with none if it is new.
+  /// The cells that the update has yet to read, each with its change. A new cell has no change.
   std::map<core::TileKey, std::optional<AreaCells::Change>> unread_;
   std::map<core::TileKey, std::uint64_t> knownHashes_;
 };

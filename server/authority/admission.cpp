@@ -65,8 +65,9 @@ Outcome Admission::admit(QueuedEdit& edit) {
       return Receipt{entry, true};
     }
   }
-  // Like a resend, a prefab that the world has changes nothing, so it needs no scope. Packed data
-  // does, since its header alone would make the sequencer read its entry.
+  // Uploading a prefab that the world already has changes nothing, so like a resend it needs no
+  // scope. Packed data does need its scope, or a caller could send just a header and make the
+  // sequencer read the whole entry.
   const bool mayBeKnown = submission.refusalIfNew.ok() || !core::belongsToRevision(request);
   const absl::StatusOr<SharedEntry> upload = mayBeKnown ? findUpload(request) : SharedEntry();
   if (!upload.ok()) {
@@ -128,7 +129,7 @@ absl::StatusOr<Effect> Admission::effectOf(QueuedEdit& edit) {
                        : status;
   }
   if (edit.proposal && edit.revisedAt != start_.view.revisedAt()) {
-    // Its mining rules came from another palette.
+    // The proposal took its mining rules from another revision's palette, so it is made again.
     std::exchange(edit.proposal, nullptr)->sequence = Proposal::kNotAppended;
     edit.measurement.reset();
   }

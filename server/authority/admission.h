@@ -16,7 +16,7 @@ namespace voxelforge::server {
 bool isFailure(const absl::Status& status);
 
 /// Whether a request must have a batch to itself. Rollbacks, assets, revisions, claims and bans
-/// do, so that whatever is judged by them finds them in the timeline.
+/// must, so that they are in the timeline before the next request is checked against them.
 bool needsOwnBatch(const core::EditRequest& request);
 
 /// Fills one batch. For the timeline's writer; its arguments must outlive it.
@@ -36,11 +36,12 @@ class Admission {
 
  private:
   absl::Status checkRoutes(const core::EditRequest& request) const;
-  /// The entry that added the very asset of a request, or null.
+  /// The entry that has already added the asset which the request uploads, or null.
   absl::StatusOr<SharedEntry> findUpload(const core::EditRequest& request) const;
-  /// Refuses what cannot be rolled back, uploaded or loaded, and what `Proposal::measure` does.
+  /// Refuses an invalid rollback, upload or revision, and whatever `Proposal::measure` refuses.
   absl::StatusOr<Effect> effectOf(QueuedEdit& edit);
-  /// The batch's head with those of its entries on top that could change what a proposal measures.
+  /// The view at the start of the batch, plus those brushes appended since that could change the
+  /// proposal's measurement.
   core::WorldView viewUnder(const Proposal& proposal) const;
   Outcome append(QueuedEdit& edit, Effect effect);
 
@@ -51,7 +52,7 @@ class Admission {
   core::RouteSet routes_;
   const std::int64_t timeMicroseconds_;
   std::vector<SharedEntry> appended_;
-  /// One for each of their brushes, in order.
+  /// The reach of each brush in `appended_`, in order.
   std::vector<core::VoxelBox> appendedReaches_;
   int remeasuredCount_ = 0;
 };

@@ -39,7 +39,8 @@ std::vector<QueuedEdit> Batcher::takeBatch() {
     if (!turn) {
       break;
     }
-    // The rest is charged once it is known. Without this part, one flow would fill the batch.
+    // Charge the least cost now, or one flow would fill the batch. The sequencer charges the rest
+    // once it is known.
     queue_.charge(turn->flow, QueuedEdit::kLeastCost);
     QueuedEdit& edit = turn->item;
     if (edit.isLarge()) {
@@ -99,7 +100,8 @@ std::vector<QueuedEdit> Batcher::takeMeasured() {
     }
     edit.measurement = measuring.get();
     const core::WorldView view = timeline_.newest().view;
-    // Another server's edits may disturb it for ever, so after two tries the sequencer measures.
+    // Another server's edits could invalidate every measurement, so after two tries the edit goes
+    // to the sequencer, which measures it itself if need be.
     if (isSecondTry || edit.measurement->holdsIn(view, timeline_.routesAt(view.sequence()))) {
       edits.push_back(std::move(edit));
       place = reservations_.erase(place);

@@ -36,7 +36,8 @@ class Batcher {
     QueuedEdit edit;
     /// Valid while the place is reserved.
     std::future<Measurement> measuring;
-    /// What a rollback reaches is not known beforehand, so only a second try holds rollbacks back.
+    /// A rollback's reach is not known beforehand, so rollbacks are held back only while an edit is
+    /// being measured for the second time.
     bool isSecondTry = false;
   };
 
@@ -52,7 +53,8 @@ class Batcher {
   FairQueue<QueuedEdit> queue_;
   /// Oldest first, and at most one for each flow.
   std::list<Reservation> reservations_;
-  /// It needs a batch to itself, and its turn came while another was being filled.
+  /// An edit that needs a batch to itself, and whose turn came while another batch was being
+  /// filled.
   std::optional<QueuedEdit> next_;
 };
 

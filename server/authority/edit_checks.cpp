@@ -19,7 +19,8 @@ absl::Status checkScopes(const core::EditRequest& request, const Caller& caller)
     if (request.kind == core::EditKind::automatic) {
       status.Update(require(caller, Scope::automatic, "an automatic edit"));
     }
-    // An older version has faults to exploit, and is only for replaying a log.
+    // Older brush versions have faults that a player could exploit, so they are only for replaying
+    // a log.
     if (std::ranges::any_of(request.brushes, [](const core::EditBrush& brush) {
           return brush.version < core::kBrushVersion;
         })) {
@@ -34,7 +35,7 @@ absl::Status checkScopes(const core::EditRequest& request, const Caller& caller)
                            &core::EditBrush::operation) > 0) {
       status.Update(require(caller, Scope::heal, "a heal"));
     }
-    // A refusal would tell what lies there, and leave no trace.
+    // A refusal for exceeding the cap would reveal what lies there, and leave no entry in the log.
     if (request.terms.maxDug) {
       status.Update(require(caller, Scope::preview, "a cap on what is dug"));
     }
@@ -50,7 +51,7 @@ absl::Status checkScopes(const core::EditRequest& request, const Caller& caller)
                                             : require(caller, Scope::upload, "adding an asset");
   }
   if (actionAs<core::Rollback>(request)) {
-    // Admission knows whose entries it names.
+    // `checkRules` later checks that an undo names only its author's own entries.
     return caller.scopes.has(Scope::rollback) ? absl::OkStatus()
                                               : require(caller, Scope::undo, "undoing");
   }
@@ -72,11 +73,12 @@ EditCost costOf(const core::EditRequest& request, const Caller& caller) {
   if (const auto* addition = core::actionAs<core::AddAsset>(request)) {
     return {1, static_cast<double>(addition->asset.stamp().sampleCount())};
   }
-  // No limit on size held for what collapsed, so it must not stop a log from being replayed.
+  // Collapse brushes were under no size limit when a server added them. They are not counted, or a
+  // limit could stop a log from being replayed.
   const std::span<const core::EditBrush> own = core::withoutCollapse(request.brushes);
   EditCost cost{std::max(1.0, static_cast<double>(own.size()))};
   for (const core::EditBrush& brush : own) {
-    // The reach is never thin, so a wide sheet does not come for free.
+    // The cost is the volume of the reach, which is never thin, so a wide, flat brush is not free.
     const auto [low, high] = core::brushReach(brush);
     cost.voxels += std::round((high.x - low.x) * (high.y - low.y) * (high.z - low.z));
   }
@@ -101,7 +103,8 @@ absl::Status checkSize(const core::EditRequest& request, const Caller& caller,
   return status;
 }
 
-/// An edit in another's name is refused outright, or its answer would tell of their request ids.
+/// Fills in the author and normalises the request. An edit in another author's name without the
+/// scope for it is refused even as a resend, or the answer would reveal that author's request ids.
 absl::StatusOr<core::EditRequest> attributed(core::EditRequest request, const Caller& caller,
                                              const Limits& limits) {
   if (request.author.empty()) {
@@ -152,7 +155,7 @@ absl::Status chargeEdit(const Submission& submission, Gate& gate) {
   if (caller.scopes.has(Scope::unlimited)) {
     return absl::OkStatus();
   }
-  // What is refused costs its sender a little, or a flood of it would be free.
+  // A refused edit costs its sender one brush, or a flood of refused edits would be free.
   if (!submission.request.ok() || !submission.refusalIfNew.ok()) {
     return gate.accounts().spend(caller.author, {.brushes = 1}, gate.timeMicroseconds());
   }

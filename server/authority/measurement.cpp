@@ -75,7 +75,7 @@ Proposal::Proposal(const core::EditRequest& request, const Caller& caller,
 }
 
 bool Proposal::needsResolving() const {
-  // A server looks for every anchor, also one that the sender claims to know.
+  // The server resolves the anchor of every scatter edit, even one that the sender has supplied.
   return std::ranges::any_of(brushes_, core::needsResolving) ||
          std::ranges::any_of(brushes_, core::editsScatter);
 }
@@ -85,7 +85,7 @@ absl::StatusOr<Effect> Proposal::measure(const core::WorldView& view, const core
   if (absl::Status status = checkAssets(brushes_, view); !status.ok()) {
     return status;
   }
-  // These are the checks that undoing the entry will meet.
+  // A collapse must pass the same area and claim checks that an undo of the entry will face.
   bool hasReadClaims = false;
   const auto mayRemove = [&](const core::EditBrush& collapse) {
     hasReadClaims = true;
@@ -147,18 +147,20 @@ Measurement::Measurement(SharedProposal proposal, const core::WorldView& view,
         return proposal_->measure(withProposals(view, assumed_), routes_, claims, &read_);
       })) {}
 
-/// Once all that was assumed has happened, an equal overlap means that nothing else has.
+/// Counts how often the changes since the measurement meet the boxes that it read. If every assumed
+/// edit has been appended and they account for the whole count, nothing else has changed there.
 bool Measurement::holdsIn(const core::WorldView& view, const core::RouteSet& routes,
                           std::span<const core::VoxelBox> appended) const {
-  // A second try would make the sequencer wait for the store.
+  // Keep a failure of the store, since measuring again would make the sequencer wait for the store.
   if (absl::IsUnavailable(result_.status())) {
     return true;
   }
-  // So would a look at entries that have left memory.
+  // A revision invalidates the result. Entries that have been paged out are not checked, since that
+  // would also make the sequencer wait for the store.
   if (view.revisedAt() > sequence_ || core::Paging::pagedUpTo(view) > sequence_) {
     return false;
   }
-  // The asset that it lacked may have come since.
+  // An asset that was missing may have been uploaded since.
   if (absl::IsNotFound(result_.status()) && view.sequence() != sequence_ &&
       std::ranges::any_of(proposal_->brushes(), &core::EditBrush::asset)) {
     return false;

@@ -24,7 +24,7 @@ namespace core = VoxelForgeCore;
 
 /// What an entry would record.
 struct Effect {
-  /// Resolved.
+  /// The brushes after they have been resolved.
   std::vector<core::EditBrush> brushes;
   core::Yields yields;
   core::Yields collapseYields;
@@ -36,8 +36,8 @@ struct ReadSet {
   bool hasClaims = false;
 };
 
-/// The brushes of a normalised request under the mining rules, and what became of them.
-/// Thread-safe.
+/// The brushes of a normalised request with the mining rules applied, and whether they have been
+/// appended to the log. Thread-safe.
 class Proposal {
  public:
   static constexpr std::uint64_t kUndecided = UINT64_MAX;
@@ -55,7 +55,8 @@ class Proposal {
   bool mayRead(const core::VoxelBox& reach) const;
   /// The same for the other's brushes, though not for what collapses after them.
   bool mayRead(const Proposal& other) const;
-  /// Whether they reach what this one's own brushes read, which a collapse may search far beyond.
+  /// Whether the other's brushes reach what this proposal's own brushes read. Unlike `mayRead`, it
+  /// ignores the much larger region that a collapse may search.
   bool isNear(const Proposal& other) const;
 
   const std::vector<core::EditBrush>& brushes() const { return brushes_; }

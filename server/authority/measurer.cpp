@@ -9,7 +9,8 @@ namespace {
 
 /// A run lets others have its thread once it has measured about this much.
 constexpr std::chrono::milliseconds kRunCost{1};
-/// Assumed brushes have no index, so an edit on a deeper pile is cheaper to measure in its turn.
+/// Assumed brushes have no spatial index. An edit that overlaps more unpublished edits than this is
+/// cheaper for the sequencer to measure when its turn comes.
 constexpr std::size_t kMaxAssumedEdits = 64;
 /// About how long it takes to prove that a small dig has cut nothing loose.
 constexpr std::chrono::microseconds kSearchCost{200};
@@ -65,7 +66,8 @@ void Measurer::measure(QueuedEdit& edit) {
   }
   const core::WorldView view = timeline_.newest().view;
   if (const auto* revision = core::actionAs<core::Revise>(*submission.request)) {
-    // The world keeps what this compiles, so the sequencer's check need not hold up other edits.
+    // The world caches the compiled revision, so compiling it here keeps the sequencer's own check
+    // from holding up other edits.
     std::string ignored;
     view.loadRevision(*revision, ignored);
   }
@@ -81,7 +83,7 @@ void Measurer::measure(QueuedEdit& edit) {
     edit.cost += kSearchCost;
   }
 
-  // A sender's edits are decided in order, so those that the view settles are at the front.
+  // A sender's edits are decided in order, so those that are published or refused are at the front.
   while (!unpublished_.empty() && unpublished_.front()->sequence <= view.sequence()) {
     unpublished_.pop_front();
   }
@@ -102,7 +104,8 @@ void Measurer::measure(QueuedEdit& edit) {
       }
     }
     if (liesOnUnknown) {
-      // What lies under it is not known yet, so a worker measures it when its turn comes.
+      // The edit overlaps an earlier one whose brushes are not resolved yet. Treating it as large
+      // has a worker measure it when its turn comes.
       edit.cost = QueuedEdit::kLargeCost;
     } else if (nearCount <= kMaxAssumedEdits) {
       edit.measurement.emplace(edit.proposal, view, timeline_.routesAt(view.sequence()),

@@ -39,7 +39,8 @@ void Pipeline::take(Offer offer) {
   if (absl::Status status = gate_.recheck(caller_); !status.ok()) {
     close(std::move(status));
   }
-  // The accounts interrupt streams under their own lock, so they are not called under this one.
+  // Charge before locking `mutex_`. `Accounts` holds its own lock while it interrupts a stream,
+  // which locks `mutex_`, so the opposite order could deadlock.
   const bool isPaid = chargeEdit(offer.submission, gate_).ok();
   {
     const std::lock_guard lock(mutex_);
@@ -62,7 +63,8 @@ void Pipeline::take(Offer offer) {
   offer.onTaken();
 }
 
-/// Holding an edit back wakes the step, so only the interval keeps this from spinning.
+/// Retries the held edit at most once every `kHoldInterval`. `take` wakes the task each time it
+/// holds an edit back, so without the interval this would be a busy loop.
 void Pipeline::retryHeld() {
   const auto now = SteadyClock::now();
   std::unique_lock lock(mutex_);

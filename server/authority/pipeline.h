@@ -29,10 +29,9 @@ class Pipeline final : public Feed<std::vector<Answer>> {
   Pipeline(WorkerPool& pool, Outlet<std::vector<Answer>>& outlet, Sequencer& sequencer,
            const Timeline& timeline, Gate& gate, Caller caller);
 
-  /// Takes an edit, or why it could not be read, and calls `onTaken` once the rates have let it
-  /// through: at once, later from a worker, or never if the
-  /// stream ends first. The next call must wait for that, and the caller bounds how many edits
-  /// await their answers.
+  /// Takes an edit, or the error from reading it. Calls `onTaken` once the rate limits let the edit
+  /// through: at once, later from a worker, or never if the stream ends first. The next call must
+  /// wait for `onTaken`, and the caller must bound how many edits await their answers.
   void submit(
       std::string requestId, absl::StatusOr<core::EditRequest> request,
       std::function<void()> onTaken = [] {});

@@ -20,8 +20,8 @@ struct Preview {
   core::Yields collapseYields;
 };
 
-/// Refuses what submitting would, rates apart. It takes as long as measuring the edit and meshing
-/// its tiles. Thread-safe.
+/// Refuses whatever submitting the edit would refuse, except that rate limits do not apply. It
+/// takes as long as measuring the edit and meshing its tiles. Thread-safe.
 absl::StatusOr<Preview> previewEdit(absl::StatusOr<core::EditRequest> request, bool withTiles,
                                     const ReadOptions& read, const Caller& caller,
                                     const Limits& limits, const Timeline& timeline);

@@ -14,7 +14,7 @@ struct QueuedEdit {
   static constexpr std::chrono::microseconds kLeastCost{25};
   static constexpr std::chrono::milliseconds kLargeCost{3};
 
-  /// It would take the sequencer too long to measure again, so it reserves its place instead.
+  /// A large edit would take the sequencer too long to measure again, so it reserves its place.
   bool isLarge() const { return cost >= kLargeCost; }
 
   Submission submission;

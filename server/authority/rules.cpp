@@ -80,7 +80,7 @@ absl::Status checkUndo(const std::string& author, const core::SequenceSet& entri
 
 absl::Status checkRollbackInArea(const core::SequenceSet& entries, const Caller& caller,
                                  const Timeline& timeline, const core::WorldView& view) {
-  // One that cannot be made is refused later, with its cause.
+  // An invalid rollback passes here. Admission refuses it later, and gives the cause.
   std::string ignored;
   const core::RollbackEffect effect =
       view.previewRollback(entries, ignored).value_or(core::RollbackEffect());

@@ -1,4 +1,5 @@
-// What bans, claims and the palette let a caller do. What needs no world is settled by then.
+// What bans, claims and the palette let a caller do. The checks that need no world come earlier, in
+// edit_checks.h.
 #pragma once
 
 #include <absl/status/status.h>

@@ -31,7 +31,8 @@ Sequencer::Sequencer(LogStore& store, Timeline& timeline, WorkerPool& pool, Moni
 Sequencer::~Sequencer() { stop(); }
 
 void Sequencer::submit(Submission submission) {
-  // Only a lane needs its refusals in order. Others get theirs whatever the state of the store.
+  // Only the requests of a lane must be refused in order. Any other invalid request is refused at
+  // once, whatever the state of the store.
   if (!submission.request.ok() && !submission.lane) {
     answer(submission, submission.request.status());
     return;
@@ -142,7 +143,8 @@ void Sequencer::run() {
     if (!batch.empty() || isRetryDue) {
       perform(batch);
     }
-    // A batch follows the store too.
+    // Committing a batch also catches up with the store, so a change in the store needs a `follow`
+    // of its own only when there was no batch.
     if (!followers.empty() || (hasNews && batch.empty())) {
       follow(std::move(followers));
     }
@@ -195,7 +197,8 @@ absl::StatusOr<std::vector<Outcome>> Sequencer::commit(std::vector<QueuedEdit>& 
           return outcomes.back().status();
         }
       } catch (const StoreError& error) {
-        // Its place could not be loaded. Nothing was appended, so other senders go on.
+        // The history that this edit reads could not be loaded. Nothing was appended for it, so the
+        // other senders' edits go on.
         outcomes.emplace_back(error.status());
         if (submission.lane) {
           submission.lane->failure_ = error.status();

@@ -35,7 +35,7 @@ class Sequencer {
   /// Why the last batch failed, or OK. After a failure, the store is tried again every second.
   absl::Status storeStatus() const;
   /// The time since this server last knew that it had every stored entry. While no edits come, only
-  /// a shared store is asked.
+  /// a shared store is polled, so with any other store the time keeps growing.
   double lagSeconds() const;
   std::size_t waitingCount() const;
 
@@ -54,7 +54,7 @@ class Sequencer {
   void enqueue(QueuedEdit edit);
   void wakeFor(bool& reason);
   void run();
-  /// With no edits, it only tries the store.
+  /// Commits and answers a batch. With no edits, it only tests whether the store works.
   void perform(std::vector<QueuedEdit>& edits);
   absl::StatusOr<std::vector<Outcome>> commit(std::vector<QueuedEdit>& edits, bool mustWrite);
   absl::StatusOr<std::unique_ptr<LogBatch>> beginAtHead(std::span<const QueuedEdit> edits);

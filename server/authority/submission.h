@@ -41,18 +41,18 @@ struct Submission {
   /// Called once. For an accepted request, that is after it is durable and published. It must not
   /// block.
   std::function<void(Outcome)> answer;
-  /// The submissions of a lane have one caller, and are answered in order, on the sequencer's
-  /// thread, until it stops. Their sender bounds how many wait. One with no lane fails if too many
-  /// are waiting, and one of them is its caller's.
+  /// The submissions of a lane have one caller. Until the sequencer stops, they are answered in
+  /// order on its thread. Their sender must bound how many wait. A submission with no lane fails if
+  /// too many are waiting in all and its caller already has one waiting.
   std::shared_ptr<Lane> lane;
   Caller caller;
   /// Refuses the request unless it is a resend.
   absl::Status refusalIfNew;
-  /// If set, the sequencer refuses the request unless this accepts the state that it would follow:
-  /// a view, and the entries of its batch on top of that.
+  /// If set, the sequencer refuses the request unless this returns OK. It is given the state just
+  /// before the request: a view, and the entries that the batch has appended since that view.
   std::function<absl::Status(const core::WorldView&, std::span<const SharedEntry>)> precondition;
   AssetQuota assetQuota;
-  /// The most that a revision's default view may have.
+  /// The largest radius that a revision's default view may have.
   std::int64_t maxViewRadius = INT64_MAX;
 };
 

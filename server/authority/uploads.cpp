@@ -9,7 +9,7 @@
 namespace voxelforge::server {
 namespace {
 
-/// What a world keeps of it. The least bounds how many assets there can be.
+/// The memory that a world uses for a stamp. The minimum bounds how many assets fit in a quota.
 std::int64_t memoryOf(const core::Stamp& stamp) {
   constexpr std::int64_t kLeastBytes = 64 << 10;
   return std::max(kLeastBytes, 3 * stamp.sampleCount() + std::ssize(stamp.bytes()));
@@ -23,7 +23,8 @@ absl::Status checkQuota(const char* whose, std::int64_t bytes, std::int64_t quot
                                                   " bytes of memory, and the limit is ", quota));
 }
 
-/// Packed data counts toward neither, since no player can add it.
+/// Checks the author's quota and the world's. Packed data counts toward neither, since no player
+/// can add it.
 absl::Status checkQuotas(const core::Stamp& stamp, const Submission& submission,
                          const Timeline& timeline, const core::WorldView& view) {
   const std::string& author = submission.request->author;

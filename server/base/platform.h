@@ -52,8 +52,8 @@ absl::Status renameDurably(const std::filesystem::path& file, const std::filesys
 /// Makes the names in a directory survive a power cut.
 absl::Status syncDirectory(const std::filesystem::path& path);
 
-/// Leaves a file that every user can read to its owner alone. One that its owner has shared with
-/// only a group stays as it is.
+/// Makes a file private to its owner if every user can read it. A file that its owner has shared
+/// with only a group stays as it is.
 void hideFromOtherUsers(const std::filesystem::path& file);
 
 // ---- The calling thread ----

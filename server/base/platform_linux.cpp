@@ -81,7 +81,8 @@ absl::Status overwriteDurably(const fs::path& file, std::string_view bytes) {
 }
 
 absl::Status renameDurably(const fs::path& file, const fs::path& name) {
-  // NFS has no such rename, and FAT and SMB have no links.
+  // NFS lacks RENAME_NOREPLACE, so a hard link is the fallback. A link alone would not do, since
+  // FAT and SMB have none.
   const bool isNamed =
       ::renameat2(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), RENAME_NOREPLACE) == 0 ||
       (errno == EINVAL && ::link(file.c_str(), name.c_str()) == 0);
@@ -111,7 +112,7 @@ std::chrono::nanoseconds threadProcessorTime() {
 }
 
 void lowerThreadPriority(int steps) {
-  // Each step leaves a thread a third of the weight that it had.
+  // Each step cuts the thread's scheduling weight to a third.
   constexpr int kNicenessPerStep = 5;
   // On Linux each thread has a niceness of its own, and 0 names the calling one.
   ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + steps * kNicenessPerStep);

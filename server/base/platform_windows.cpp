@@ -5,7 +5,7 @@
 
 #include "server/base/platform.h"
 
-// It comes last, since its macros take ordinary words.
+// <windows.h> comes last, since it defines ordinary words as macros.
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
@@ -51,7 +51,7 @@ std::chrono::nanoseconds toDuration(const FILETIME& time) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<DirectoryLock>> tryLockDirectory(const fs::path& path) {
-  // A file that a power cut has left behind holds nobody out: only an open handle does.
+  // Only an open handle holds the lock, so a file that a power cut has left behind blocks nobody.
   Handle handle = openToWrite(path / "lock", /*sharing=*/0, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE);
   if (handle) {
     return std::make_unique<LockFile>(std::move(handle));

@@ -25,7 +25,7 @@ class Candidates {
   /// one does.
   Candidates(std::span<const SharedEntry> entries, const core::WorldView& view);
 
-  /// A cube comes first with the newest entry that touched it, and seldom comes again.
+  /// Each cube is first listed with the newest entry that touched it, and is seldom listed again.
   std::optional<Candidate> next();
 
  private:

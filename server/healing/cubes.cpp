@@ -9,7 +9,8 @@ namespace voxelforge::server {
 namespace {
 
 constexpr double kCubeVoxels = core::kTileCells;
-/// A tile reads one voxel past its cube. The half keeps those samples off the brush's surface.
+/// A tile reads one voxel past its cube. The extra half voxel keeps those samples off the brush's
+/// surface.
 constexpr double kHealHalfSideVoxels = kCubeVoxels / 2 + 1.5;
 /// A brush's centre must lie within the world's limits.
 constexpr double kCubesToLimit = core::kCoordinateLimitVoxels / kCubeVoxels;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMostCubesPerStep = 256;
 
-/// Unlike an admin, it is held to claims.
+/// The healer's identity. Unlike an admin, it must respect claims.
 Caller healerCaller() {
   return {kHealerAuthor, {Scope::edit, Scope::automatic, Scope::heal, Scope::unlimited}};
 }
@@ -76,8 +76,9 @@ absl::Status Healer::resume() {
     if (!page.ok()) {
       return page.status();
     }
-    // Anyone might have the name, but not the scope to heal. An entry that was imported into
-    // another log may have a place that lies ahead of it.
+    // Any author could use the healer's name, so trust only an entry with a heal, which needs a
+    // scope. Also ignore progress that lies ahead of its own entry, as it may if the entry was
+    // imported from another log.
     const core::EditRequest& request = page->entries().front()->request;
     const HealingProgress recorded = HealingProgress::parse(request.metadata);
     if (std::ranges::any_of(request.brushes, isHealOfCube) && recorded.due < sequence) {
@@ -90,7 +91,8 @@ absl::Status Healer::resume() {
 
 bool Healer::tryToHeal() {
   const Candidate candidate = *current_;
-  // The later entry will list the cube again, unless it was the cube's heal.
+  // Skip a cube that a later entry has touched. Either that entry healed the cube, or the sweep
+  // will list the cube again when it reaches that entry.
   if (isTouchedAfter(candidate.cube, candidate.sequence, timeline_.newest().view)) {
     return false;
   }
@@ -103,7 +105,7 @@ bool Healer::tryToHeal() {
     return false;
   }
   Submission submission = checkEdit(std::move(request), healerCaller(), Limits());
-  // Admission checks claims again by itself, and routes too.
+  // Admission checks claims and routes itself, so the precondition repeats only the other checks.
   submission.precondition = [candidate, &timeline = timeline_](const core::WorldView& view,
                                                                std::span<const SharedEntry> later) {
     return isWatched(candidate.cube, timeline) ||

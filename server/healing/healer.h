@@ -24,7 +24,8 @@ struct HealingOptions {
 };
 
 /// Submits one automatic edit at a time, each of which heals one cube. It runs from its first wake
-/// until the timeline closes. It knows only this server's viewers, so no other may share the store.
+/// until the timeline closes. It knows only this server's viewers, so no other server may share the
+/// store.
 class Healer final : public SerialTask {
  public:
   /// The references must last until the pool is stopped.

@@ -13,7 +13,7 @@ struct HealingProgress {
   static HealingProgress parse(const std::string& text);
   std::string format() const;
 
-  /// The entries up to here have come of age, and their cubes have been looked at.
+  /// The entries up to here are old enough to heal, and their cubes have been examined.
   std::uint64_t due{};
   /// Where the retry under way has come to. It ends at `due`.
   std::optional<std::uint64_t> retry;

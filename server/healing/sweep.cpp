@@ -7,7 +7,7 @@ namespace voxelforge::server {
 namespace {
 
 constexpr std::uint64_t kSweepPageEntries = 250;
-/// A retry gets one page in so many.
+/// While a retry is under way, one page in this many is read for the retry.
 constexpr std::uint64_t kTurnsPerRetryPage = 10;
 /// The longest that one retry waits after the start of the one before.
 constexpr std::chrono::microseconds kSweepRetryInterval = std::chrono::hours(1);
@@ -50,7 +50,7 @@ bool Sweep::isDue(const Sighting& entry) const {
   return entry.timeMicroseconds <= horizonMicroseconds_ || entry.sequence <= agedSequence_;
 }
 
-/// A retry checks ages too, since the server may have restarted with a longer one.
+/// A retry checks the entries' ages too, since the server may have restarted with a longer `age`.
 absl::Status Sweep::read(Cursor& cursor, std::uint64_t after, std::uint64_t last,
                          const core::WorldView& view) {
   if (after >= last ||

@@ -25,7 +25,7 @@ class Sweep {
 
   /// Empty at the end of the page.
   std::optional<Candidate> next() { return candidates_.next(); }
-  /// Has a later retry list the candidate again.
+  /// Makes sure that a later retry lists the candidate again.
   void postpone(const Candidate& candidate);
 
   /// Goes on to the next page, which is empty if nothing is due. Every candidate so far must have
@@ -42,7 +42,7 @@ class Sweep {
     std::int64_t timeMicroseconds{};
   };
 
-  /// Its place is in `progress_`.
+  /// The state of one cursor, apart from its position, which is in `progress_`.
   struct Cursor {
     /// Where the current page ends, if this cursor read it.
     std::optional<std::uint64_t> pageEnd;

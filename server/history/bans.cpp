@@ -45,7 +45,7 @@ NameErasure Bans::erasureOf(const std::string& author, const std::string& salt,
   const std::lock_guard lock(mutex_);
   const Held* held = find(author);
   const std::vector<std::string> aliases = aliasesOf(author);
-  // Another server may add a ban before the erasure takes its turn.
+  // Another server may ban the author before the erasure runs, so bans after `head` are kept too.
   return {.author = author,
           .firstBanKept = held != nullptr ? held->sequence : head + 1,
           .pseudonym = pseudonymOf(author, salt),

@@ -38,7 +38,7 @@ class Bans {
   std::vector<std::string> salts() const;
   void addSalts(const std::vector<std::string>& salts);
 
-  /// Whether a new request may enter the log, as far as it adds or removes a ban.
+  /// Checks a new request that adds or removes a ban. Any other request passes.
   absl::Status allows(const core::EditRequest& request) const;
   /// Takes the log's next entry.
   void apply(const core::LogEntry& entry);

@@ -14,7 +14,8 @@ namespace voxelforge::server {
 
 namespace core = VoxelForgeCore;
 
-/// It holds no name: it points to the entries that do, so forgetting never has to change it.
+/// A checkpoint holds no author's name, only the sequences of entries that do, so erasing a name
+/// never has to change it.
 struct Checkpoint {
   /// Empty if the bytes are malformed.
   static std::optional<Checkpoint> decode(std::string_view bytes);

@@ -130,7 +130,8 @@ absl::Status Checkpointer::work(std::uint64_t needed,
   return absl::OkStatus();
 }
 
-/// It goes on to the head, since pages that are still cached may point to any that were saved.
+/// Rebuilds all the way to the head of the log, since a page that is still cached may link to any
+/// page that was ever saved.
 absl::Status Checkpointer::rebuild(const Checkpoint& from) {
   const absl::StatusOr<std::uint64_t> last = store_.lastSequence();
   if (!last.ok()) {

@@ -25,9 +25,10 @@ class Checkpointer {
   /// The pages that the served state reads. A failed read makes the thread check and repair them.
   const std::shared_ptr<SavedHistory>& saved() const { return saved_; }
 
-  /// The state that is served holds the log's start up to `pagedUpTo` in pages alone.
+  /// Starts the thread. The served state has the entries up to `pagedUpTo` only in pages.
   void start(std::uint64_t pagedUpTo);
-  /// Takes the place of any that is still waiting, all of whose entries it holds too.
+  /// Queues a checkpoint to be saved. It replaces any that is still waiting, since it covers all of
+  /// that one's entries too.
   void offer(PendingCheckpoint pending);
   /// The newest checkpoint that has been seen since the last call, if there is one.
   std::optional<Checkpoint> takeSaved();

@@ -42,7 +42,7 @@ class Claims {
   /// The sequences of the entries that added the claims, in no order.
   std::vector<std::uint64_t> sequences() const;
 
-  /// Whether a new request may enter the log, as far as it adds or removes a claim.
+  /// Checks a new request that adds or removes a claim. Any other request passes.
   absl::Status allows(const core::EditRequest& request) const;
   /// Takes the log's next entry.
   void apply(const core::LogEntry& entry);

@@ -7,7 +7,7 @@
 namespace voxelforge::server {
 namespace {
 
-/// A search of a box covers more or fewer entries than the last, so as to find about this many.
+/// Each search of a box adjusts how many entries the next one covers, to find about this many.
 constexpr std::size_t kBoxMatchesPerSearch = 256;
 constexpr std::uint64_t kStretchFactor = 4;
 

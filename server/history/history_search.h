@@ -27,7 +27,7 @@ class HistorySearch {
   std::optional<std::uint64_t> next();
 
  private:
-  /// The entries that one index accepts, which it gives a stretch of the log at a time.
+  /// The entries that one index accepts. They are fetched for one stretch of the log at a time.
   struct Matches {
     /// In the order of the walk.
     std::deque<std::uint64_t> found;
@@ -50,7 +50,8 @@ class HistorySearch {
   std::uint64_t following(std::uint64_t sequence) const;
   /// The end of a range that the walk comes to last.
   std::uint64_t endOf(const core::SequenceRange& range) const;
-  /// Whether the walk comes to `first` before `second`, where it never comes to 0.
+  /// Whether the walk reaches `first` before `second`. 0 stands for a sequence that it never
+  /// reaches.
   bool precedes(std::uint64_t first, std::uint64_t second) const;
 
   const Timeline& timeline_;

@@ -8,7 +8,8 @@
 namespace voxelforge::server {
 namespace {
 
-// The shares of the cache's size that unsaved entries may take besides it.
+// Unsaved entries may take the cache's size divided by one of these, in addition to the cache: the
+// first while serving, and the second while reading through a log.
 constexpr std::size_t kServingShare = 128;
 constexpr std::size_t kReadingShare = 4;
 

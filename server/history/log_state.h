@@ -1,4 +1,4 @@
-// All that follows from a log, up to some entry.
+// The state that is derived from a log, up to some entry.
 #pragma once
 
 #include <absl/status/statusor.h>
@@ -21,15 +21,16 @@ namespace voxelforge::server {
 
 inline constexpr std::size_t kDefaultHistoryCacheBytes = std::size_t{256} << 20;
 
-/// Its memory goes by the size of its cache and by what is in force, not by the log's length. For
-/// one thread at a time, apart from the parts that say otherwise.
+/// Its memory depends on the size of its cache and on the assets, claims, bans and routes in force,
+/// not on the log's length. For one thread at a time, apart from the parts that say otherwise.
 class LogState {
  public:
   /// Starts before the first entry.
   LogState(const core::ResolvedWorldSnapshot& first, const core::LogCursor& start,
            std::shared_ptr<SavedHistory> saved, std::size_t cacheBytes);
 
-  /// Moves a new state to a checkpoint, if that is of this log, which reaches `head`.
+  /// Moves a new state to a checkpoint. Fails unless the checkpoint was made from this log, whose
+  /// last sequence is `head`.
   absl::Status restore(const Checkpoint& checkpoint, std::uint64_t head);
   /// Takes the log's next entry. A failure changes nothing. `refuse` gives the error for an entry
   /// that the world does not take.
@@ -46,7 +47,8 @@ class LogState {
 
   /// Whether a server should save. It keeps little unsaved, so that the next start is quick.
   bool isCheckpointDue() const;
-  /// Whether one that only reads through a log should. Each save rewrites the same pages.
+  /// Whether a state that is only reading through a log should save. It saves less often than a
+  /// server, because each save rewrites the same pages.
   bool isFull() const;
   PendingCheckpoint cut();
   /// Frees what a saved checkpoint holds, but nothing after `sequence`.
@@ -58,7 +60,7 @@ class LogState {
   const core::LogCursor& cursor() const { return cursor_; }
   std::int64_t timeMicroseconds() const { return timeMicroseconds_; }
   const core::RouteSet& routes() const { return routes_; }
-  /// Whether the last entry changed them.
+  /// Whether the last entry changed the routes.
   bool hasNewRoutes() const { return hasNewRoutes_; }
 
   // These are thread-safe.

@@ -23,7 +23,7 @@ class Periods {
   /// Takes the log's next entry.
   void add(std::uint64_t sequence, std::int64_t timeMicroseconds);
 
-  /// The first stretch of a range that a walk comes to which may hold entries of the period.
+  /// The first stretch of the range, in the given order, that may hold entries from the period.
   std::optional<core::SequenceRange> nextStretch(const Period& period,
                                                  const core::SequenceRange& range,
                                                  Order order) const;

@@ -14,7 +14,7 @@ namespace {
 
 /// Raising it makes every store rebuild its pages. It must rise whenever their bytes would change.
 constexpr std::uint64_t kLayoutVersion = 2;
-/// So that saving never keeps a worker from the store for long.
+/// Pages are read this many at a time, so that saving never keeps a worker from the store for long.
 constexpr std::size_t kPagesPerRead = 256;
 
 absl::Status beingRebuilt(const std::string& detail) {

@@ -34,12 +34,13 @@ class SavedHistory final : public core::HistorySource {
   PageStore& pages() const { return pages_; }
 
   absl::StatusOr<Checkpoint> checkpoint();
-  /// Gives a checkpoint that is no older, which may be one that another server has saved.
+  /// Saves a checkpoint and returns it. If the store already has one that is at least as new, as
+  /// another server may have saved, it returns that one instead.
   absl::StatusOr<Checkpoint> save(const PendingCheckpoint& pending);
 
   /// Whether damage has been found since the last `clear`.
   bool isDamaged() const { return isDamaged_; }
-  /// Gives the error for whoever found it.
+  /// Marks the pages as damaged, and returns the error for the caller to report.
   absl::Status noteDamage(const std::string& cause);
   absl::Status clear();
 

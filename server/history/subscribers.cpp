@@ -10,15 +10,16 @@
 namespace voxelforge::server {
 namespace {
 
-/// The least interval is this much for each stream that shares a core. A watcher's wake sends a
-/// message, so watchers fill about a third of the cores at most. What is far from a viewer can
-/// wait.
+/// The least interval between a stream's wakes is this, times the number of streams for each core.
+/// Each wake of a log watcher sends a message, and its interval keeps watchers to about a third of
+/// the cores. Terrain has a longer interval, since edits far from a viewer can wait.
 constexpr SteadyClock::duration intervalPerStream(Topic topic) {
   return std::chrono::microseconds(topic == Topic::terrain ? 2500 : 200);
 }
 
 constexpr double kCellVoxels = 2 * Subscribers::kNearVoxels;
-/// Viewers hear of a larger brush, or of more brushes at once, as they do of distant ones.
+/// Viewers are not woken at once for a brush whose surroundings span more cells than this, or for
+/// more brushes than a transaction can hold. They hear of those as they do of distant edits.
 constexpr int kMaxCellsAcross = 4;
 
 core::Vec3i cellOf(const core::Vec3d& position, double offset = 0) {

@@ -53,7 +53,8 @@ class Subscribers {
 
   /// Needs the lock.
   Wake nextWake(Subscription& subscription, SteadyClock::time_point now) const;
-  /// Not with the lock: the last reference to a task may go here, and its subscription with it.
+  /// Call this without the lock. It may drop the last reference to a task, and destroying the
+  /// task's subscription takes the lock.
   static void deliver(const Wake& wake, SteadyClock::time_point now);
 
   const int coreCount_;
@@ -71,7 +72,8 @@ class Subscribers {
   bool hasUnpublishedChange_ = false;
 };
 
-/// A task's place among the subscribers, which must outlive it. For the task's own runs.
+/// A task's registration with `Subscribers`, which must outlive it. Only the task's own runs may
+/// use it.
 class Subscription {
  public:
   Subscription(Subscribers& subscribers, Topic topic) : subscribers_(subscribers), topic_(topic) {}

@@ -126,7 +126,8 @@ absl::StatusOr<core::LogCursor> Timeline::cursorAt(std::uint64_t sequence) const
 absl::Status Timeline::checkCursor(const core::LogCursor& cursor) const {
   const absl::StatusOr<core::LogCursor> own = cursorAt(cursor.sequence);
   if (absl::IsOutOfRange(own.status())) {
-    // The entry may be durable, and published by another server or by this one in a moment.
+    // The entry may be durable already: another server may have published it, or this one may be
+    // about to.
     const StoreWait wait;
     const absl::StatusOr<std::uint64_t> stored = store_.lastSequence();
     if (!stored.ok()) {
@@ -185,7 +186,7 @@ absl::Status Timeline::load() {
 /// Gives the state that the store had before any entry was read.
 absl::StatusOr<StoreState> Timeline::loadState() {
   state_.emplace(first_, core::logStart(identity()), checkpointer_.saved(), cacheBytes_);
-  // This order makes sure that the checkpoint is not past the head.
+  // Reading the checkpoint before the store's state ensures that it is not past the head.
   const absl::StatusOr<Checkpoint> checkpoint = checkpointer_.saved()->checkpoint();
   absl::StatusOr<StoreState> stored = checkpoint.ok() ? store_.state() : checkpoint.status();
   if (!stored.ok()) {

@@ -36,7 +36,7 @@ struct ReadOptions {
 };
 
 struct TimelineOptions {
-  /// Paces the subscribers.
+  /// Sets how often the subscribers may be woken.
   int coreCount = 1;
   std::size_t cacheBytes = kDefaultHistoryCacheBytes;
 };
@@ -58,14 +58,14 @@ class Timeline {
   core::LogCursor head() const;
   absl::StatusOr<core::WorldView> view(const ReadOptions& options) const;
 
-  // These take each entry just before observers and readers see it.
+  // Each entry is applied to these just before observers and readers see it.
   const Claims& claims() const { return state_->claims(); }
   const Bans& bans() const { return state_->bans(); }
   const Periods& periods() const { return state_->periods(); }
   std::string uploaderOf(std::uint64_t sequence) const { return state_->uploaderOf(sequence); }
 
-  /// The routes at a published sequence. For one that is many changes of them ago, it reads the log
-  /// and may throw StoreError.
+  /// The routes at a published sequence. If the routes have changed many times since, it reads the
+  /// log and may throw StoreError.
   core::RouteSet routesAt(std::uint64_t sequence) const;
 
   /// The first page of (after, last], where `last` is published. Recent entries come from memory;
@@ -73,9 +73,9 @@ class Timeline {
   absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) const;
   /// The same, but empty if that would wait.
   std::optional<LogPage> readRecent(std::uint64_t after, std::uint64_t last) const;
-  /// The same for any published entries, in the order given.
+  /// Reads any published entries, in the order given. Like `read`, it may wait for the store.
   ReadEach entryReader() const { return std::bind_front(&Timeline::readEach, this); }
-  // These two wait for the store, whose calls they are. They may find entries past the head.
+  // These two forward to the store, and wait for it. They may find entries past the head.
   absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) const;
   absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) const;
   /// For an entry that is not recent, it waits for the store.
@@ -138,7 +138,7 @@ class Timeline {
 
   mutable std::mutex mutex_;
   WorldState newest_;
-  /// The last few, by the sequence from which each holds.
+  /// The last few sets of routes, by the sequence at which each took effect.
   std::map<std::uint64_t, core::RouteSet> routeHistory_;
   /// The last entries up to the head.
   std::deque<SharedEntry> recent_;
@@ -146,7 +146,7 @@ class Timeline {
   bool closed_ = false;
 };
 
-/// The answer to whatever a stopping server will not do.
+/// The error for any request that is turned away because the server is stopping.
 absl::Status stoppingError();
 
 }  // namespace voxelforge::server

@@ -15,7 +15,7 @@ absl::Status wrongPages(absl::string_view cause) {
       cause, ". The log is not harmed by that, and `verify --rebuild` makes the pages again"));
 }
 
-/// Builds pages of its own beside the store's.
+/// Builds its own pages from the log, in a scratch store, and compares them with the store's.
 class Verifier {
  public:
   Verifier(const StoreSource& source, const core::ResolvedWorldSnapshot& first,
@@ -35,7 +35,7 @@ class Verifier {
     if (status.ok() && verified_.pagedSequence > 0) {
       status = comparePages();
     }
-    // Damage to the log comes first, since only a backup mends it.
+    // Damage to the log is reported before damage to the pages, since only a backup mends it.
     absl::Status ofLog = readUpTo(source_.head.sequence);
     ofLog.Update(status);
     verified_.head = state_.cursor();
@@ -61,8 +61,8 @@ class Verifier {
     return status.ok() ? state_.save() : status;
   }
 
-  /// Forgetting can end a ban that a checkpoint lists, so what is compared is what a start makes of
-  /// that list.
+  /// Erasing a name can end a ban that the checkpoint lists. So this compares the entries in force
+  /// after restoring from the checkpoint, and not the stored list itself.
   absl::Status compareCheckpoint() {
     const absl::StatusOr<Checkpoint> saved = theirs_->checkpoint();
     if (!saved.ok() || saved->cursor.sequence == 0) {

@@ -14,7 +14,7 @@ namespace voxelforge::server {
 struct WatchMessage {
   LogPage page;
   core::LogCursor head;
-  /// It has passed the head.
+  /// The watcher has reached the head of the log.
   bool caughtUp{};
   /// Every entry that matches up to here has been sent.
   core::LogCursor passed;

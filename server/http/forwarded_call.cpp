@@ -56,7 +56,8 @@ ForwardedCall::ForwardedCall(const std::shared_ptr<grpc::Channel>& channel,
   if (!authorization.empty()) {
     state.context.AddMetadata("authorization", authorization);
   }
-  // The metadata then leaves with the first request, and starting is no operation of its own.
+  // Corking sends the metadata with the first request, so starting the call needs no operation of
+  // its own.
   state.context.set_initial_metadata_corked(true);
   state.stream = grpc::GenericStub(channel).PrepareCall(&state.context, method, &state.queue);
   state.stream->StartCall(nullptr);

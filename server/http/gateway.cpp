@@ -97,7 +97,7 @@ absl::Status Gateway::forward(const httplib::Request& request, httplib::Response
                     .authorization = request.get_header_value("Authorization"),
                     .message = *std::move(message),
                     .acceptsGzip = acceptsGzip(request.get_header_value(kAcceptedEncodings))};
-  // gRPC aborts the process on metadata that is not.
+  // gRPC aborts the process on metadata that is not printable ASCII.
   if (!std::ranges::all_of(incoming.authorization, absl::ascii_isprint)) {
     return absl::UnauthenticatedError("the token is not printable ASCII");
   }

@@ -24,7 +24,8 @@ void answerText(Response& response, int status, const std::string& line) {
   response.set_content(line + "\n", kText);
 }
 
-/// Runs before a body is read. httplib bounds only a plain body of stated length, so no other is.
+/// Runs before a body is read. httplib limits the size only of an unencoded body with a stated
+/// length, so any other body is refused.
 Routing screenRequest(const Request& request, Response& response) {
   if (request.method == "GET" || request.method == "HEAD") {
     return Routing::Unhandled;
@@ -54,7 +55,8 @@ void addProbes(httplib::Server& server, const HttpOptions& options) {
   });
 }
 
-/// Without tokens, a page whose name its owner has pointed at this machine would be an admin.
+/// Guards against DNS rebinding. On a server without tokens, a page whose owner has pointed its
+/// host name at this machine would otherwise be an admin.
 bool refusesHost(const HttpOptions& options, const Request& request, Response& response) {
   if (options.checksTokens || isOwnHost(request.get_header_value("Host"), options.address.host)) {
     return false;
@@ -101,13 +103,15 @@ void addGateway(httplib::Server& server, const HttpOptions& options, Gateway& ga
         if (!isSameOrigin(header("Sec-Fetch-Site"), header("Origin"), header("Host"))) {
           answerText(response, 403, "Pages on other sites may not call this server.");
         } else if (header("Content-Type") != kGrpcWebType) {
-          // A form cannot send this type, and a script on another site must first ask leave.
+          // A form cannot send this type, and a script on another site needs a CORS preflight to do
+          // so.
           answerText(response, 415, absl::StrCat("The content type must be ", kGrpcWebType, "."));
         } else if (const absl::Status status = checkSender(options, request); !status.ok()) {
           response.set_content(statusFrame(status), kGrpcWebType);
         } else {
           gateway.answer(request, response);
-          // Any other request is soon over, or may as well be cut short.
+          // Only a view is exempted from the limits on unauthenticated connections. Any other
+          // request is soon over, or may as well be cut short.
           if (Gateway::opensView(response)) {
             listener.noteAuthenticated(request.remote_addr);
           }

@@ -11,7 +11,7 @@
 namespace voxelforge::server {
 namespace {
 
-/// Each holds a message of the largest size at most.
+/// How many large requests may be read at once. Each holds at most `maxMessageBytes`.
 constexpr int kMaxLargeRequests = 8;
 
 }  // namespace

@@ -74,7 +74,7 @@ class HttpServer {
   Gateway gateway_;
   const std::unique_ptr<HttpRoutes> routes_;
   std::atomic<int> largeRequestCount_ = 0;
-  /// The listener's thread has them until it stops.
+  /// Only the listener's thread touches these, until it stops.
   std::list<Worker> workers_;
 };
 

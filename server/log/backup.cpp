@@ -11,14 +11,15 @@ namespace fs = std::filesystem;
 
 using CreateStore = std::function<absl::Status(const StoredWorld&, const FillStore&)>;
 
-/// The entry as it is when it follows `previous`, which differs only in another world.
+/// The entry with its hash chain continued from `previous`. It differs from the original only when
+/// it is copied into another world.
 SharedEntry chainedTo(const core::LogCursor& previous, const core::LogEntry& entry) {
   return std::make_shared<const core::LogEntry>(core::nextEntry(
       previous, entry.request, entry.timeMicroseconds, entry.yields, entry.collapseYields));
 }
 
-/// Entries are only ever added, so pages up to one head agree with each other, and no long
-/// transaction has to hold the source back.
+/// Entries are only ever appended, so pages that are read up to one head are consistent without a
+/// long transaction, which would hold the source back.
 absl::StatusOr<StoreCopy> copy(const StoreSource& source, const std::string& sourceName,
                                std::uint64_t worldId, const CreateStore& create,
                                const CopyProgress& progress) {

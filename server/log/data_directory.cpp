@@ -12,7 +12,8 @@ namespace fs = std::filesystem;
 constexpr const char* kStoreName = "world.sqlite";
 constexpr const char* kUnfinishedName = "unfinished.sqlite";
 
-/// NOT_FOUND if there has never been a store, and DATA_LOSS if only its companions are left.
+/// NOT_FOUND if there has never been a store. DATA_LOSS if the store is missing, but its
+/// write-ahead log or its high-water mark is left.
 absl::Status checkPresent(const fs::path& store) {
   std::error_code error;
   if (fs::exists(store, error) || error) {

@@ -13,9 +13,9 @@ namespace voxelforge::server {
 /// What to do about a file with terrain that is neither the store's first nor a revision's.
 enum class OtherTerrain { refuse, ignore };
 
-/// The snapshot to open a store with, given what reading it gave. That is `file` if the store is
-/// new, or if it has no revision and the file changes only names, colours and the like. Otherwise
-/// it is the store's own. Errors of this function start with `storeName`.
+/// Chooses the snapshot to open a store with, given the result of reading the store. It is `file`
+/// if the store is new, or if the store has no revision and the file changes only names, colours
+/// and the like. Otherwise it is the store's own. This function's errors start with `storeName`.
 absl::StatusOr<core::ResolvedWorldSnapshot> firstWorldOf(
     const absl::StatusOr<StoreSource>& source, const std::string& storeName,
     const std::optional<core::ResolvedWorldSnapshot>& file,

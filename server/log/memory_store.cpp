@@ -89,7 +89,7 @@ class MemoryStore final : public LogStore {
   }
 
  private:
-  /// Needs either lock.
+  /// The caller must hold either of the two mutexes.
   absl::StatusOr<SharedEntry> entryAt(std::uint64_t sequence) const {
     if (sequence - 1 >= entries_.size()) {
       return damagedEntry(sequence, "it is missing");

@@ -26,8 +26,8 @@ using postgres::Result;
 using postgres::Statement;
 using postgres::Value;
 
-/// Nodes that share a slot take turns. A slot's lock also keeps a node from piling up sessions that
-/// wait for a standby which is down.
+/// Each node writes its barriers to one slot, and nodes that share a slot take turns. A slot's lock
+/// also keeps a node from piling up sessions that wait for a standby which is down.
 constexpr std::uint64_t kBarrierSlots = 256;
 
 /// A connection that is made when it is needed, for one user at a time.
@@ -140,7 +140,8 @@ class PostgresStore final : public LogStore {
     absl::StatusOr<std::unique_ptr<SharedBatch>> batch = lockHead({});
     absl::StatusOr<std::uint64_t> count = batch.ok() ? (*batch)->erase(erasure) : batch.status();
     absl::Status status = count.ok() ? (*batch)->commit() : count.status();
-    // The planner's statistics hold samples of each column, which `pg_stats` shows.
+    // The query planner's statistics hold samples of each column, which `pg_stats` shows. They may
+    // include the erased name, so they are gathered again.
     if (status.ok() && erasure.last == NameErasure::kEndOfLog) {
       batch->reset();
       status = query({"ANALYZE entries"}).status();
@@ -156,7 +157,7 @@ class PostgresStore final : public LogStore {
     std::unique_lock<std::mutex> lock;
   };
 
-  /// A batch that this node and the others hear of.
+  /// A batch whose commit updates this node's confirmed state, and notifies the other nodes.
   class SharedBatch final : private Turn, public postgres::Batch {
    public:
     SharedBatch(PostgresStore& store, Turn turn, const StoreState& state)
@@ -241,7 +242,8 @@ class PostgresStore final : public LogStore {
   }
 
   absl::Status open(Session& session) {
-    // While the database is lost only the listener looks for it, so no caller waits in vain.
+    // While the database is unreachable, only the listener tries to reconnect, and callers fail at
+    // once.
     const absl::StatusOr<std::uint64_t> epoch = listener_.epoch();
     if (!epoch.ok()) {
       return epoch.status();
@@ -311,7 +313,8 @@ class PostgresStore final : public LogStore {
   /// The newest state that is known to be replicated.
   StoreState confirmed_;
 
-  // A batch waits for a lock and a barrier for a standby, while reads wait for neither.
+  // The sessions are separate because a batch waits for a lock, and a barrier waits for a standby,
+  // while reads must wait for neither.
   Session writer_;
   Session follower_;
   /// Guarded by the follower's mutex.

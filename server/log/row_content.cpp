@@ -32,7 +32,7 @@ constexpr std::int32_t kBrushesEntry = 9;
 constexpr std::int32_t kDetailedBrushesEntry = 10;
 constexpr std::int32_t kAddAssetEntry = 11;
 constexpr std::int32_t kReviseEntry = 12;
-/// Not a kind: the yields of a collapse follow, and then the kind.
+/// This marker is not a kind of entry. The yields of a collapse follow it, and then the kind.
 constexpr std::int32_t kCollapseYieldsPrefix = 13;
 
 constexpr std::array kConstraintFields = {

@@ -87,7 +87,8 @@ class SqliteStore final : public LogStore {
   absl::StatusOr<std::uint64_t> forget(const NameErasure& erasure) override {
     const std::lock_guard lock(forgetMutex_);
     absl::StatusOr<std::uint64_t> count = erase(erasure);
-    // Also when nothing changed, as an earlier try may have failed just here.
+    // Old bytes are dropped even if no entry changed, since an earlier attempt may have failed at
+    // this step.
     const absl::Status status =
         count.ok() && erasure.last == NameErasure::kEndOfLog ? dropOldBytes() : absl::OkStatus();
     return status.ok() ? count : status;
@@ -109,8 +110,8 @@ class SqliteStore final : public LogStore {
     SqliteStore& store_;
   };
 
-  /// A mutex is not fair, so whoever is next in line holds a second one. That keeps a thread which
-  /// has just had the writer from taking it again.
+  /// Locks the writer. A mutex is not fair, so the thread that is next in line holds `turnstile_`.
+  /// That keeps a thread which has just released the writer from taking it straight back.
   std::unique_lock<std::mutex> takeWriter() {
     const std::lock_guard nextInLine(turnstile_);
     return std::unique_lock(writerMutex_);
@@ -183,7 +184,8 @@ class SqliteStore final : public LogStore {
 
 absl::StatusOr<std::unique_ptr<LogStore>> openSqliteStore(
     const std::filesystem::path& file, const core::ResolvedWorldSnapshot& snapshot) {
-  // A writer would fold a damaged write-ahead log into the file, so a reader judges the store.
+  // The store is checked with a read-only connection first, since a writer would fold a damaged
+  // write-ahead log into the file.
   const absl::StatusOr<StoreSource> source = readSqliteStore(file);
   absl::Status status =
       source.ok() ? checkTerrain(source->world.identity, snapshot.fingerprint()) : source.status();

@@ -110,10 +110,12 @@ struct NameErasure {
   bool applyTo(core::LogEntry& entry) const;
 
   std::string author;
-  /// The author's bans from this sequence on still matter, so they take `pseudonym` for a name.
+  /// The author's bans from this sequence on still matter, so their name is replaced by
+  /// `pseudonym`.
   std::uint64_t firstBanKept = UINT64_MAX;
   std::string pseudonym;
-  /// What earlier erasures may have called the author. Bans that no longer matter lose these too.
+  /// The pseudonyms that earlier erasures may have given the author. They too are erased from the
+  /// bans that no longer matter.
   std::vector<std::string> earlierPseudonyms;
   /// It applies to the entries in (after, last]. One that runs to the end of the log also clears
   /// the copies that the store's files or statistics hold.
@@ -127,7 +129,8 @@ class LogBatch {
  public:
   virtual ~LogBatch() = default;
 
-  /// When the batch began, and as durable as `LogStore::state`. Another server may have moved it.
+  /// The store's state when the batch began, which is as durable as `LogStore::state`. Another
+  /// server may have advanced it since this server's last batch.
   virtual StoreState state() const = 0;
   core::LogCursor head() const { return state().head; }
   std::uint64_t erasures() const { return state().erasures; }
@@ -136,7 +139,7 @@ class LogBatch {
   virtual absl::StatusOr<SharedEntry> find(const std::string& author,
                                            const std::string& requestId) = 0;
 
-  /// The entry follows the last one, and `find` does not know its request. After a failure the
+  /// The entry must follow the last one, and `find` must not know its request. After a failure the
   /// batch can only be discarded.
   virtual absl::Status append(const SharedEntry& entry) = 0;
 
@@ -168,12 +171,13 @@ class LogStore {
   /// missing or fails its hashes is an error that names its sequence. Never waits for a batch.
   virtual absl::StatusOr<LogPage> read(std::uint64_t after, std::uint64_t last) = 0;
 
-  /// The same as a `ReadEach`.
+  /// Like `read`, but for the entries at these sequences; see `ReadEach`.
   virtual absl::StatusOr<LogPage> readEach(std::span<const std::uint64_t> sequences) = 0;
 
   /// The sequences of the first entries that match: kMaxSearchResults, unless there are no more.
   virtual absl::StatusOr<std::vector<std::uint64_t>> search(const EntrySearch& wanted) = 0;
-  /// The next names in order that are some entry's author: as many as that.
+  /// The names of the authors that sort after `name`, in order: kMaxSearchResults of them, unless
+  /// there are no more.
   virtual absl::StatusOr<std::vector<std::string>> authorsAfter(const std::string& name) = 0;
 
   /// What has been derived from the log. It lasts as long as the store.

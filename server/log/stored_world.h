@@ -15,8 +15,8 @@
 
 namespace voxelforge::server {
 
-/// Of the tables and of the bytes in a row, in SQLite and PostgreSQL alike. docs/formats.md says
-/// when it must rise. Serving an older store raises it to this.
+/// The version of the tables and of the bytes in a row, in SQLite and PostgreSQL alike.
+/// docs/formats.md says when it must rise. Serving an older store upgrades it to this version.
 inline constexpr std::uint64_t kSchemaVersion = 2;
 
 struct StoredWorld {

@@ -17,8 +17,8 @@ struct AuthorPage {
   std::optional<std::string> next;
 };
 
-/// The authors after a name whose own hold some text, in either case of ASCII. It tries only so
-/// many names, so a page may be empty without being the last.
+/// The authors that sort after `after` and whose names contain some text, ignoring ASCII case. It
+/// examines a limited number of names, so a page may be empty without being the last.
 absl::StatusOr<AuthorPage> listAuthors(const Timeline& timeline, const std::string& containing,
                                        const std::string& after);
 

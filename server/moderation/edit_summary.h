@@ -50,9 +50,9 @@ struct EditSummary {
   /// The busiest first.
   std::vector<AuthorActivity> authors;
   Period period;
-  /// They hold every brush. The one with the most comes first.
+  /// Together the clusters hold every brush. The one with the most brushes comes first.
   std::vector<EditCluster> clusters;
-  /// All of them without their stamps, or none if there are too many.
+  /// Every brush, without its stamp. Empty if there are too many.
   std::vector<core::EditBrush> brushes;
 };
 

@@ -23,7 +23,8 @@ absl::StatusOr<std::uint64_t> Eraser::forget(const std::string& author) {
   if (!state.ok()) {
     return state.status();
   }
-  // The store would read the whole log to find that out.
+  // Check first whether any entry holds the name, since the store would read the whole log to find
+  // out.
   const absl::StatusOr<bool> isHeld = holdsName(timeline_, author);
   if (!isHeld.ok() || (!*isHeld && state->erasures == finishedErasures_)) {
     return isHeld.ok() ? absl::StatusOr<std::uint64_t>(0) : isHeld.status();

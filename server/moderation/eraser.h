@@ -11,7 +11,8 @@
 
 namespace voxelforge::server {
 
-/// Erases a stretch of the log at a time, and lets a batch of edits go between two. Thread-safe.
+/// Erases one stretch of the log at a time, and lets a batch of edits commit between stretches.
+/// Thread-safe.
 class Eraser {
  public:
   /// The references must outlive it.
@@ -28,7 +29,7 @@ class Eraser {
   Sequencer& sequencer_;
 
   std::mutex mutex_;
-  /// The store's count of erasures when one was last known to have left no old bytes.
+  /// The store's count of erasures when `forget` last ran to its end, and so left no old bytes.
   std::uint64_t finishedErasures_ = 0;
 };
 

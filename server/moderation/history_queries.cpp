@@ -16,7 +16,8 @@ absl::StatusOr<core::WorldView> checkedView(const Timeline& timeline, const Hist
   return timeline.view(query.read);
 }
 
-/// Tells what some rising sequences are, and asks the view about many at a time.
+/// Looks up the kinds of entries, which must be asked for in rising order of sequence. It fetches
+/// many from the view at a time.
 class EntryKinds {
  public:
   explicit EntryKinds(const core::WorldView& view) : view_(view) {}
@@ -39,7 +40,8 @@ bool isRevising(const core::WorldView& view, std::uint64_t sequence) {
   return view.countRevising({sequence, sequence}) > 0;
 }
 
-/// A revision changes the whole world, so no author, time, place or wider range chooses one.
+/// Whether the filter names a revision explicitly. A revision changes the whole world, so it is
+/// never chosen by author, time or place, or by a range that holds other entries too.
 bool namesRevision(const core::WorldView& view, const core::EditFilter& filter,
                    std::uint64_t sequence) {
   const auto range =

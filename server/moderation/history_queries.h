@@ -51,9 +51,9 @@ struct RollbackPreview {
   core::Yields collapseYields;
 };
 
-/// What a rollback must name to take out all that matches: the active transactions. A rollback is
-/// chosen only by a filter with sequences. Entries that are not active are then chosen too, or
-/// rolling back a whole stretch of the log would bring some of it back.
+/// The entries that a rollback must name to take out all that matches: the active transactions. An
+/// earlier rollback is chosen only if the filter lists sequences. Inactive entries are then chosen
+/// too, or rolling back a whole stretch of the log would bring some of it back.
 absl::StatusOr<RollbackPreview> previewRollback(const Timeline& timeline,
                                                 const HistoryQuery& query);
 

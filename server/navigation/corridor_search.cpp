@@ -34,8 +34,8 @@ std::optional<core::Vec3d> crossingOf(const Portal& portal, const core::Vec3d& f
   if (first > last) {
     return std::nullopt;
   }
-  // The way by a point of a line is shortest where it divides the line as the two ends' distances
-  // from it do.
+  // The shortest way from `from` to `goal` through the portal's line crosses it between their
+  // projections onto it, and divides that span in the ratio of their distances from the line.
   const double runX = portal.end.x - portal.start.x;
   const double runY = portal.end.y - portal.start.y;
   const auto along = [&](const core::Vec3d& point) {
@@ -94,7 +94,8 @@ void CorridorSearch::expand(dtPolyRef polygon) {
     if (!crossing) {
       continue;
     }
-    // Two ways into a polygon enter it at different points, so only their estimates compare.
+    // Two ways into a polygon enter it at different points, so they are compared by cost plus the
+    // distance left to the goal, and not by cost alone.
     const double cost = node.cost + straightDistance(node.position, *crossing);
     const double left = straightDistance(*crossing, goal_.position);
     if (cost + left < next.cost + straightDistance(next.position, goal_.position)) {

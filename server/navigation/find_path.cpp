@@ -23,8 +23,8 @@ constexpr std::size_t kStallTiles = 96;
 /// How often a search may start again to go round hidden rock.
 constexpr int kMaxDetours = 32;
 
-/// From open ground, a search never runs out of places to try. So one that stalls looks from the
-/// goal too, which soon proves that a closed room cannot be reached.
+/// From open ground, a search never runs out of places to try. So if the forward search stalls, a
+/// second one runs backward from the goal, which soon proves that a closed room cannot be reached.
 PathOutcome searchToFloor(CorridorSearch& forward, CorridorSearch backward) {
   using State = CorridorSearch::State;
   State state = forward.run(kStallTiles);
@@ -60,8 +60,8 @@ FoundLine searchMesh(SearchMesh& mesh, const core::WorldView& view, const core::
   return {outcome, layLine(mesh, search.corners())};
 }
 
-/// Searches until the line meets no hidden rock. If the detours run out, it stops short of the
-/// rock. `reaches` gets those of the tiles that were read.
+/// Searches until the line meets no hidden rock. If the detours run out, the line stops short of
+/// the rock. `reaches` is set to the reaches of the tiles that were read.
 FoundLine searchRoundHiddenRock(TileCache& cache, const core::WorldView& view, int agent,
                                 const core::VoxelBox& area, const core::PathQuery& query,
                                 std::vector<core::VoxelBox>& reaches) {
@@ -97,7 +97,8 @@ core::Path pathAlong(const FoundLine& found, const core::WorldView& view, const 
   }
   path.waypoints = waypointsOf(*found.line, view, gait);
   if (path.outcome == PathOutcome::found && !found.line->isWhole) {
-    // The line met hidden rock, or left the area between two portals. Another way may not.
+    // The line met hidden rock, or left the area between two portals. Another path might avoid
+    // that, so the goal is not reported as unreachable.
     path.outcome = PathOutcome::outOfBudget;
   }
   if (path.outcome == PathOutcome::found && emptyRoute) {

@@ -15,7 +15,8 @@ namespace voxelforge::server {
 /// The budget: a search reads no more navigation tiles than this, whether or not they are cached.
 inline constexpr int kMaxSearchTiles = 1024;
 
-/// The place of an agent in a world file; of the first, for no name. NOT_FOUND lists the names.
+/// The index of an agent in the world file. An empty name means the first. NOT_FOUND lists the
+/// names.
 absl::StatusOr<int> findAgent(const core::WorldView& view, const std::string& name);
 
 /// Searches a published view on the calling thread, and builds the navigation tiles that the cache

@@ -13,11 +13,12 @@ namespace {
 /// A steep face counts as a step only if gentle ground lies this near, above it and below it.
 constexpr int kStepColumns = 3;
 
-/// Ground must lie under this much around a column: a route's outer feet, from any point of the
-/// column's square.
+/// There must be ground within this radius of a column. It covers a route's outer feet from any
+/// point of the column's square.
 double supportRadius(const Gait& gait) { return 0.7 * gait.radius + 1.1; }
 
-/// The points of a column lie up to a voxel from it, and a square's edge half a voxel from its own.
+/// How many columns away a surface point can touch the capsule. A point lies up to a voxel from its
+/// column, and the capsule's axis up to half a voxel from the column that it stands on.
 int capsuleColumns(const Gait& gait) { return static_cast<int>(gait.radius + Gait::kSkin + 1.5); }
 
 /// The box of the surface that decides a cube's floors, from the cube's origin.
@@ -61,8 +62,8 @@ double uprightOf(const ColumnPoint& floor) {
   return std::sqrt(std::max(kUnit * kUnit - tiltOf(floor), 1));
 }
 
-/// The mesh bevels a sharp ledge, whose rock may reach the corner. So the highest points of a
-/// column's sides rise to the plane of its floor.
+/// The mesh bevels a sharp ledge, although the field's rock may fill the corner. So this raises the
+/// highest points on a column's sides to the plane of its floor.
 void sharpenLedges(std::span<ColumnPoint> column) {
   for (const ColumnPoint& floor : column) {
     if (!floor.isFloor || column.size() == 1) {
@@ -252,7 +253,8 @@ class FloorRules {
     });
   }
 
-  /// The capsule rides over each point that it can, and must pass under the rest.
+  /// The least and the greatest height of the capsule's tip above a floor. The capsule is lifted
+  /// over each surface point that is low enough, and must pass under the others.
   std::pair<float, float> liftsThatFit(int x, int y, const ColumnPoint& floor) const {
     constexpr auto kSkin = static_cast<float>(Gait::kSkin);
     const auto radius = static_cast<float>(gait_.radius) + kSkin;

@@ -20,7 +20,7 @@ struct Floor {
   std::int8_t x{};
   std::int8_t y{};
   std::int16_t zQ{};
-  /// How far above it the capsule's tip must be, and may be.
+  /// The least and the greatest height above the floor at which the capsule's tip fits.
   std::int16_t leastLiftQ{};
   std::int16_t mostLiftQ{};
   /// In `kGradeUnit`. They are 0 on the face of a step.

@@ -1,4 +1,4 @@
-// What an agent's settings come to on the terrain's lattice.
+// The limits that follow from an agent's settings on the terrain's lattice.
 #pragma once
 
 #include <algorithm>
@@ -32,9 +32,10 @@ struct Gait : VoxelForgeCore::Agent {
 
   /// The rise over the run.
   double maxGrade;
-  /// Between the floors of two columns side by side.
+  /// The greatest difference in height between the floors of two adjacent columns.
   double maxClimb;
-  /// Of the capsule's tip above the floor under it, when it rests on a step or a slope.
+  /// The greatest height of the capsule's tip above the floor under it, when the capsule rests on a
+  /// step or a slope.
   double maxLift;
 };
 

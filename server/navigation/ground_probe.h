@@ -14,7 +14,7 @@ namespace voxelforge::server {
 namespace core = VoxelForgeCore;
 
 /// For each point, the height of the highest ground that lies within a step of it, to a twentieth
-/// of a voxel. A flake does not count. May throw StoreError.
+/// of a voxel. A very thin sheet of rock does not count as ground. May throw StoreError.
 std::vector<std::optional<double>> probeGround(std::span<const core::Vec3d> points,
                                                const core::WorldView& view, const Gait& gait);
 

@@ -8,7 +8,7 @@ namespace voxelforge::server {
 namespace {
 
 constexpr double kSpareVoxels = 1;
-/// Stands for what lies between the probes.
+/// A margin around the capsule, which allows for rock that lies between the probes.
 constexpr double kProbeSkinVoxels = 0.05;
 
 bool hasRoomToSpare(const Footing& footing, const SearchMesh& mesh) {

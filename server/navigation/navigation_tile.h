@@ -51,7 +51,7 @@ class NavigationTile {
   Polygons polygons_;
   std::vector<Floor> floors_;
   mutable std::vector<std::atomic<Clearance>> clearances_;
-  /// Those of other tiles, which its portals lead to.
+  /// The floors of other tiles that this tile's portals lead to.
   std::vector<Floor> floorsAround_;
   /// Empty if there are no floors.
   std::vector<std::uint16_t> columnStarts_;

@@ -33,7 +33,7 @@ bool canStandAt(const core::Vec3d& position, const Ground& ground, const Capsule
 
 bool isPathBroken(std::span<const core::Vec3d> waypoints, const Ground& before, const Ground& now,
                   std::span<const core::VoxelBox> changes) {
-  // A graze counts in the agent's favour.
+  // The capsule is shrunk a little, so that grazing rock does not break a path.
   const auto capsuleIn = [](const Ground& ground) {
     return Capsule(ground.gait, -0.05 * ground.gait.radius);
   };

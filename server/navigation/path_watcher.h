@@ -42,7 +42,7 @@ class PathWatcher final : public Feed<PathUpdate> {
   std::optional<core::Path> path_;
   /// The newest state in which that path is known to hold.
   std::optional<core::WorldView> checked_;
-  /// Edits elsewhere change nothing.
+  /// No edit outside these boxes can call for an update.
   std::vector<core::VoxelBox> boxes_;
 };
 

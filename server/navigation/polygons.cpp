@@ -8,13 +8,13 @@
 namespace voxelforge::server {
 namespace {
 
-/// With the ring of the neighbours' floors.
+/// The side of the heightfield: the tile's columns, and a border of one for the neighbours' floors.
 constexpr int kFieldColumns = core::kTileCells + 2;
 /// Recast drops a region of one cell, so each floor is given to it as two, along x.
 constexpr int kCellsPerFloor = 2;
 /// No polygon is wider, so that its corners' heights stay near the ground's.
 constexpr int kBlockColumns = 8;
-/// Less than any corner of a square sticks out, so that outlines are exact.
+/// This is less than the distance by which any square's corner sticks out, so outlines are exact.
 constexpr float kMaxOutlineError = 0.3F;
 
 // Recast starts a region wherever the area changes. A tile's own floors take two areas in a

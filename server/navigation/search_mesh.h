@@ -24,9 +24,9 @@ struct Footing {
   /// The heights between which the capsule's tip fits there.
   double lowestTip{};
   double highestTip{};
-  /// Of the floor's square.
+  /// The centre of the floor's square.
   core::Vec3d middle;
-  /// Of the floor. It lasts as long as the mesh that gave it.
+  /// The floor's clearance. The pointer is valid for as long as the mesh that gave it.
   std::atomic<Clearance>* clearance{};
 };
 
@@ -53,7 +53,7 @@ class SearchMesh {
   std::size_t tileCount() const { return tiles_.size(); }
   /// Whether a tile that was wanted did not fit in the budget, or in Detour's limits.
   bool hasRefusedTile() const { return hasRefusedTile_; }
-  /// Of each loaded tile.
+  /// The reach of each loaded tile.
   std::vector<core::VoxelBox> reaches() const;
 
   /// Loads the tiles that meet a closed box, and gives the middles of their floors in it.
@@ -102,9 +102,9 @@ class SearchMesh {
   core::Vec3d origin_;
 
   std::map<core::Vec3i, std::shared_ptr<const NavigationTile>> tiles_;
-  /// A line of footings stays in one tile for long.
+  /// Caches the last lookup, since consecutive footings of a line are mostly in the same tile.
   mutable decltype(tiles_)::const_iterator lastFound_ = tiles_.end();
-  /// For the tiles that have excluded floors.
+  /// The polygons that were built again for the tiles that have excluded floors.
   std::deque<Polygons> rebuilt_;
   /// By Detour's index. Those with no polygons are left out.
   std::vector<LinkedTile> linked_;

@@ -27,7 +27,8 @@ SurfacePoint pointOnEdge(core::Vec3i start, int axis, bool startsSolid,
         toPointUnits(1.0 * crossing.offsetQ / core::kSubvoxelsPerVoxel - back);
   }
   if (point.isFloor) {
-    // A normal that points down is folded, and this reads it as a level one, which is as steep.
+    // The octahedral encoding folds a normal that points down. This reads such a normal as
+    // horizontal, which is just as much too steep to stand on.
     const int u = crossing.normal[0];
     const int v = crossing.normal[1];
     const int up = std::max(127 - std::abs(u) - std::abs(v), 0);

@@ -129,7 +129,8 @@ bool Listener::acceptOne(int listening, const Handler& handler) {
     dropped_.Increment();
     return true;
   }
-  // One client address can be connected to two of the server's at once.
+  // One client address and port can be connected to two of the server's addresses at once.
+  // Connections are keyed by peer, so an earlier unauthenticated one is shut down.
   const std::string peer = peerOf(socket.get());
   if (const auto earlier = unauthenticated_.find(peer); earlier != unauthenticated_.end()) {
     ::shutdown(earlier->second.socket.get(), SHUT_RDWR);

@@ -26,7 +26,7 @@
 namespace voxelforge::server {
 
 struct ListenerLimits {
-  /// Each connection takes one descriptor, and an unauthenticated one a second.
+  /// Each connection takes one descriptor, and an unauthenticated connection takes two.
   std::size_t descriptorCount() const { return connections + unauthenticated; }
 
   std::size_t connections{};
@@ -35,11 +35,11 @@ struct ListenerLimits {
   /// The time that a new connection has before it can be closed to make room. Meanwhile further
   /// ones wait in the kernel's backlog.
   std::chrono::milliseconds grace{};
-  /// What the unauthenticated ones may have sent between them. Past it, the one that has sent most
-  /// is closed. 0 leaves this to the reader.
+  /// The most bytes that the unauthenticated connections may have sent in all. Past it, the one
+  /// that has sent most is closed. 0 leaves the limit to the connections' reader.
   std::uint64_t unauthenticatedBytes{};
-  /// How far any other may send ahead of what its reader has taken. 0 leaves this to the reader
-  /// too.
+  /// How many bytes an authenticated connection may send ahead of what its reader has taken. 0
+  /// leaves this limit to the reader too.
   std::uint64_t unreadBytes{};
 };
 
@@ -83,7 +83,7 @@ class Listener {
     int handlersDescriptor{};
     Clock::time_point since;
   };
-  /// It has no descriptor of its own, which would halve the connections that fit.
+  /// Holds no second descriptor, since that would halve the number of connections that fit.
   struct Authenticated {
     /// Once the descriptor has another cookie, the handler has closed it.
     int descriptor{};

@@ -56,7 +56,8 @@ absl::StatusOr<Context> makeContext(const std::string& path, const TlsFiles& fil
   // By default OpenSSL would ask for a passphrase at the terminal.
   SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return -1; });
   ERR_clear_error();
-  // With the key first, a certificate for another key loads, and only the last check fails.
+  // The key is loaded first. A certificate for another key then loads without error, and the last
+  // check reports the mismatch.
   if (SSL_CTX_use_PrivateKey_file(context.get(), path.c_str(), SSL_FILETYPE_PEM) != 1) {
     return unusable(files.key, "a private key in PEM, with no passphrase");
   }

@@ -33,8 +33,9 @@ class TlsIdentity {
   absl::Status reload();
 
   std::shared_ptr<ssl_ctx_st> context() const;
-  /// A file in memory with the key and the certificates, for gRPC to watch. gRPC checks nothing,
-  /// so it would stop shaking hands if it watched the real files through a half-made renewal.
+  /// The path of a file in memory with the key and the certificates, for gRPC to watch. gRPC does
+  /// not validate them, so its handshakes would fail if it read the real files halfway through a
+  /// renewal.
   std::string checkedFile() const;
   /// When the server's own certificate expires, since the Unix epoch.
   std::int64_t expirySeconds() const;

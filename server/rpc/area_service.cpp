@@ -46,7 +46,8 @@ class AreaStream final : public Stream<core::AreaUpdate> {
     status =
         memory.ok() ? call().gate.accounts().resizeView(call().caller, *memory) : memory.status();
     if (status.ok()) {
-      // Reading on only in the caller's turn keeps a flood of requests within its share.
+      // The next request is read only once a worker has taken this one in the caller's turn, so a
+      // flood of requests stays within the caller's fair share.
       areaFeed_->request(std::move(request), [this] { readNext(); });
     }
     return status;

@@ -86,7 +86,7 @@ class UnaryCall::Exchange final : public Reactor {
 
   /// The response counts only if the status is OK.
   void end(const absl::Status& status, const Bytes& response = {}) {
-    // First, so that a client which has its answer finds its place free.
+    // Release the call before answering, so that a client's next call never finds it still counted.
     call_.gate.accounts().leaveCall(call_.caller, request_.Length());
     if (!status.ok()) {
       Finish(call_.conclude(status));
@@ -109,7 +109,8 @@ class UnaryCall::Exchange final : public Reactor {
     }
     // The job has a copy of the call, since finishing it may delete the exchange.
     const auto job = [this, call = call_] {
-      // A handler reads the world before it finishes its call, so one that throws has not.
+      // A handler reads the world before it finishes its call, so if it throws, the call is still
+      // unfinished and must be failed here.
       const absl::Status failure = isCancelled_ ? absl::CancelledError() : catchStoreError([&] {
         handler_(call);
         return absl::OkStatus();

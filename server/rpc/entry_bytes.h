@@ -24,7 +24,7 @@ class EntryBytes final : public SerialTask {
  private:
   struct Slot {
     std::mutex mutex;
-    /// An entry whose names were erased since is another object.
+    /// Erasing a name replaces the entry with a new object, so stale bytes never match it.
     std::weak_ptr<const core::LogEntry> entry;
     std::string bytes;
   };

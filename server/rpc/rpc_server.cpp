@@ -50,7 +50,8 @@ std::vector<std::unique_ptr<grpc::Service>> unimplemented() {
   return services;
 }
 
-/// Newer releases of gRPC deprecate the only way that older ones have.
+/// Makes the TLS options with either version of gRPC's API. Newer releases deprecate the only
+/// constructor that older ones have.
 template <typename Options>
 Options presenting(std::shared_ptr<grpc::experimental::CertificateProviderInterface> identity) {
   if constexpr (requires { Options::Create(identity); }) {
@@ -85,9 +86,9 @@ void configure(grpc::ServerBuilder& builder, const Limits& limits) {
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, kMaxCallsPerConnection);
-  // The probe would grow each stream's window from 64 KiB to megabytes, and a stream that the
-  // server has stopped reading would then hardly slow its sender. Only what clients send is
-  // affected.
+  // gRPC's bandwidth-delay probe would grow each stream's window from 64 KiB to megabytes, and a
+  // stream that the server has stopped reading would then hardly slow its sender. Turning it off
+  // affects only what clients send.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMilliseconds);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);

@@ -39,8 +39,8 @@ class Stream : public Reactor, public Outlet<Message> {
     feed_->wake();
   }
 
-  /// Has `onRead` called with the client's next message, unless the call is over. From a
-  /// constructor that happens only once gRPC has the whole object.
+  /// Arranges for `onRead` to get the client's next message, unless the call is over. If a
+  /// constructor calls this, the read starts only once gRPC has the fully constructed object.
   void readNext() {
     const std::lock_guard lock(mutex_);
     if (!isFinished_) {

@@ -51,7 +51,8 @@ void writeProducts(const core::TileKey& key, const SentProducts& products,
   }
 }
 
-/// Only the server gives out cursors, so one shows that its holder has been told of that state.
+/// A caller with the scope `snapshot` may read at a cursor without the scope `past`. Only the
+/// server gives out cursors, so holding one shows that the caller has been told of that state.
 absl::StatusOr<core::WorldView> viewFor(const Call& call, const v1::GetTileRequest& request) {
   if (!request.has_at_cursor()) {
     return call.timeline.view(readOptions(request.read()));
@@ -241,7 +242,8 @@ class ViewStream final : public Stream<ViewMessage> {
       status = call().gate.accounts().resizeView(
           call().caller, viewBytes(request, message.start().held_size()) + cachedBytes_);
     }
-    // Reading on only in the caller's turn keeps a flood of requests within its share.
+    // The next request is read only once a worker has taken this one in the caller's turn, so a
+    // flood of requests stays within the caller's fair share.
     return status.ok() ? viewer_->request(std::move(request), [this] { readNext(); }) : status;
   }
 

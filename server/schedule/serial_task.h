@@ -9,8 +9,8 @@
 namespace voxelforge::server {
 
 /// Work that runs on a pool when woken, never on two threads at once, so the state that only `run`
-/// touches needs no lock. Many wakes may share one run, but after each of them a run starts in
-/// its class. A task that is queued in one class can still run in another.
+/// touches needs no lock. Many wakes may share one run, but every wake is followed by a run in the
+/// job class that it asked for. A task that is queued in one class can still run in another.
 ///
 /// Thread-safe. It must be owned by a shared_ptr, and a queued run keeps it alive.
 class SerialTask : public std::enable_shared_from_this<SerialTask> {
@@ -31,7 +31,8 @@ class SerialTask : public std::enable_shared_from_this<SerialTask> {
   // These are only for `run`.
 
   JobClass runningClass() const { return runningClass_; }
-  /// The next run may come sooner, and must then call this again if need be.
+  /// Makes sure that the task is woken by `time`. The next run may come sooner, and must then call
+  /// this again if it still needs the wake.
   void wakeBy(SteadyClock::time_point time);
   /// Whether this run is in the `store` class. If not, it queues a run that is. Prefer this to
   /// waiting in another class: a `StoreWait` frees the thread, but the job still counts against its

@@ -9,7 +9,7 @@
 namespace voxelforge::server {
 namespace {
 
-/// A job that has waited this long for the store, in all, gives up its place among the threads.
+/// Once a job has waited this long for the store in all, a new thread replaces its worker.
 constexpr std::chrono::milliseconds kLongWait{50};
 /// Past this many, no more workers are replaced, and jobs that need no store wait too.
 constexpr std::size_t kMaxReplacedWorkers = 512;
@@ -116,7 +116,7 @@ void WorkerPool::work(Worker& worker) {
     }
   }
   worker.hasExited = true;
-  group.hasWork.notify_one();  // Its flow may have been waiting for that job to end.
+  group.hasWork.notify_one();  // A queued job of the same flow may now start.
 }
 
 void WorkerPool::watchWaits() {

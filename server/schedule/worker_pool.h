@@ -70,7 +70,7 @@ class WorkerPool {
     /// How long its current job has waited for the store, and when the current wait began.
     SteadyClock::duration waited{};
     std::optional<SteadyClock::time_point> waitingSince;
-    /// It leaves when that job ends.
+    /// A replaced worker exits when its current job ends.
     bool isReplaced = false;
     bool hasExited = false;
   };

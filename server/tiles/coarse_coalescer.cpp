@@ -15,7 +15,7 @@ std::optional<CoarseCoalescer::Time> CoarseCoalescer::release(VoxelForgeCore::Vi
                                                               SteadyClock::duration pausePerTile) {
   const bool isHurried = std::exchange(isHurried_, false);
   std::optional<Time> next;
-  // A level takes the finer ones with it, so that at times nothing waits.
+  // Releasing a level also releases all finer levels, so that at times no tile is waiting.
   bool isDue = isHurried;
   for (int lod = VoxelForgeCore::kMaxLod; lod > 0; --lod) {
     const auto count = static_cast<int>(planner.waitingCount(lod));

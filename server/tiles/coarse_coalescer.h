@@ -23,9 +23,9 @@ class CoarseCoalescer {
   std::optional<Time> release(VoxelForgeCore::ViewPlanner& planner, Time now,
                               SteadyClock::duration pausePerTile);
 
-  /// For when a viewer has finished all but its waiting tiles. Steady digging leaves some while
-  /// each release is under way, and the view would never be complete. So for a few times after a
-  /// release of everything, this ends the pauses, and returns true.
+  /// Call this when a viewer has finished all but its waiting tiles. Under steady digging, new
+  /// tiles start to wait during each release, so the view would never be complete. So after a
+  /// release of every level, the next few calls return true and make `release` ignore the pauses.
   bool hurry();
   void noteComplete() { hurriesLeft_ = 0; }
 

@@ -26,7 +26,7 @@ struct EncodedTile {
   std::optional<std::size_t> replacedBytes;
   /// Only a whole COMPACT tile with a surface has one.
   TileLease lease;
-  /// A patch has none, since it serves every pair of tiles with its two surfaces.
+  /// A patch has no products, since it is shared by every pair of tiles with the same two surfaces.
   VoxelForgeCore::TileProducts products;
 };
 

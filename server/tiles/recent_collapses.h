@@ -27,7 +27,8 @@ class Collapse {
   std::uint64_t sequence() const { return sequence_; }
   const VoxelForgeCore::VoxelBox& reach() const { return reach_; }
 
-  /// They are built once for all who hold any of them at the same time, and are not kept after.
+  /// The pieces are built once, and shared for as long as any caller holds one of them. They are
+  /// then freed.
   std::vector<SharedPiece> pieces(const VoxelForgeCore::Palette& palette) const;
 
  private:

@@ -90,7 +90,8 @@ TileCache::TileCache(std::size_t capacityBytes, std::uint64_t sequence, Monitor&
 
 void TileCache::noteEdit(std::uint64_t sequence, std::span<const core::VoxelBox> reaches) {
   for (const core::VoxelBox& reach : reaches) {
-    // No view holds this entry yet, so readers may come between its boxes.
+    // The lock is taken for each box. No view holds this entry yet, so readers may safely run
+    // between two boxes.
     const std::lock_guard lock(mutex_);
     for (const auto& [level, margin] : margins_) {
       endRuns(sequence, reach, level.first, level.second, margin);
@@ -240,10 +241,12 @@ void TileCache::addVersion(std::uint64_t sequence, const ProductKey& key, Versio
 
   Slot& slot = slots_.findOrAdd(key);
   if (slot.versions.size() == kMaxVersions) {
-    // Reads of the past must not push out the present.
+    // Drop the version whose run ends earliest, so that reads of the past never evict the current
+    // one.
     const auto dropped = std::ranges::min_element(slot.versions, {}, &Version::last);
     if (key.type.kind == ProductKind::mesh) {
-      // A coarse tile is sent seldom, so a viewer's copy may be many versions old.
+      // Keep the tile as a base for patches. A coarse tile is seldom sent, so a viewer's copy may
+      // be many versions old.
       slot.bases.push_back(asTile(std::move(dropped->built.product)));
     }
     slot.versions.erase(dropped);

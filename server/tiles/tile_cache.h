@@ -57,8 +57,8 @@ class TileCache {
 
   Monitor& monitor() const { return monitor_; }
 
-  /// Takes the next entry, before any view holds it. The cost goes by the cached tiles in its
-  /// reach.
+  /// Takes the next entry, before any view holds it. The cost depends on the number of cached tiles
+  /// in its reach.
   void noteEdit(std::uint64_t sequence, std::span<const core::VoxelBox> reaches);
 
   /// The tile as it is at a sequence, if it is ready; otherwise null.
@@ -160,8 +160,8 @@ class TileCache {
   core::LruCache<ProductKey, Slot> slots_;
   /// For each type and LOD that has been cached, the furthest that a reach has passed `tileReach`.
   std::map<std::pair<ProductType, int>, double> margins_;
-  /// Of every entry after `forgottenSequence_`, so that the run of a tile that is asked for a
-  /// little behind the head can still reach the head.
+  /// The reaches of every entry after `forgottenSequence_`. With them, a tile that is built for a
+  /// sequence a little behind the head can still have a run that extends to the head.
   std::deque<RecentReach> recent_;
   std::uint64_t forgottenSequence_;
 };

@@ -44,7 +44,8 @@ void ViewOutbox::add(const core::ViewUpdate& update, std::span<const SharedTile>
 void ViewOutbox::addRevised(const core::WorldView& view, const core::LogCursor& cursor) {
   cursor_ = cursor;
   hasPart_ = false;
-  // The world file is longer than the configuration that it gives, but for the layers' meshes.
+  // The size of the world file bounds that of the configuration to be sent, unless there are
+  // scatter layers, whose meshes may be larger.
   const core::ResolvedWorldSnapshot& snapshot = view.snapshot();
   const std::size_t bytes =
       snapshot.configuration().scatter.empty() ? snapshot.toJson().size() : SIZE_MAX;

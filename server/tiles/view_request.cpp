@@ -50,7 +50,7 @@ core::StreamingSettings settingsUnder(const core::StreamingSettings& defaults,
 std::int64_t viewBytes(const ViewRequest& request, std::size_t heldCount) {
   constexpr std::size_t kBytesPerViewer = 64 << 10;
   constexpr std::size_t kBytesPerTile = 320;
-  // A display on the move holds up to twice its view, which the bytes for a tile allow for.
+  // A moving viewer holds up to twice the tiles of its view, which `kBytesPerTile` allows for.
   const std::size_t refinedCount =
       request.settings.lodCount > 1 ? request.settings.refinedTiles : 0;
   const std::size_t tileCount = std::max(tilesInView(request) + refinedCount, heldCount / 2);

@@ -31,8 +31,8 @@ struct ViewStart {
   bool acceptPatches = false;
   /// How many removed tiles the client keeps as bases.
   std::size_t keptRemovedTiles = 0;
-  /// Of the client's token. Held tiles that are in no view from it are removed unread, or claiming
-  /// to hold a tile would be a way to get it.
+  /// The area of the client's token. A held tile that no view from this area could contain is
+  /// removed without being read. Otherwise a client could get any tile by claiming to hold it.
   std::optional<core::VoxelBox> area;
   /// Tiles come with their products and groups with their loose pieces, and `held` has display
   /// hashes.

@@ -241,7 +241,8 @@ void Viewer::post(const std::shared_ptr<Build>& build, JobClass jobClass) {
   });
 }
 
-/// What a dig has to wait for is as urgent as the dig.
+/// Queues in the `near` class the builds that a dig has come to depend on, since they are now as
+/// urgent as the dig.
 void Viewer::promoteUrgentBuilds() {
   std::erase_if(otherBuilds_, [this](const std::shared_ptr<Build>& build) {
     if (build->task.isUrgent() && !build->hasStarted) {
@@ -294,7 +295,7 @@ void Viewer::sendNext(bool closed) {
   }
 }
 
-/// If it is too soon, this arranges a step for when it no longer is.
+/// Whether to send a completion now. If it is too soon, this schedules a step for when it is due.
 bool Viewer::isTimeToAnnounce(const ViewComplete& complete) {
   if (announced_ == complete) {
     return false;

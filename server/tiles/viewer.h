@@ -59,7 +59,8 @@ class Viewer final : public Feed<ViewMessage> {
   };
 
   absl::Status step() override;
-  /// A near step does only what digs need, so that they never queue behind a player's walking.
+  /// Whether this step may do the work of moving the view. A step in the `near` class does only
+  /// what digs need, so that digs never queue behind that work.
   bool movesView() const { return runningClass() != JobClass::near; }
   absl::Status join(const ViewStart& start, const ViewRequest& first);
   void followLog();
@@ -68,7 +69,8 @@ class Viewer final : public Feed<ViewMessage> {
   void advanceGroups();
   bool beginGroups();
   void startTiles(bool isUrgent);
-  /// What the client knows a tile by. Builds call it too, since it is fixed before the first.
+  /// The hash by which the client identifies a tile. Builds may call this on other threads, since
+  /// `heldProducts_` is set before the first build starts.
   std::uint64_t hashOf(const EncodedTile& tile) const {
     return heldProducts_ ? tile.products.displayHash : tile.hash;
   }
@@ -76,7 +78,7 @@ class Viewer final : public Feed<ViewMessage> {
   std::size_t maxBuildCount() const;
   void post(const std::shared_ptr<Build>& build, JobClass jobClass);
   void promoteUrgentBuilds();
-  /// Returns whether there were any.
+  /// Moves the finished groups to the outbox, and returns whether there were any.
   bool finishGroups();
   void sendNext(bool closed);
   bool isTimeToAnnounce(const ViewComplete& complete);

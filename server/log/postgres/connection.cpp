@@ -131,7 +131,7 @@ std::vector<Statement> transactionStart(const Database& database) {
                    {"idle_in_transaction_session_timeout", timeouts(database, 2)}})};
 }
 
-/// Keeps a session for as long as its node is there, and no longer.
+/// The settings that keep a session open while its node is alive, and end it once the node is gone.
 Statement sessionLifetime(const Database& database) {
   return setting(Until::sessionEnds, {{"idle_session_timeout", "0"},
                                       {"tcp_user_timeout", timeouts(database, 2)},
@@ -159,7 +159,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::open(const Database& dat
                               : ""));
   }
   PQsetNoticeReceiver(connection, noteWarning, self.get());
-  // A pooler makes up the process id that it gives a client on connecting.
+  // Detect a pooler by the process id that it gives a client on connecting, which it makes up.
   absl::StatusOr<std::vector<Result>> results = self->run({{"SELECT pg_backend_pid()"}});
   self->ownsSession_ = results.ok() && results->front().next() &&
                        std::cmp_equal(results->front().integer(0), PQbackendPID(connection));
@@ -174,12 +174,13 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::open(const Database& dat
 
 Connection::Connection(PGconn* connection, const Database& database)
     : connection_(connection, PQfinish),
-      // A statement that times out gets its own error in first.
+      // This is a little longer than the statement timeout, so that the database's own error comes
+      // first.
       replyTimeout_(2 * database.timeout + database.timeout / 10),
       transactionStart_(transactionStart(database)) {}
 
-/// A commit whose wait for a standby is cancelled still succeeds. Only a warning tells of it, in
-/// the server's language and with no code of its own, so it is known by where it comes from.
+/// A commit whose wait for a standby is cancelled still succeeds, with only a warning. That warning
+/// is in the server's language and has no code of its own, so it is recognised by its source file.
 void Connection::noteWarning(void* self, const PGresult* notice) {
   Connection& connection = *static_cast<Connection*>(self);
   const std::string_view source = fieldOf(notice, PG_DIAG_SOURCE_FILE);
@@ -278,7 +279,7 @@ absl::StatusOr<std::vector<Result>> Connection::receive() {
       if (absl::Status status = exchange(deadline); !status.ok()) {
         return status;
       }
-    } else if (PGresult* next = PQgetResult(connection_.get())) {  // Null parts the statements.
+    } else if (PGresult* next = PQgetResult(connection_.get())) {  // Null ends a statement.
       Result result(next);
       const ExecStatusType outcome = PQresultStatus(next);
       if (outcome == PGRES_PIPELINE_SYNC) {

@@ -62,7 +62,8 @@ class Connection {
   bool ownsSession_ = false;
   /// The warning that a commit did not wait for its standby.
   absl::Status unreplicated_;
-  /// Others, such as that of transaction id wraparound, come again with every statement.
+  /// Other warnings are logged only once, since some, such as that of transaction id wraparound,
+  /// come with every statement.
   bool hasLoggedWarning_ = false;
 };
 

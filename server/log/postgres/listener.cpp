@@ -74,7 +74,7 @@ absl::Status Listener::listen(const std::stop_token& stop) {
       wake();
     }
   }
-  // A server that hangs closes no socket.
+  // A database that hangs does not close its socket, so an empty query tests that it still answers.
   return connection_->run({{"SELECT"}}).status();
 }
 

@@ -1,4 +1,5 @@
-// Hears of other nodes' commits, and is the one that finds the database again when it is lost.
+// Listens for other nodes' commits. After the database is lost, only the listener tries to
+// reconnect.
 #pragma once
 
 #include <absl/status/statusor.h>

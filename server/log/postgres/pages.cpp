@@ -14,7 +14,7 @@ Statement countTables() {
   return {"SELECT count(to_regclass('pages')) + count(to_regclass('pages_head'))"};
 }
 
-/// Writers take turns under this lock, which unlike a row's needs no table.
+/// Writers take turns under this advisory lock, which unlike a row lock needs no table to exist.
 Statement lockPages() {
   return {"SELECT pg_advisory_xact_lock(CAST(hashtext(current_schema) AS integer), 1)"};
 }
@@ -41,7 +41,8 @@ class PostgresPages final : public PageStore {
         return tables.ok() ? absl::StatusOr<StoredPages>(stored) : tables.status();
       }
     }
-    // One statement sees one moment. LIMIT keeps it to one probe of the index for each key.
+    // A single statement reads a consistent snapshot. LIMIT keeps it to one probe of the index for
+    // each key.
     absl::StatusOr<Result> rows =
         queryOn(reader_, {R"(SELECT sequence, place, bytes FROM pages_head LEFT JOIN (
                        SELECT place, bytes FROM unnest($1) WITH ORDINALITY AS wanted (key, place),

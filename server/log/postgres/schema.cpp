@@ -91,7 +91,7 @@ absl::Status addSecondVersion(Connection& connection) {
   return connection.run({{kSecondVersion[0]}, {kSecondVersion[1]}, {kSecondVersion[2]}}).status();
 }
 
-/// Indexing a long log takes far longer than any other statement may.
+/// Uses a far longer timeout, since indexing a long log takes longer than other statements may.
 absl::Status upgradeTables(Database database) {
   spdlog::info("upgrading the store to version {}", kSchemaVersion);
   database.timeout = std::chrono::hours(12);
@@ -101,7 +101,7 @@ absl::Status upgradeTables(Database database) {
   if (!isOld.value_or(false)) {
     return isOld.status();
   }
-  // Older servers wait for this lock, and then find that the version is not theirs.
+  // Servers of an older release wait for this lock, and then find that the version has changed.
   absl::Status status = (*opened)->run({{"SELECT FROM head FOR UPDATE"}}).status();
   if (status.ok()) {
     status = addSecondVersion(**opened);

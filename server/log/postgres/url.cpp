@@ -32,8 +32,9 @@ absl::StatusOr<Url> Url::parse(const std::string& text) {
       given[option->keyword] = option->val != nullptr ? option->val : inherited;
     }
   }
-  // libpq's errors quote a URL that it cannot parse, and the host, port and database of any other.
-  // An unescaped @ or / in a password puts part of it among those.
+  // libpq's errors could leak the password, so such URLs are refused here. The errors quote a URL
+  // that does not parse, and otherwise its host, port and database. An unescaped @ or / in a
+  // password puts part of it into those fields.
   if (options == nullptr || absl::StripAsciiWhitespace(text).empty() ||
       given["port"].find_first_not_of("0123456789,") != std::string::npos ||
       absl::StrContains(given["host"] + given["dbname"], '@')) {

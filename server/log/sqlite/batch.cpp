@@ -54,7 +54,7 @@ absl::StatusOr<LogPage> Batch::readEach(std::span<const std::uint64_t> sequences
 }
 
 absl::Status Batch::probe() {
-  // Takes the room of the largest edit. It is random, since SQLite skips unchanged pages.
+  // The filler is as large as the largest edit. It is random, since SQLite skips unchanged pages.
   return connection_.execute("REPLACE INTO probe (rowid, filler) VALUES (1, randomblob(65536))");
 }
 

@@ -17,7 +17,7 @@ absl::Status lastError(sqlite3* database) {
   const int code = sqlite3_errcode(database);
   const bool isDamage = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
   std::string message = absl::StrCat("SQLite: ", sqlite3_errmsg(database));
-  // SQLite's own words for these two name no cause.
+  // SQLite's messages for these two codes give no cause, so the system's error is added.
   if (const int cause = sqlite3_system_errno(database);
       cause != 0 && (code == SQLITE_CANTOPEN || code == SQLITE_IOERR)) {
     absl::StrAppend(&message, ": ", std::system_category().message(cause));

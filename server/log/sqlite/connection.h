@@ -46,13 +46,13 @@ class Query final : public SqlRows {
   int boundCount_ = 0;
 };
 
-/// To write makes the file if it is missing.
+/// Opening with `write` creates the file if it is missing.
 enum class Access { read, write };
 
 /// For one thread at a time.
 class Connection {
  public:
-  /// No file gives a temporary database of its own.
+  /// An empty path opens a private, temporary database.
   static absl::StatusOr<Connection> open(const std::filesystem::path& file,
                                          Access access = Access::write);
 

@@ -79,12 +79,12 @@ class Rebuild {
 
 absl::Status rebuildEntries(Connection& connection, const TakeTurn& takeTurn) {
   Rebuild rebuild(connection, takeTurn);
-  // What an earlier try left may hold names that have been erased since.
+  // A spare table from an earlier attempt may hold names that have been erased since.
   absl::Status status = rebuild.dropSpare();
   if (status.ok()) {
     status = rebuild.copyAndSwap();
   }
-  // Also after a failure, so that edits have the room again.
+  // The spare table is dropped after a failure too, to free its space for edits.
   status.Update(rebuild.dropSpare());
   return status;
 }

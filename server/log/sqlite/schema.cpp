@@ -20,7 +20,8 @@ constexpr const char* kTables = R"(
   CREATE TABLE probe (filler BLOB NOT NULL) STRICT;
 )";
 
-/// Its keys are shorter than those of an index, and hold no name.
+/// A table of hashed request keys, which are shorter than an index's keys and hold no author's
+/// name.
 constexpr const char* kRequestKeys = R"(
   CREATE TABLE request_keys (
     key INTEGER NOT NULL,
@@ -128,7 +129,8 @@ absl::StatusOr<StoreState> readState(Connection& connection, const RowDecoder& d
 
 absl::StatusOr<LogPage> readEach(Connection& connection, const RowDecoder& decoder,
                                  std::span<const std::uint64_t> sequences) {
-  // While one statement is under way, the others share its read lock and do not take their own.
+  // Keeping one statement open lets the queries below share its read lock, instead of each taking
+  // its own.
   Query holder = connection.query("SELECT 1 FROM world");
   holder.next();
   return fillPage(sequences, [&](std::uint64_t sequence) {
