@@ -1,13 +1,14 @@
 extends RefCounted
-## Where the player points: at the ground, or at a plane that a drag or the height lock keeps.
+## Where the player points: at the ground, or at the plane set by a drag or by the height lock.
 
 const REACH := 14.0
-## The grid is the world's own, so that it is the same for every player and after a shift.
+## The grid is in the world's voxels, so that it is the same for every player and after the origin
+## shifts.
 const GRID_VOXELS := 2.0
 
 var point := Vector3.ZERO
 var normal := Vector3.UP
-## On the screen. It is infinite while the mouse steers the camera.
+## The pointer's position on the screen, or infinity while the mouse steers the camera.
 var pointer := Vector2.INF
 
 var _terrain: VoxelForgeTerrain

@@ -9,7 +9,8 @@ const WATER_FOG_DENSITY := 0.09
 const WATER_TINT := Color(0.4, 0.85, 1.0)
 const LAMP_ENERGY := 3.5
 const FADE_SECONDS := 0.8
-## It is dark with rock at two of these heights above the camera, so a roof alone only dims it.
+## The heights above the camera at which to look for rock. Rock at two of them makes it fully dark,
+## so a single roof only dims the light.
 const COVER_HEIGHTS: Array[float] = [6.0, 12.0, 24.0, 48.0, 96.0, 144.0]
 ## The world is asked again once the camera has moved this far.
 const STEP := 0.25

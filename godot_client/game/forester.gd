@@ -8,7 +8,7 @@ const Player := preload("player.gd")
 
 const REACH := 6.0
 const TREE_KILOGRAMS := 400.0
-## In radians a second: enough to lean a tree past its foot.
+## In radians a second: enough to tip a tree beyond its base.
 const TOPPLING_SPEED := 0.6
 
 @export var terrain: VoxelForgeTerrain
@@ -60,7 +60,7 @@ func _plant() -> void:
 		seed_layer = layer
 
 
-## Whatever has a trunk to collide with falls, away from the player.
+## Makes an instance fall away from the player, if it has a trunk as its collision shape.
 func _topple(instance: VoxelForgeInstance) -> void:
 	var trunk := instance.scatter.shape as CylinderShape3D
 	if trunk == null:
@@ -71,7 +71,7 @@ func _topple(instance: VoxelForgeInstance) -> void:
 	look.mesh = instance.scatter.mesh
 	look.material_override = instance.scatter.material
 	look.scale = size * Vector3.ONE
-	# Its round foot lets it tip over where a flat one would stand.
+	# A capsule's round base lets the tree tip over, where a flat base would keep it standing.
 	var pole := CapsuleShape3D.new()
 	pole.radius = size * trunk.radius
 	pole.height = size * look.mesh.get_aabb().end.y

@@ -117,7 +117,7 @@ func _save_haul() -> void:
 		file.save(_haul_path())
 
 
-## Alone, the haul is kept beside the save.
+## The file beside the save that keeps the haul in offline play. Otherwise the path is empty.
 func _haul_path() -> String:
 	if terrain.source != VoxelForgeTerrain.Source.OFFLINE or terrain.save_directory.is_empty():
 		return ""

@@ -14,9 +14,9 @@ const DIGGING := Color(1.0, 0.45, 0.8)
 @export var terrain: VoxelForgeTerrain
 @export var result_material: ShaderMaterial
 
-## All that tells the shown brush from another.
+## The properties of the brush that is shown, for noticing when it changes.
 var _shown := []
-## When to ask for its preview, or infinity if that has been done.
+## When to ask for the shown brush's preview, or infinity if that has been done.
 var _due_milliseconds := INF
 
 @onready var _shape: MeshInstance3D = $Shape

@@ -22,7 +22,7 @@ var is_dragging := false
 ## Where the drag began, and the surface's normal there.
 var _from := Vector3.ZERO
 var _from_normal := Vector3.UP
-## A point at the height that the lock keeps.
+## A point at the locked height, or infinity while the height is not locked.
 var _level := Vector3.INF
 var _stroke: Array[int] = []
 var _last_dab := Vector3.INF
@@ -63,7 +63,7 @@ func _input(event: InputEvent) -> void:
 			_apply(brush)
 
 
-## It starts only with a click that no control has taken.
+## A drag starts only with a click that no control has handled.
 func _unhandled_input(event: InputEvent) -> void:
 	var brush := _aimed_brush() if event.is_action_pressed(&"use") else null
 	if brush == null:
@@ -87,8 +87,8 @@ func _aimed_brush() -> VoxelForgeBrush:
 	return toolbox.make_brush(_from, _aim.point, _aim.normal)
 
 
-## A drag that builds keeps to the plane where it began. Aimed at the ground, each dab would land on
-## the last, and grow a spike into the camera.
+## A drag that builds stays on the plane where it began. If it were aimed at the ground, each dab
+## would land on the previous one, and grow a spike toward the camera.
 func _take_aim() -> bool:
 	var snaps := toolbox.snaps and toolbox.tool not in [Tool.DIG, Tool.SMOOTH, Tool.PAINT]
 	if _level.is_finite():
@@ -100,7 +100,8 @@ func _take_aim() -> bool:
 	return _aim.at_ground(snaps)
 
 
-## Digging and smoothing go on in one place. The other tools would have nothing left to do there.
+## Digging and smoothing repeat while the pointer is still. The other tools wait for it to move,
+## since repeating them in one place would change nothing.
 func _dab(brush: VoxelForgeBrush) -> void:
 	var has_moved := _aim.point.distance_to(_last_dab) >= toolbox.size / 4.0
 	var has_work := has_moved or toolbox.tool in [Tool.DIG, Tool.SMOOTH]

@@ -11,7 +11,8 @@ const MAX_EDITS_IN_STROKE := 200
 
 ## The cubic metres of each material that the player has.
 var haul: Dictionary[StringName, float] = {}
-## An edit is under way. They go one at a time, so that each is capped by what the last has left.
+## Whether an edit is under way. Edits are sent one at a time, so that each is capped by the haul
+## that the previous one left.
 var is_busy := false
 
 var _terrain: VoxelForgeTerrain
@@ -71,7 +72,8 @@ func _end_turn() -> void:
 	changed.emit()
 
 
-## Returns whether it was accepted. An undo's amounts are negative, so it refunds and takes back.
+## Waits for an edit, updates the haul, and returns whether the edit was accepted. An undo's amounts
+## are negative, so it refunds what was built and takes back what was dug.
 func _settle(edit: VoxelForgeEdit) -> bool:
 	await edit.finished
 	for gains: Dictionary[StringName, float] in [edit.dug, edit.collapsed]:

@@ -22,7 +22,7 @@ var _burrow: VoxelForgeSpawns
 @onready var _look: Node3D = $Look
 
 
-## The walker needs its terrain before it is ready, which is before this node is.
+## The walker needs its terrain in its `_ready`, which runs before this node's.
 func _enter_tree() -> void:
 	($Walker as VoxelForgeWalker).terrain = terrain
 
@@ -57,7 +57,7 @@ func _think() -> void:
 			walker.walk_to(_goal)
 
 
-## A wall between the two does not count as near.
+## Whether the mole is near the player, with no wall between them.
 func _is_at_heel() -> bool:
 	if global_position.distance_to(player.feet()) > HEEL_DISTANCE:
 		return false

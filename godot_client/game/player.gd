@@ -11,7 +11,7 @@ const RADIANS_PER_PIXEL := 0.0025
 
 @export var terrain: VoxelForgeTerrain
 
-## False until it has been put somewhere in the world.
+## False until the player has been placed in the world.
 var is_playing := false
 
 @onready var camera: Camera3D = $Camera
@@ -49,7 +49,8 @@ func feet() -> Vector3:
 	return global_position + HALF_HEIGHT * Vector3.DOWN
 
 
-## It needs no wait: the viewer holds the player at the new place until its collision has come.
+## There is no need to wait for collision: the viewer pauses the player at the new place until the
+## collision there has loaded.
 func teleport(to: Vector3) -> void:
 	global_position = to
 	camera.global_position = to + EYE_HEIGHT * Vector3.UP

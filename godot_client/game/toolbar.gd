@@ -1,5 +1,6 @@
 extends PanelContainer
-## A button for each tool and setting, each with its key. The panel keeps clicks from the ground.
+## A button for each tool and setting, each with its key. The panel stops clicks on it from reaching
+## the terrain.
 
 const Ledger := preload("ledger.gd")
 const Toolbox := preload("toolbox.gd")
@@ -61,7 +62,7 @@ func _add_button(row: Control, title: String, key: InputEvent) -> Button:
 	var button := Button.new()
 	button.name = title
 	button.size_flags_horizontal = SIZE_EXPAND_FILL
-	# With the focus, it would take the jump key.
+	# A button with the focus would consume the jump key.
 	button.focus_mode = FOCUS_NONE
 	button.shortcut = Shortcut.new()
 	button.shortcut.events = [key]

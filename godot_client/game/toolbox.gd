@@ -46,7 +46,8 @@ func choose(setting: StringName, value: Variant) -> void:
 	changed.emit()
 
 
-## These act once, from where a drag starts to where it ends. The others act along the way.
+## Whether the tool acts once, from where a drag starts to where it ends. The other tools act all
+## along the drag.
 func is_line() -> bool:
 	return tool in [Tool.WALL, Tool.RAMP, Tool.COPY]
 
@@ -103,7 +104,7 @@ func _wall(from: Vector3, to: Vector3) -> VoxelForgeBrush:
 	return VoxelForgeBrush.box(centre, extent).turned(_heading(to - from))
 
 
-## It joins the two heights. Between places that are nearly level, it rises by the size.
+## A ramp between the heights of two points. If they are nearly level, it rises by `size` instead.
 func _ramp(from: Vector3, to: Vector3) -> VoxelForgeBrush:
 	var top := to if absf(to.y - from.y) > 0.75 else Vector3(to.x, from.y + size, to.z)
 	var run := (top - from) * signf(top.y - from.y)

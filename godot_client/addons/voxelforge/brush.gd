@@ -43,9 +43,9 @@ enum Direction {
 	UP, ## It only fills.
 }
 
-## The solid that it covers.
+## The solid that this brush covers.
 var shape := Shape.SPHERE
-## What it does.
+## What this brush does.
 var operation := Operation.CARVE
 ## The centre of a sphere, box or wedge, or one end of any other shape.
 var position := Vector3.ZERO
@@ -63,10 +63,10 @@ var rotation := Basis.IDENTITY
 var roughness := 0.0
 ## The name of the paint, or of whatever air the brush turns to rock. Empty means material 0.
 var material := &""
-## The materials that it neither digs nor paints.
+## The materials that this brush neither digs nor paints.
 var spare: Array[StringName] = []
-## For a density offset: what it takes off the density, so that negative carves. For a smooth: above
-## 0, up to 1.
+## For a density offset: the amount subtracted from the density, so a negative value carves. For a
+## smooth: how strongly it smooths, above 0 and up to 1.
 var strength := 0.0
 ## For a density offset, a smooth or an erode: the band over which it fades.
 var falloff := 0.0
@@ -78,13 +78,13 @@ var plane_point := Vector3.ZERO
 var plane_normal := Vector3.UP
 ## For a flatten or a paste: whether it digs, fills or does both.
 var direction := Direction.BOTH
-## For a paste: what it puts in place.
+## For a paste: the prefab to place.
 var prefab: VoxelForgePrefab
-## For a paste: the prefab's materials for which it places [member material].
+## For a paste: the prefab's materials that are replaced by [member material].
 var substitute: Array[StringName] = []
 ## For a harvest or a planting: one of [member VoxelForgeWorld.scatter_layers].
 var layer := &""
-## For a planting: the instance's size, where 1 is its layer's.
+## For a planting: the instance's scale, where 1 is the size that its layer defines.
 var scale := 1.0
 
 
@@ -133,8 +133,9 @@ static func wedge(centre: Vector3, box_size: Vector3) -> VoxelForgeBrush:
 	return brush
 
 
-## Puts a prefab in place of the terrain, with its anchor at a point. The world must have it from
-## [method VoxelForgeTerrain.upload]. The shape is a box that holds all of it; a smaller one masks.
+## Replaces terrain with a prefab, whose anchor goes at a point. First send the prefab to the world
+## with [method VoxelForgeTerrain.upload]. The brush's shape is a box that holds the whole prefab; a
+## smaller shape pastes only the part inside it.
 static func paste(source: VoxelForgePrefab, anchor: Vector3) -> VoxelForgeBrush:
 	var brush := box(anchor, source.get_size() if source != null else Vector3.ZERO)
 	brush.operation = Operation.PASTE
@@ -224,8 +225,8 @@ func healing() -> VoxelForgeBrush:
 	return self
 
 
-## Makes this sphere take the instance of a layer that is nearest to its centre, and returns it. The
-## edit is refused if the sphere holds none, so an instance pays once.
+## Makes this sphere harvest the layer's instance that is nearest to its centre, and returns this
+## brush. The edit is refused if the sphere holds no instance, so none can be harvested twice.
 func harvesting(layer_name: StringName) -> VoxelForgeBrush:
 	operation = Operation.HARVEST
 	layer = layer_name

@@ -9,13 +9,13 @@ const Space := preload("internal/space.gd")
 ## In metres. Physics engines cannot keep a smaller body on the ground.
 const MIN_BODY_SIZE := 0.2
 
-## The edit that removed it.
+## The sequence of the edit that removed the piece.
 var sequence := 0
-## Global, with its origin at the centre of mass.
+## The global transform, with its origin at the centre of mass.
 var transform := Transform3D.IDENTITY
 ## In kilograms.
 var mass := 0.0
-## The cubic metres of each material in its mesh, for effects. Pay by
+## The cubic metres of each material in the piece's mesh, for effects. To reward a player, use
 ## [member VoxelForgeEdit.collapsed], which is exact.
 var materials: Dictionary[StringName, float] = {}
 ## A closed surface about the centre of mass, with the same attributes as the terrain's.

@@ -48,7 +48,7 @@ func save_file(path: String) -> Error:
 	return result
 
 
-## The size of the box around its anchor that holds it, along the terrain node's axes.
+## The size of the box, centred on the anchor, that holds the prefab, along the terrain node's axes.
 func get_size() -> Vector3:
 	return _size
 

@@ -12,15 +12,15 @@ extends Resource
 @export var mesh: Mesh
 ## Draws the whole mesh, in place of the mesh's own materials.
 @export var material: Material
-## Whether the instances cast shadows. A layer with no [VoxelForgeScatter] does if it is at least a
-## metre high.
+## Whether the instances cast shadows. A layer with no [VoxelForgeScatter] casts them if its
+## instances are at least a metre high.
 @export var casts_shadows := true
 ## Hides a tile's instances when the camera is further than this from their middle. With 0, they
 ## show as far as the world sends them.
 @export_range(0, 4096, 1, "or_greater", "suffix:m") var draw_distance := 0.0
 
 @export_group("Collision")
-## What each instance collides with, in the finest tiles only. Without one, it does not collide.
+## Each instance's collision shape, in the finest tiles only. Without one, instances do not collide.
 @export var shape: Shape3D
 ## Where the centre of the [member shape] is.
 @export var shape_offset := Vector3.ZERO

@@ -20,19 +20,22 @@ signal state_changed(state: State, reason: String)
 ## Something went wrong, which is also in the engine's log. An edit that the world refuses is no
 ## error: see [member VoxelForgeEdit.outcome].
 signal error_occurred(message: String)
-## [member world] is known. It comes before the first tile, and again after [signal world_reset].
+## [member world] is known. This is emitted before the first tile, and again after
+## [signal world_reset].
 signal joined
 ## The world file has changed, and [member world] is new. The tiles that differ follow.
 signal revised
-## The server now holds another world, or a restored one. The terrain goes and comes afresh.
+## The server now holds another world, or a restored one. The terrain is cleared and loaded again.
 signal world_reset(reason: String)
 ## The whole view is in place, with every edit up to [param sequence].
 signal view_completed(sequence: int)
 ## The collision within [param bounds] has been replaced, by the world's or by a prediction.
 signal collision_changed(bounds: AABB)
-## Anyone's edit has undermined, buried or harvested an instance in view, which went in this frame.
+## An edit by any author has undermined, buried or harvested an instance in view. The instance
+## disappeared in this frame.
 signal instance_removed(instance: VoxelForgeInstance)
-## Anyone's edit has cut rock loose in the finest tiles, where its hole appeared in this frame.
+## An edit by any author has cut rock loose in the finest tiles. The hole that the piece leaves
+## appeared in this frame.
 signal piece_fell(piece: VoxelForgePiece)
 ## An edit that was submitted through this node has finished, in whichever way.
 signal edit_finished(edit: VoxelForgeEdit)
@@ -103,8 +106,8 @@ const Viewers := preload("internal/viewers.gd")
 @export var save_directory := "user://world"
 ## Takes the place of the world file's seed, unless it is 0.
 @export var world_seed := 0
-## Puts a changed world file or seed under the edits of an earlier save. Without this, a save of
-## other terrain is refused.
+## Lets an existing save be opened with a changed world file or seed, and keeps its edits on top of
+## the new terrain. Without this, a save that was made with other terrain is refused.
 @export var revise_save := false
 
 @export_group("Server")
@@ -123,9 +126,11 @@ const Viewers := preload("internal/viewers.gd")
 @export_range(1, 4096, 1, "or_greater", "suffix:MiB") var cache_megabytes := 256
 
 @export_group("View")
-## The levels of detail, each of which doubles the distance seen. With 0, the world's default.
+## The number of levels of detail, each of which doubles the view distance. With 0, the world's
+## default is used.
 @export_range(0, 9) var lod_count := 0
-## The tiles that each level reaches from a viewer, from 2 to 8. With 0, the world's default.
+## How many tiles each level reaches from a viewer, from 2 to 8. With 0, the world's default is
+## used.
 @export_range(0, 8) var view_radius := 0
 ## How far from each viewer the terrain collides. Past 16 m, raise [member view_radius] with it, by
 ## one for each 8 m.
@@ -152,14 +157,14 @@ const Viewers := preload("internal/viewers.gd")
 ## Draws the water, in place of the addon's shader. UV holds the flow along this node's X and Z, in
 ## metres a second.
 @export var water_material: Material
-## Gives scatter layers of the world other meshes than their simple ones, and shapes to collide.
+## Replaces the simple meshes of the world's scatter layers, and gives the layers collision shapes.
 @export var scatter: Array[VoxelForgeScatter] = []
 ## Draws trees, grass and all else that the world scatters.
 @export var draw_scatter := true
 
 @export_group("Collision")
-## Draws nothing, predicts nothing, and fetches only the finest tiles. It is always so in a
-## dedicated server's export.
+## Draws nothing, predicts nothing, and fetches only the finest tiles. A dedicated server's export
+## always behaves as if this were set.
 @export var collision_only := false
 ## The physics layers that the terrain is in.
 @export_flags_3d_physics var collision_layer := 1
@@ -172,10 +177,10 @@ const Viewers := preload("internal/viewers.gd")
 @export var drop_pieces := true
 ## How long a dropped body stays.
 @export_range(0.5, 120.0, 0.5, "or_greater", "suffix:s") var debris_lifetime := 12.0
-## The most dropped bodies that there are at once. The oldest make way.
+## The greatest number of dropped bodies at one time. The oldest are freed first.
 @export_range(0, 256) var max_debris := 24
-## The physics layers that dropped bodies are in, which must not be none. Each client moves its own,
-## so by default they are in a layer that stops no player.
+## The physics layers that dropped bodies are in, of which there must be at least one. Each client
+## simulates its own bodies, so by default they are in a layer that blocks no player.
 @export_flags_3d_physics var debris_layer := 1 << 15
 
 ## The state of the connection. Read it only.
@@ -196,7 +201,7 @@ var _last_error := ""
 func _init() -> void:
 	if Engine.is_editor_hint():
 		add_child(EditorPreview.new(self), false, INTERNAL_MODE_FRONT)
-	# Bodies must be held before they move.
+	# Runs before other nodes, so that a body with no ground is paused before it moves.
 	process_physics_priority = -100
 
 
@@ -256,8 +261,8 @@ func close() -> void:
 	_set_state(State.CLOSED, "")
 
 
-## Sets the token that a server asks for, before [method open] or at any time after. It is no
-## property, so that it cannot be saved in a scene.
+## Sets the token that a server asks for, before [method open] or at any time after. The token is
+## not a property, so that it cannot be saved in a scene.
 func set_token(token: String) -> void:
 	_token = token
 	if _client.is_open():
@@ -279,8 +284,8 @@ func paint(centre: Vector3, radius: float, material: StringName) -> VoxelForgeEd
 	return submit([VoxelForgeBrush.sphere(centre, radius).painting(material)])
 
 
-## Takes an instance, for its layer's [member VoxelForgeWorld.ScatterLayer.yields]. The edit is
-## refused if the instance has gone.
+## Harvests an instance, which yields its layer's [member VoxelForgeWorld.ScatterLayer.yields]. The
+## edit is refused if the instance has gone.
 func harvest(instance: VoxelForgeInstance) -> VoxelForgeEdit:
 	if instance == null:
 		return _announce(_requests.refuse("The instance is null"))
@@ -322,8 +327,9 @@ func copy(centre: Vector3, size: Vector3) -> VoxelForgeCopy:
 	return _requests.copy(centre, size)
 
 
-## Gives the world a prefab, which it keeps for anyone's [method VoxelForgeBrush.paste]. It needs
-## the scope upload. A paste may follow at once, and a preview of one once this has finished.
+## Sends the world a prefab, which it keeps for anyone's [method VoxelForgeBrush.paste]. It needs
+## the scope upload. A paste may be submitted at once, but previewed only after the upload has
+## finished.
 func upload(prefab: VoxelForgePrefab) -> VoxelForgeEdit:
 	return _announce(_requests.upload(prefab))
 
@@ -338,7 +344,7 @@ func undo(sequence: int) -> VoxelForgeEdit:
 	return _announce(_requests.edit(&"undo", [sequence]))
 
 
-## As [method undo], for several edits that go all or none, such as those of one stroke.
+## As [method undo], for several edits, such as those of one stroke. All are undone, or none.
 func undo_all(sequences: Array[int]) -> VoxelForgeEdit:
 	return submit_json(JSON.stringify({"rollback": {"entries": sequences}}))
 
@@ -370,8 +376,9 @@ func find_spawns_in_stratum(stratum: int, count := 1, radius := 80.0) -> VoxelFo
 	return _requests.find_spawns({"stratum": stratum}, count, radius)
 
 
-## Where one of [member VoxelForgeWorld.spawn_points] is, with its origin on the floor and its -Z
-## ahead. Players may have dug or built there, which [method find_spawns] around it allows for.
+## The transform of one of [member VoxelForgeWorld.spawn_points], with its origin on the floor and
+## its -Z ahead. Players may have dug or built there, so call [method find_spawns] around it for a
+## clear place to stand.
 func get_spawn_transform(spawn_point: VoxelForgeWorld.SpawnPoint) -> Transform3D:
 	var turn := Basis(Vector3.UP, deg_to_rad(spawn_point.yaw_degrees - 90.0))
 	return Transform3D(global_basis * turn, from_voxels(spawn_point.floor_voxels))
@@ -415,13 +422,13 @@ func pick_instance(
 	var query := PhysicsRayQueryParameters3D.create(from, to, collision_layer)
 	var hit := get_world_3d().direct_space_state.intersect_ray(query)
 	var end: Vector3 = hit.get("position", to)
-	# What stopped the ray may be the very face of an instance's box.
+	# The ray may have stopped exactly on a face of an instance's box, so look a little further.
 	return _tiles.scatter.pick(from, end + 0.01 * way, layers)
 
 
 ## Adds a body that has no parent, at its transform in global space, and frees it after
-## [member debris_lifetime]. The terrain sets its layers, and collides around it while it is in the
-## finest tiles. Beyond those it hangs still.
+## [member debris_lifetime]. The terrain sets the body's layers, and provides collision around it
+## while it is within the finest tiles. Outside those tiles the body is paused.
 func drop(body: RigidBody3D) -> void:
 	if _tiles == null:
 		body.queue_free()
@@ -459,7 +466,7 @@ func is_in_area(point: Vector3) -> bool:
 	return world == null or world._area_holds(to_voxels(point))
 
 
-## The global bounds of the token's area. They have no volume if the token has none.
+## The global bounds of the token's area, or an empty box if the token has no area.
 func get_area() -> AABB:
 	if world == null or world.area_voxels.is_empty():
 		return AABB()
@@ -491,7 +498,7 @@ func _open(from: Source, save: String) -> void:
 	close()
 	var draws := not (collision_only or OS.has_feature("dedicated_server"))
 	var options := {"mode": mode, "material_weights": draws}
-	# A game's server judges by its collision, which must be the world's own.
+	# A game's server relies on its collision to rule on play, so that must hold no predicted edits.
 	options["no_prediction"] = not (predict_edits and draws)
 	# One core is left to the game.
 	options["mesh_threads"] = clampi(OS.get_processor_count() - 1, 1, 4)
@@ -534,7 +541,8 @@ func _update_view() -> void:
 	_client.set_view(viewpoints, lod_count if _tiles.draws else 1, view_radius)
 
 
-## Events stay in order, so whatever follows a group is told only once that group is in place.
+## Events stay in order, so an event that follows a group of tiles is handled only once that group
+## is in place.
 func _take_events(deadline: int) -> void:
 	# Any signal's handler may close the world.
 	while _tiles != null and _tiles.work_until(deadline):

@@ -13,8 +13,8 @@ extends Node3D
 
 ## The body has reached the goal, and has stopped.
 signal arrived
-## It follows a new path. Unless that was found, the body walks as near to the goal as it can, and
-## waits there for an edit to open the way.
+## The walker follows a new path. If the path does not reach the goal, the body walks as near as it
+## can, and waits there for an edit to open the way.
 signal path_changed(path: VoxelForgePath)
 ## The world gives no path, and the body has stopped. The agent may be unknown, the world closed, or
 ## every path watch in use.
@@ -22,7 +22,7 @@ signal failed(reason: String)
 
 ## In metres. A waypoint counts as reached from this far, along the ground.
 const WAYPOINT_RADIUS := 0.15
-## The body asks for a new path when it has been stuck, or has had none, for this long.
+## The walker asks for a new path when the body has been stuck, or has had no path, for this long.
 const RETRY_SECONDS := 1.0
 
 ## The terrain that it walks on. Its Y must point up.
@@ -76,12 +76,13 @@ func _physics_process(delta: float) -> void:
 		arrived.emit()
 
 
-## Sets out for a point on a floor, or a little above one. Until the new path comes, the body keeps
-## to the last, so a moving goal can be renewed a few times a second.
+## Starts walking to a point on a floor, or a little above one. Until the new path arrives, the body
+## follows the previous one, so a moving goal can be updated a few times a second.
 func walk_to(goal: Vector3) -> void:
 	_goal = terrain.to_voxels(goal)
 	is_walking = true
-	# Cancelling every search for a newer one would leave a slow connection with no path at all.
+	# Let a pending search finish. On a slow connection, cancelling it for each newer goal would
+	# mean that no path ever arrived.
 	if _watch != null and not _has_answer():
 		_has_newer_goal = true
 	else:
@@ -95,7 +96,7 @@ func stop() -> void:
 	_cancel_watch()
 
 
-## The level velocity toward the next waypoint.
+## The horizontal velocity toward the next waypoint.
 func _steer(delta: float) -> Vector3:
 	while not _waypoints.is_empty():
 		var way := (terrain.from_voxels(_waypoints[0]) - global_position).slide(Vector3.UP)
@@ -106,7 +107,7 @@ func _steer(delta: float) -> Vector3:
 	return Vector3.ZERO
 
 
-## A CharacterBody3D does not climb the ledges that an agent steps up.
+## Jumps, since a CharacterBody3D does not climb the ledges that an agent can step up.
 func _hop() -> void:
 	const CLEARANCE := 0.1
 	var agents := terrain.world.agents

@@ -10,7 +10,7 @@ const Space := preload("internal/space.gd")
 var name: String
 ## Tells this world's log from every other. It is the audience of the world's tokens.
 var id: String
-## The number of edits that it had when this client joined.
+## The number of edits that the world had when this client joined.
 var sequence: int
 ## The palette, by name.
 var materials: Dictionary[StringName, MaterialInfo] = {}
@@ -28,8 +28,9 @@ var author: String
 var scopes: PackedStringArray
 ## The most power that the token lets an edit have, or INF.
 var max_power: float
-## The low corner and then the high one of the token's area, as [method VoxelForgeTerrain.to_voxels]
-## gives them. It is empty if the token has none. See [method VoxelForgeTerrain.is_in_area].
+## The low and then the high corner of the token's area, as from
+## [method VoxelForgeTerrain.to_voxels]. It is empty if the token has no area. See
+## [method VoxelForgeTerrain.is_in_area].
 var area_voxels: PackedFloat64Array
 
 var _names: Dictionary[int, StringName] = {}
@@ -91,7 +92,7 @@ func _area_holds(voxels: PackedFloat64Array) -> bool:
 class MaterialInfo:
 	## What brushes, yields and [VoxelForgeSurface] call it.
 	var name: StringName
-	## What meshes call it.
+	## The number that stands for the material in meshes.
 	var id: int
 	## Its colour in the world file.
 	var color: Color
@@ -99,7 +100,7 @@ class MaterialInfo:
 	var is_diggable: bool
 	## Whether players may build and paint with it.
 	var is_placeable: bool
-	## An edit of less power spares it.
+	## An edit whose power is less than this leaves the material alone.
 	var hardness: float
 
 	func _init(fields: Dictionary) -> void:
@@ -118,7 +119,7 @@ class Stratum:
 	var name: String
 	## A place on a floor near the world's axis, for [method VoxelForgeTerrain.from_voxels].
 	var landmark_voxels: PackedFloat64Array
-	## The z of its top, as [method VoxelForgeTerrain.to_voxels] gives one.
+	## The z of the stratum's top, in the coordinates of [method VoxelForgeTerrain.to_voxels].
 	var top_voxels: int
 	## The z of its bottom.
 	var bottom_voxels: int
@@ -152,9 +153,9 @@ class SpawnPoint:
 class Agent:
 	## The world file's name for it.
 	var name: StringName
-	## Of the capsule.
+	## The capsule's radius.
 	var radius: float
-	## From tip to tip.
+	## The capsule's height, from tip to tip.
 	var height: float
 	## The steepest ground that it walks on.
 	var max_slope_degrees: float
@@ -178,7 +179,7 @@ class ScatterLayer:
 	var name: StringName
 	## A simple mesh in the layer's colours, which grows along +Y.
 	var mesh: ArrayMesh
-	## Of an instance whose scale is 1.
+	## The height of an instance whose scale is 1.
 	var height: float
 	## The cubic metres of each material that harvesting an instance pays.
 	var yields: Dictionary[StringName, float]

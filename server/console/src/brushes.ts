@@ -1,6 +1,6 @@
 import { type Brush, BrushOperation } from "#v1/edits";
 
-/** Whether it takes or places the instance at its `a`, and so moves no rock. */
+/** Whether the brush harvests or plants an instance at its point `a`, and so moves no rock. */
 export function isScatterBrush({ operation }: Brush): boolean {
   return operation === BrushOperation.HARVEST || operation === BrushOperation.PLANT;
 }

@@ -11,7 +11,7 @@ export interface Pose extends Heading {
   position: Vector3;
 }
 
-/** The levels that are offered, unless the world has more, and the most that there can be. */
+/** How many levels of detail are offered, unless the world has more, and how many can exist. */
 const offeredLodCount = 7;
 const maxLodCount = 9;
 const worldLimitVoxels = 3_990_000;
@@ -21,7 +21,9 @@ export function reachVoxels(lodCount: number, radiusTiles: number): number {
   return radiusTiles * 32 * 2 ** (lodCount - 1);
 }
 
-/** It counts the rock under a stratum as its own, and the sky as the first's. */
+/**
+ * The stratum at a height. Rock under a stratum belongs to it, and the sky to the first stratum.
+ */
 export function stratumAt(strata: Stratum[], z: number): Stratum | undefined {
   return strata.findLast((stratum) => z < stratum.topZ) ?? strata.at(0);
 }
@@ -63,7 +65,8 @@ export class Place {
 
   constructor(private readonly session: Session) {
     this.readAddress(location.href);
-    // The event comes late, and by then the camera's old place may have been written over the link.
+    // Use the event's URL: the event comes late, and by then `writeAddress` may have replaced the
+    // address with the camera's old position.
     addEventListener("hashchange", ({ newURL }) => {
       this.readAddress(newURL);
     });
@@ -94,7 +97,7 @@ export class Place {
     }
   }
 
-  /** Looks a little down on a point from a distance, and along a way if given. */
+  /** A pose that looks slightly down on a point from a distance, facing along `way` if given. */
   poseToward(point: Vector3, distanceVoxels: number, way?: Vector3): Pose {
     const yaw = way ? MathUtils.radToDeg(Math.atan2(way.y, way.x)) : this.pose.value?.yaw;
     const heading = { yaw: yaw ?? 0, pitch: way ? -20 : -35 };
@@ -104,7 +107,7 @@ export class Place {
     };
   }
 
-  /** From far enough to see the whole of a box, as far as the view reaches. */
+  /** A pose far enough away to see a whole box, but no further than the view reaches. */
   poseToSee(box: Box3): Pose {
     const reach = reachVoxels(this.lodCount.value, this.session.world.value?.radiusTiles ?? 2);
     const distance = Math.min(8 + 1.1 * box.getSize(new Vector3()).length(), 0.7 * reach);
@@ -140,7 +143,7 @@ export class Place {
     }
   }
 
-  /** Until the server has taken a token, the address keeps what it asks for. */
+  /** Leaves the address alone until the server has accepted a token, so that a link is not lost. */
   private writeAddress(): void {
     if (this.session.world.value) {
       history.replaceState(null, "", this.link());

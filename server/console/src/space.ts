@@ -8,11 +8,11 @@ export interface Heading {
   pitch: number;
 }
 
-/** As a message takes it. */
+/** A point in the form that protobuf messages take. */
 type Point = Record<"x" | "y" | "z", number>;
 
 export const metresPerVoxel = 0.25;
-/** Over the floor, for someone who stands. */
+/** The height of a standing person's eye above the floor. */
 export const eyeVoxels = 6.5;
 
 export function toVector(point: Vec3 | undefined): Vector3 {

@@ -9,15 +9,15 @@ export const isPageVisible = signal(!document.hidden);
 document.addEventListener("visibilitychange", () => (isPageVisible.value = !document.hidden));
 
 /**
- * Returns a function that asks for `task` to run. Runs never overlap and have a pause between them,
- * and however often it is asked during one, just one more follows. The task must not throw.
+ * Returns a function that asks for `task` to run. Runs never overlap and have a pause between them.
+ * Any number of requests during a run cause just one more run. The task must not throw.
  */
 export function coalesced(task: () => Promise<void> | void, pauseMilliseconds = 0): () => void {
   let isWanted = false;
   let isRunning = false;
   async function run(): Promise<void> {
     isRunning = true;
-    // Leaves any effect that asked, so that the effect does not depend on what the task reads.
+    // Yield first, so that a calling effect does not subscribe to the signals that the task reads.
     await Promise.resolve();
     while (isWanted) {
       isWanted = false;

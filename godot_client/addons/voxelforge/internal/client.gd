@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The native class, with its failures turned into reports.
+## Wraps the native client class, and passes its failures to a callback that reports them.
 ##
 ## No script names that class as a type, so the addon still loads when its libraries do not.
 
@@ -38,7 +38,8 @@ static func make_paste(stamp: PackedByteArray) -> Dictionary:
 	return {"error": native.call(&"last_error")} if paste == null else paste
 
 
-## The library cannot see into an exported game's pack, so one of its threads calls this.
+## Reads a file for the native library, which cannot read from an exported game's pack. It is called
+## on one of the library's threads.
 static func _read_file(path: String, capacity: int) -> Dictionary:
 	var file := FileAccess.open(path, FileAccess.READ)
 	if file == null:
@@ -110,8 +111,8 @@ func poll() -> Dictionary:
 	return {} if event == null else event
 
 
-## It is called in every frame, so it reports a lasting problem only once. With no viewpoints, as
-## between a player's death and the next one, the last view stays.
+## This is called every frame, so it reports a persistent problem only once. With no viewpoints, as
+## between a player's death and respawn, the last view is kept.
 func set_view(viewpoints: PackedFloat64Array, lod_count: int, radius: int) -> void:
 	if viewpoints.is_empty():
 		return

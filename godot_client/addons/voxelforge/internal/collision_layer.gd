@@ -2,9 +2,9 @@
 extends "tile_layer.gd"
 ## The collision of the level-0 tiles: a static body for each, with a shape for each of its octants.
 ##
-## A body is switched off by being in no physics layer. It is in the space all the same, since some
-## engines build a shape only then. Shapes cost more than all else that the addon does, so a body
-## gets them only once its tile is wanted.
+## A body is switched off by removing it from every physics layer. It stays in the physics space,
+## since some engines build a shape only once its body is there. Shapes cost more than everything
+## else that the addon does, so a body gets them only once `want` has asked for its tile.
 
 signal changed(bounds: AABB)
 
@@ -14,16 +14,17 @@ const WORLD_LIMIT_VOXELS := 4_000_000.0
 var layers := 1
 var physics_material: PhysicsMaterial
 
-## The level-0 tiles that are in place, with those that have no surface.
+## The level-0 tiles that are in place, including those that have no surface.
 var _present: Dictionary[Vector4i, bool] = {}
 var _wanted: Dictionary[Vector4i, bool] = {}
 var _wanted_ranges: Array[Vector3i] = []
-## The bodies that are wanted and lack shapes. A group is committed only when there are none.
+## The bodies that are wanted but still lack shapes. A group is committed only when this is empty.
 var _unfinished: Array[TileBody] = []
 var _bounds_to_wake: Array[AABB] = []
 
 
-## A sleeping body does not notice that its ground has gone.
+## Wakes the rigid bodies in replaced tiles, since a sleeping body does not notice that its ground
+## has gone.
 func _physics_process(_delta: float) -> void:
 	for bounds in _bounds_to_wake:
 		var box := BoxShape3D.new()
@@ -109,7 +110,8 @@ func _build(key: Vector4i, octants: Array) -> Node3D:
 	var previous: TileBody = shown.get(key)
 	var body := TileBody.new(octants, previous)
 	body.physics_material_override = physics_material
-	# Something may lie on a tile that was wanted earlier.
+	# A tile that had shapes gets them again even if it is no longer wanted, since something may be
+	# resting on it.
 	if _wanted.has(key) or (previous != null and previous.is_whole()):
 		_unfinished.append(body)
 	return body
@@ -140,7 +142,8 @@ func _keys_between(first: Vector3i, last: Vector3i) -> Array[Vector4i]:
 	return keys
 
 
-## Leaving these out of a query saves testing their triangles.
+## The terrain's own bodies near the bounds. Excluding them from a query saves testing their
+## triangles.
 func _bodies_in(bounds: AABB) -> Array[RID]:
 	var bodies: Array[RID] = []
 	var near := bounds.grow(bounds.get_longest_axis_size() * 1.5)
@@ -153,7 +156,7 @@ func _bodies_in(bounds: AABB) -> Array[RID]:
 class TileBody:
 	extends StaticBody3D
 
-	## By octant, with null for one that has no triangles.
+	## The shape of each octant, or null for an octant that has no triangles.
 	var shapes: Array[ConcavePolygonShape3D] = []
 
 	var _octants: Array
@@ -169,7 +172,8 @@ class TileBody:
 	func is_whole() -> bool:
 		return _octants.is_empty()
 
-	## Returns false if it has them all. It shares those that the tile's previous body also had.
+	## Adds the next octant's shape, or returns false if the body has all its shapes. It reuses the
+	## shape from the tile's previous body if the triangles are the same.
 	func add_next_shape() -> bool:
 		if is_whole():
 			return false

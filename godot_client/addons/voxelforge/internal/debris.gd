@@ -1,7 +1,7 @@
 @tool
 extends Node3D
-## The bodies that a terrain has dropped. It frees them when they are too old or too many, and holds
-## each while the collision around it is missing.
+## The bodies that a terrain has dropped. They are freed when they are too old or too many, and each
+## is paused while the terrain's collision around it is missing.
 
 const CollisionLayer := preload("collision_layer.gd")
 const Space := preload("space.gd")
@@ -50,7 +50,7 @@ func add(body: RigidBody3D) -> void:
 		_free(0)
 
 
-## Where the terrain must collide for the bodies' sake, as `Space.box_to_voxels` gives boxes.
+## The boxes in which the bodies need terrain collision, in the format of `Space.box_to_voxels`.
 func boxes() -> Array[PackedFloat64Array]:
 	var found: Array[PackedFloat64Array] = []
 	for fallen in _fallen:

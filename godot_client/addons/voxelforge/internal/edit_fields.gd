@@ -30,7 +30,8 @@ func _init(
 	fields["brushes"] = brushes.map(_describe_brush)
 
 
-## Rock that is added, pasted or healed may be meant to float, so those brushes do not count.
+## Whether a brush digs, which decides if the edit collapses loose rock by default. Rock that is
+## added, pasted or healed may be meant to float, so those brushes do not count.
 func _is_digging(brush: VoxelForgeBrush) -> bool:
 	if brush == null:
 		return false
@@ -105,7 +106,7 @@ func _describe_brush(brush: VoxelForgeBrush) -> Dictionary:
 		described["end_radius"] = brush.end_radius / Space.METRES_PER_VOXEL
 	if brush.operation == VoxelForgeBrush.Operation.PLANT:
 		described["scale"] = brush.scale
-		# The library would take 0 for its default.
+		# The library would treat 0 as a request for the default scale.
 		if brush.scale == 0.0:
 			problem = "A planting's scale must be above 0"
 	if brush.operation == VoxelForgeBrush.Operation.PASTE:

@@ -35,7 +35,7 @@ func _refresh() -> void:
 		_terrain.set_token(OS.get_environment("VOXELFORGE_TOKEN"))
 		_terrain._open(VoxelForgeTerrain.Source.SERVER, "")
 	elif _terrain.preview == VoxelForgeTerrain.Preview.WORLD_FILE and not file.is_empty():
-		# With no save, so that the game can open its own while the editor runs.
+		# The preview opens no save, so that the game can open the save while the editor runs.
 		_terrain._open(VoxelForgeTerrain.Source.OFFLINE, "")
 	_terrain.update_configuration_warnings()
 

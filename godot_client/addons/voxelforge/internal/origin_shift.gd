@@ -17,7 +17,8 @@ static func _move_children(parent: Node, terrain: Node3D, offset: Vector3) -> vo
 			_move_children(child, terrain, offset)
 
 
-## Tells the physics at once, and in such a way that no body is taken to have travelled there.
+## Gives the physics server the new transforms at once, as teleports, so that no body appears to
+## have moved there at speed.
 static func _settle(parent: Node) -> void:
 	parent.reset_physics_interpolation()
 	for body: PhysicsBody3D in parent.find_children("*", "PhysicsBody3D", true, false):

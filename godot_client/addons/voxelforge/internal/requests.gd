@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Sends requests, and matches each answer to its own.
+## Sends requests, and matches each answer to its request.
 
 const Client := preload("client.gd")
 const EditFields := preload("edit_fields.gd")
@@ -58,7 +58,7 @@ func upload(prefab: VoxelForgePrefab) -> VoxelForgeEdit:
 	return refuse(prefab.get_error() if prefab else "The prefab is null")
 
 
-## An edit that is never sent.
+## Reports a problem, and returns an edit that fails with it and is never sent.
 func refuse(problem: String) -> VoxelForgeEdit:
 	_client.fail(problem)
 	return _track_edit(null)
@@ -151,7 +151,7 @@ func cancel_waits(reason: String) -> void:
 		cancel_wait(wait, reason)
 
 
-## After a reset the game still waits, but the sequences that it named belong to the old log.
+## Restarts every wait after a reset, without its sequence, which referred to the old log.
 func renew_waits() -> void:
 	var old := _waits
 	_waits = {}

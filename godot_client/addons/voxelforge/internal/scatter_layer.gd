@@ -4,7 +4,7 @@ extends "tile_layer.gd"
 
 const Batch := preload("scatter_batch.gd")
 
-## By default, lower layers cast no shadows.
+## In metres. By default, a layer whose instances are shorter than this casts no shadows.
 const MIN_SHADOW_HEIGHT := 1.0
 
 var draws := true
@@ -15,7 +15,7 @@ var _scatters: Array[VoxelForgeScatter] = []
 var _max_scale := 0.0
 
 
-## Takes the layers of a world, for the tiles that come from now on.
+## Sets up a world's scatter layers, which apply to the tiles that arrive from now on.
 func dress(world: VoxelForgeWorld, chosen: Array[VoxelForgeScatter]) -> void:
 	var by_name: Dictionary[StringName, VoxelForgeScatter] = {}
 	for scatter in chosen:
@@ -35,7 +35,7 @@ func dress(world: VoxelForgeWorld, chosen: Array[VoxelForgeScatter]) -> void:
 		_scatters.append(scatter)
 
 
-## One of a group's removed instances.
+## Makes an instance from an entry of a group's `removed_instances`.
 func read_instance(fields: Dictionary) -> VoxelForgeInstance:
 	var rows: PackedFloat32Array = fields["transform"]
 	var instance := VoxelForgeInstance.new()
@@ -107,7 +107,8 @@ func _batches_near(bounds: AABB, names: Array[StringName]) -> Array[Batch]:
 	return batches
 
 
-## A tree's shape is its trunk, so the ground under its crown can still be aimed at.
+## The box that `pick` tests. It prefers the collision shape to the mesh: a tree's shape is only its
+## trunk, so the ground under its crown can still be aimed at.
 func _box_of(scatter: VoxelForgeScatter) -> AABB:
 	if scatter.shape == null:
 		return scatter.mesh.get_aabb()

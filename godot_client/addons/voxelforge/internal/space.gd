@@ -30,7 +30,7 @@ static func centre_of(box: PackedFloat64Array) -> PackedFloat64Array:
 	return [(box[0] + box[3]) / 2.0, (box[1] + box[4]) / 2.0, (box[2] + box[5]) / 2.0]
 
 
-## For a size along the terrain node's axes.
+## Converts a size along the terrain node's axes from metres to voxels.
 static func size_to_voxels(size: Vector3) -> PackedFloat64Array:
 	var voxels := size / METRES_PER_VOXEL
 	return [voxels.x, voxels.z, voxels.y]
@@ -45,7 +45,7 @@ func from_voxels(voxels: PackedFloat64Array) -> Vector3:
 	return _node.to_global(to_y_up(near) * METRES_PER_VOXEL)
 
 
-## The terrain node's axes, at a voxel.
+## A global transform with the terrain node's axes, and with its origin at a voxel.
 func transform_at(voxels: PackedFloat64Array) -> Transform3D:
 	return Transform3D(_node.global_basis, from_voxels(voxels))
 
@@ -70,7 +70,7 @@ func rotation_to_degrees(turn: Basis) -> PackedFloat64Array:
 	return [rad_to_deg(yaw), rad_to_deg(pitch), rad_to_deg(atan2(rolled.z, rolled.y))]
 
 
-## The global bounds of a box that is given as `box_to_voxels` gives one.
+## The global bounds of a box in the format of `box_to_voxels`.
 func box_from_voxels(box: PackedFloat64Array) -> AABB:
 	var bounds := AABB(from_voxels(box), Vector3.ZERO)
 	for corner in 8:
@@ -80,7 +80,7 @@ func box_from_voxels(box: PackedFloat64Array) -> AABB:
 	return bounds
 
 
-## The low corner and then the high one, of a box that holds the bounds.
+## A box in voxels that holds the bounds, as its low corner followed by its high corner.
 func box_to_voxels(bounds: AABB) -> PackedFloat64Array:
 	var local := _node.global_transform.affine_inverse() * bounds.abs()
 	var first := to_z_up(local.position)
@@ -110,7 +110,8 @@ func shift_origin(centre: Vector3) -> Vector3:
 	return _node.global_basis * to_y_up(voxels) * -METRES_PER_VOXEL
 
 
-## From global space to the terrain's own with no shift, less a multiple of `period` metres.
+## The transform from global space to the space that textures are laid out in: the terrain's own
+## space as it was before any origin shift, less a multiple of `period` metres.
 func global_to_pattern(period: float) -> Transform3D:
 	var shift := to_y_up(Vector3(origin % roundi(period / METRES_PER_VOXEL))) * METRES_PER_VOXEL
 	return _node.global_transform.affine_inverse().translated(shift)

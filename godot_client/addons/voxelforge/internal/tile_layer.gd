@@ -71,7 +71,7 @@ func clear() -> void:
 	_keys_to_build = []
 
 
-## Puts each node where the origin's shift now has its tile.
+## Moves each node to its tile's position after the origin has shifted.
 func place_all() -> void:
 	for nodes: Dictionary[Vector4i, Node3D] in [shown, _built]:
 		for key in nodes:
@@ -83,7 +83,7 @@ func _replaced_keys(group: Dictionary) -> Array:
 	return group["tiles"] + group["removed"]
 
 
-## It may return the node that the tile already shows, which then stays.
+## Builds a tile's node. It may return the node that the tile already shows, which is then kept.
 func _build(_key: Vector4i, _content: Array) -> Node3D:
 	return null
 

@@ -58,7 +58,7 @@ func _init(terrain: VoxelForgeTerrain, client: Client, space: Space, is_drawn: b
 	scatter = ScatterLayer.new("scatter", client, space)
 	scatter.draws = draws and terrain.draw_scatter
 	_layers.append(scatter)
-	# It comes last, because its commit emits a signal.
+	# The collision layer comes last, because its commit emits a signal.
 	collision = CollisionLayer.new("collision", client, space)
 	collision.layers = terrain.collision_layer
 	collision.physics_material = terrain.physics_material
@@ -82,7 +82,8 @@ func dress(world: VoxelForgeWorld) -> void:
 		_material.dress(world, _terrain.surfaces, _terrain.texture_size, self)
 
 
-## Takes the group that was polled last. No other event may be polled until it is in place.
+## Starts building the group that was polled last. No other event may be polled until the group is
+## in place.
 func begin(group: Dictionary) -> void:
 	_group = group
 	for layer in _layers:
@@ -126,7 +127,8 @@ func shift(offset: Vector3) -> void:
 	_anchor_textures()
 
 
-## Any signal's handler may close the world.
+## Emits the group's removed instances and fallen pieces. It checks before each that the world is
+## still open, since any signal's handler may close it.
 func _announce_losses(group: Dictionary) -> void:
 	for fields: Dictionary in group["removed_instances"]:
 		if not is_queued_for_deletion():

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Finds a terrain's viewers, and holds those whose ground is missing.
+## Finds a terrain's viewers, and pauses those around which the collision is missing.
 
 var _terrain: VoxelForgeTerrain
 
@@ -16,7 +16,7 @@ func positions() -> PackedVector3Array:
 	return found
 
 
-## What the origin follows, or null.
+## The node that the origin follows: the first viewer, or else the camera, or else null.
 func lead() -> Node3D:
 	var nodes := _viewers_or_camera()
 	return null if nodes.is_empty() else nodes[0]
@@ -45,7 +45,8 @@ func _viewers_or_camera() -> Array[Node3D]:
 	var nodes: Array[Node3D] = []
 	var viewport := _terrain.get_viewport()
 	if Engine.is_editor_hint():
-		# An exported game has no such class, so a script that named it would not load there.
+		# An exported game has no EditorInterface class, so a script that named it directly would
+		# not load there.
 		viewport = Engine.get_singleton(&"EditorInterface").call(&"get_editor_viewport_3d", 0)
 	else:
 		nodes.assign(_viewers())

@@ -13,7 +13,8 @@ var _high_voxels := PackedFloat64Array()
 
 
 func _init(centre_voxels: PackedFloat64Array, size_voxels: PackedFloat64Array) -> void:
-	# The box grows to whole voxels, which a float's rounding must not push one further.
+	# The box is rounded outward to whole voxels. Snapping first keeps a floating-point error from
+	# adding a voxel.
 	const STEP := 1.0 / 64.0
 	for axis in 3:
 		_low_voxels.append(snappedf(centre_voxels[axis] - size_voxels[axis] / 2.0, STEP))

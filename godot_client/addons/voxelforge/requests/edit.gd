@@ -11,9 +11,9 @@ enum Outcome {
 	UNKNOWN, ## No answer came. To find out, submit it again with the same [member request_id].
 }
 
-## A world applies each of an author's ids only once.
+## Identifies the edit. A world applies an edit only once for each author and request id.
 var request_id := ""
-## What became of it.
+## What became of the edit.
 var outcome := Outcome.PENDING
 ## The cubic metres of each material that it turned to air. An undo's are negative.
 var dug: Dictionary[StringName, float] = {}

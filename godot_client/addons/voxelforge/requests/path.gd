@@ -19,8 +19,8 @@ enum Outcome {
 
 ## How the search ended.
 var outcome := Outcome.NONE
-## On the floor, joined by straight lines. Unless the path was found, they lead to the reachable
-## point nearest the end. There are none if the start is at fault.
+## Points on the floor, joined by straight lines. If no path was found, they lead to the reachable
+## point nearest the end. There are none if the start is in rock or off the floor.
 var waypoints := PackedVector3Array()
 ## If a route id was given and the path was found: the line that adds it to the world as a route,
 ## through [method VoxelForgeTerrain.submit_json].

@@ -6,8 +6,8 @@ extends VoxelForgeRequest
 ## It outlives a lost connection. [signal VoxelForgeRequest.finished] comes only when it is
 ## cancelled or refused, or when the world is closed.
 
-## It comes for the first path, and whenever an edit breaks the last one or opens the way to an end
-## that was not reached. With [param broke], the last path can no longer be walked.
+## Emitted for the first path, and whenever an edit breaks the last path or opens the way to an end
+## that was not reached. If [param broke] is true, the last path can no longer be walked.
 signal changed(path: VoxelForgePath, broke: bool)
 
 ## The latest path, or null before the first.

@@ -9,13 +9,13 @@ const MeshLayer := preload("../internal/mesh_layer.gd")
 
 ## The cubic metres of each material that the edit would turn to air.
 var dug: Dictionary[StringName, float] = {}
-## The cubic metres of each material that it would turn to rock. To hold the edit to this price,
-## pass it as the option [code]max_added[/code].
+## The cubic metres of each material that the edit would turn to rock. To keep the real edit from
+## adding more, pass this as the option [code]max_added[/code].
 var added: Dictionary[StringName, float] = {}
 ## The cubic metres of each material that it would cut loose, which [member dug] leaves out.
 var collapsed: Dictionary[StringName, float] = {}
-## If tiles were asked for: the whole surface of each that would change and still have one, with the
-## materials' colours in its vertices. There are none if the edit reaches more than 64 tiles.
+## If tiles were asked for: the whole mesh of each tile that would change and still have a surface,
+## with the materials' colours in its vertices. It is empty if the edit reaches more than 64 tiles.
 var meshes: Array[ArrayMesh] = []
 ## The global transform of each of [member meshes].
 var transforms: Array[Transform3D] = []

@@ -3,13 +3,13 @@ class_name VoxelForgeRay
 extends VoxelForgeRequest
 ## The answer to [method VoxelForgeTerrain.cast_ray].
 
-## Whether it met rock. If not, the other members are as they started.
+## Whether the ray met rock. If not, the other members keep their defaults.
 var has_hit := false
 ## Where it met rock.
 var position := Vector3.ZERO
-## Points into the air.
+## The surface's normal at the hit, which points into the air.
 var normal := Vector3.ZERO
-## From the ray's start.
+## The distance from the ray's start to the hit.
 var distance := 0.0
 ## The name of the rock's material.
 var material := &""

@@ -3,7 +3,7 @@ class_name VoxelForgeRequest
 extends RefCounted
 ## Something that a [VoxelForgeTerrain] has been asked, and later its answer.
 
-## It comes exactly once, even after an error, and never before the call that made the request has
+## Emitted exactly once, even after an error, and never before the call that made the request has
 ## returned.
 signal finished
 
@@ -13,8 +13,8 @@ const Space := preload("../internal/space.gd")
 var is_finished := false
 ## Why it failed, or empty.
 var error := ""
-## An edit's place in the world's log, or the last edit that an answer takes in. Pass it to
-## [method VoxelForgeTerrain.wait_for_collision] before putting a body at the place.
+## For an edit, its place in the world's log. For a query, the last edit that the answer reflects.
+## Pass it to [method VoxelForgeTerrain.wait_for_collision] before putting a body at the place.
 var sequence := 0
 
 
@@ -28,7 +28,8 @@ func _finish(event: Dictionary, space: Space, world: VoxelForgeWorld) -> void:
 
 func _fail(reason: String) -> void:
 	error = reason
-	# The lambda keeps this request alive. A deferred call would do so even past the game's end.
+	# The lambda keeps this request alive until the next frame. A deferred call would keep it alive
+	# even after the game has quit.
 	var finish := func() -> void:
 		is_finished = true
 		finished.emit()

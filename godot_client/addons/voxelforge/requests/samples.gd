@@ -3,7 +3,8 @@ class_name VoxelForgeSamples
 extends VoxelForgeRequest
 ## The answer to [method VoxelForgeTerrain.sample], in the order of its points.
 
-## Negative in rock, and no further from zero than the world file's base_density.
+## The density at each point. It is negative in rock, and no further from zero than the world file's
+## base_density.
 var densities := PackedFloat32Array()
 ## The name of the material at each point, if materials were asked for.
 var materials: Array[StringName] = []

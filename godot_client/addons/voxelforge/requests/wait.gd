@@ -3,7 +3,7 @@ class_name VoxelForgeWait
 extends VoxelForgeRequest
 ## A wait from [method VoxelForgeTerrain.wait_for_collision].
 ##
-## Unless it finishes with an error, the terrain in its box collides by then.
+## Once the wait has finished without an error, the terrain in its box has collision.
 
 ## The low corner and then the high one.
 var _box_voxels: PackedFloat64Array

@@ -26,7 +26,8 @@ Texel draw(vec2 uv) {
 void fragment() {
 	vec2 uv = fract(UV * vec2(2.0, 1.0));
 	bool is_color = UV.x < 0.5;
-	// The texel itself comes last, after its neighbours above and to the right.
+	// The loop samples the neighbours to the right and above, for the slope, and last the texel
+	// itself, which stays in `texel`.
 	vec3 heights = vec3(0.0);
 	Texel texel;
 	for (int index = is_color ? 2 : 0; index < 3; index++) {

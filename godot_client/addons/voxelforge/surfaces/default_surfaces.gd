@@ -1,5 +1,5 @@
 @tool
-## How the materials look that a game has no surface for.
+## The default look of each material for which the game gives no VoxelForgeSurface.
 
 const Pattern := VoxelForgeSurface.Pattern
 

@@ -1,13 +1,14 @@
 // The generated textures. Each tiles over the unit square.
 #include "noise.gdshaderinc"
 
-// As TextureBaker.PATTERN_BRIGHTNESS. A texel of this grey takes the material's colour exactly.
+// Equal to TextureBaker.PATTERN_BRIGHTNESS. A texel of this grey takes exactly the material's
+// colour.
 const float GREY = 0.4;
 
 struct Texel {
 	// Linear.
 	vec3 color;
-	// From 0 to 1, which is `depth` times the texture's width.
+	// From 0 to 1, where 1 stands for `depth` times the texture's width.
 	float height;
 	float depth;
 	float roughness;
@@ -68,7 +69,7 @@ Texel scatter_stones(Texel ground, vec2 uv, float count, float share, float size
 	float shade = 0.6 + 0.9 * fract(cell.dice.x * 13.0);
 	vec3 color = toned(shade * (0.65 + 0.5 * dome), 0.3 * fract(cell.dice.y * 11.0) - 0.12);
 	color *= mix(0.5, 1.0, mask) * (1.0 + 0.2 * noise(uv, vec2(170.0), seed));
-	// The ground is darker in the stone's shelter.
+	// The ground is darker close to the stone.
 	ground.color = mix(ground.color * (1.0 - 0.45 * smoothstep(-0.35, 0.0, inside)), color, cover);
 	float height = 0.5 + 9.0 / count * radius * (dome + 0.4 * cell.facet);
 	ground.height = mix(ground.height, height, cover);
@@ -173,7 +174,7 @@ Texel masonry(vec2 uv) {
 	vec2 place = bent * COUNT + vec2(stagger, 0.0);
 	vec4 dice = random(floor(place), COUNT, 103);
 	vec2 from_middle = fract(place) - 0.5;
-	// A rounded rectangle, in courses.
+	// The signed distance to a rounded rectangle, in units of one course's height.
 	vec2 outside = abs(from_middle) * vec2(2.0, 1.0) - vec2(0.86, 0.36);
 	float inside = 0.11 - length(max(outside, 0.0)) - min(max(outside.x, outside.y), 0.0);
 	Cell chip = voronoi(bent + dice.xy, vec2(20.0), 18.0, 104);

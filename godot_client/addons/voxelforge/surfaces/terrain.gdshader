@@ -11,15 +11,16 @@ const float NOISE_SWAY = 0.35;
 const float NEAR_SHARPNESS = 36.0;
 const float FAR_SHARPNESS = 14.0;
 
-// A column for each material: its tint and layer; its roughness, metalness and glow; its repeats
-// in a metre and its variation at a distance.
+// A column for each material. Row 0 holds its tint and texture layer; row 1 its roughness,
+// metalness and glow; row 2 its repeats per metre and its variation at a distance.
 uniform sampler2D material_table : filter_nearest;
 // Albedo and height.
 uniform sampler2DArray colors : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
 // The normal's x and y, roughness, and how much of the tint, metalness and glow applies.
 uniform sampler2DArray details : filter_linear_mipmap_anisotropic, repeat_enable;
 uniform bool has_textures = false;
-// From global space, or from the mesh's own for a loose piece, whose textures move with it.
+// Transforms to the space that the textures are laid out in, from global space. For a loose piece
+// it is from the mesh's own space, so that the textures move with the piece.
 uniform mat4 to_pattern;
 uniform bool is_loose = false;
 
@@ -67,8 +68,8 @@ void add_plane(inout Look look, Footprint spot, vec3 u, vec3 v, float layer, flo
 	}
 }
 
-// Three planes at the material's own size, and then three enlarged. A loop keeps the code short,
-// which drivers compile much faster.
+// Samples three planes at the material's own size, and then three enlarged. A loop keeps the code
+// short, so that drivers compile it much faster.
 Look project(Footprint spot, float layer, float scale, float enlarged) {
 	Look look = Look(vec4(0.0), vec3(0.0), 0.0, 0.0);
 	for (int index = 0; index < 6; index++) {
@@ -102,8 +103,8 @@ vec4 patches(vec3 point, float size) {
 	return sum;
 }
 
-// How strongly a material claims a point. The noise goes by its id, since its slot differs from one
-// triangle to the next.
+// A material's score at a point, which sets its share of the blend. The noise depends on the
+// material's id and not on its slot, which differs from one triangle to the next.
 float claim(float presence, float height, vec4 noise, float id) {
 	float wander = 0.5 * dot(noise, cos(id * vec4(1.3, 2.1, 3.7, 4.9)));
 	float freedom = min(4.0 * presence, 1.0) * min(4.0 - 4.0 * presence, 1.0);

@@ -8,7 +8,7 @@ const TextureBaker := preload("texture_baker.gd")
 
 ## Every texture repeats a whole number of times in this many metres, as in the shader.
 const PERIOD := 1024.0
-## The shader enlarges textures by this much for the distance.
+## The shader enlarges distant textures by this factor.
 const DISTANT_SCALE := 8
 
 
@@ -63,7 +63,8 @@ func anchor(space: Space) -> void:
 	set_shader_parameter(&"to_pattern", Projection(space.global_to_pattern(PERIOD)))
 
 
-## A copy for a mesh that starts at a global transform, and takes its textures along as it moves.
+## A copy of this material for a loose piece, whose textures move with it. `start` is the piece's
+## global transform before it falls.
 func for_piece(space: Space, start: Transform3D) -> ShaderMaterial:
 	var copy := ShaderMaterial.new()
 	copy.shader = shader

@@ -27,7 +27,8 @@ func _init(layers: Array[VoxelForgeSurface], pixels: int) -> void:
 		add_child(viewport)
 
 
-## The canvases queue their drawing as they enter the tree, so they are whole by the next frame.
+## The canvases queue their drawing as they enter the tree, so they are fully drawn by the next
+## frame.
 func _process(_delta: float) -> void:
 	set_process(false)
 	RenderingServer.frame_post_draw.connect(_collect, CONNECT_ONE_SHOT | CONNECT_DEFERRED)

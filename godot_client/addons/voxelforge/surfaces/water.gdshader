@@ -3,7 +3,8 @@
 shader_type spatial;
 render_mode cull_disabled, depth_draw_always;
 
-// What a metre of water takes of each colour, and the colour of water too deep to see through.
+// How much of each colour a metre of water absorbs, and the colour of water too deep to see
+// through.
 const vec3 ABSORPTION = vec3(0.42, 0.1, 0.075);
 const vec3 DEEP_COLOR = vec3(0.006, 0.07, 0.15);
 const vec3 FOAM_COLOR = vec3(0.85);
@@ -27,7 +28,8 @@ vec2 tilt_at(vec2 uv) {
 	return texture(ripples, uv).xy * 2.0 - 1.0;
 }
 
-// Each size divides PERIOD of water_material.gd, and each drift is whole by the time TIME wraps.
+// Each ripple size divides PERIOD of water_material.gd, and each drift covers a whole number of
+// repeats by the time TIME wraps, so the ripples never jump.
 vec2 waves(vec2 at, vec2 flow) {
 	float phase = fract(TIME / FLOW_PERIOD);
 	vec2 drift = TIME * vec2(0.02, 0.01);
@@ -37,7 +39,7 @@ vec2 waves(vec2 at, vec2 flow) {
 	return fine + 0.2 * tilt_at(at.yx / 16.0 - drift) + 0.16 * tilt_at(at / 128.0 + 0.25 * drift);
 }
 
-// In view space: the solid thing that is drawn at a point of the screen.
+// The view-space position of the opaque surface that is drawn at a point of the screen.
 vec3 solid_at(vec2 screen_uv, mat4 inverse_projection) {
 	vec3 device = vec3(screen_uv * 2.0 - 1.0, textureLod(scene_depth, screen_uv, 0.0).x);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

@@ -11,7 +11,7 @@ const RIPPLE_PIXELS := 256
 
 func _init() -> void:
 	shader = preload("water.gdshader")
-	# It hides what was drawn before it, so other transparent things must come later.
+	# The water hides whatever was drawn before it, so other transparent things must be drawn later.
 	render_priority = -1
 	if DisplayServer.get_name() != "headless":
 		set_shader_parameter(&"ripples", _make_ripples())

@@ -11,7 +11,10 @@ const widestFramedVoxels = 400;
 const nearVoxels = 160;
 const inViewDegrees = 18;
 
-/** Shows in the world what a dialog asks about, and lends it the camera if that is out of sight. */
+/**
+ * Marks in the world the change that a dialog asks about. If the change is out of sight, the camera
+ * moves to it until `hide`.
+ */
 export class ChangeMarks {
   private readonly ghost = new Ghost();
   private readonly boxes: BoxMarks;
@@ -25,7 +28,7 @@ export class ChangeMarks {
     this.boxes = stage.addBoxMarks();
   }
 
-  /** It draws the brushes, or if there are none the boxes. */
+  /** Draws the brushes, or the boxes if there are no brushes. */
   show(boxes: Box3[], color: number, brushes: Brush[] = []): void {
     this.ghost.show(brushes, color);
     this.boxes.show(brushes.length > 0 ? [] : boxes.map((box) => ({ box, color })));

@@ -38,7 +38,7 @@ function cornerField(corner: Vector3): {
   return { input, read };
 }
 
-/** Around the spot that was clicked, or else the middle of the view. */
+/** A new claim's initial box: around the spot that was clicked, or else the middle of the view. */
 function firstBox({ probe, eye }: Desk): Box3 {
   const centre =
     probe.spot.value?.getCenter(new Vector3()) ?? probe.groundAt(new Vector2()) ?? eye.value;
@@ -46,7 +46,7 @@ function firstBox({ probe, eye }: Desk): Box3 {
   return new Box3().setFromCenterAndSize(centre?.clone().round() ?? new Vector3(), size);
 }
 
-/** With a claim, it changes that one. */
+/** Opens the dialog that makes a new claim, or that changes `claim` if it is given. */
 export function askToClaim(desk: Desk, claim?: Claim): void {
   const { outbox, confirmation, changeMarks } = desk;
   const box = claim ? toBox(claim.box) : firstBox(desk);
@@ -137,7 +137,7 @@ function claimRow(desk: Desk, claim: Claim): HTMLElement {
   );
 }
 
-/** Those within the view distance, up to a page of them. */
+/** Draws the claims within the view distance, up to one page of them. */
 function drawClaims({ session, place, eye, stage }: Desk): void {
   const inView = computed(() => {
     const reach = reachVoxels(place.lodCount.value, session.world.value?.radiusTiles ?? 2);

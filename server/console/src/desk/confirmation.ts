@@ -11,12 +11,15 @@ export interface Question {
   /** The button's label. */
   verb: string;
   asksReason?: boolean;
-  /** Gives the words for its success. Without it there is nothing to confirm. */
+  /** Performs the action and gives its success message. If absent, there is no confirm button. */
   act?: (reason: string) => Promise<string>;
   onClose?: () => void;
 }
 
-/** The dialog that comes before every act of moderation. It stays, as typed, until that succeeds. */
+/**
+ * The dialog that confirms every act of moderation. It stays open, with what was typed, until the
+ * act succeeds.
+ */
 export class Confirmation {
   private readonly dialog = find("confirmation", HTMLDialogElement);
   private readonly fields = find("confirmation-fields", HTMLFieldSetElement);
@@ -46,7 +49,8 @@ export class Confirmation {
       event.preventDefault();
       void this.act();
     });
-    // The same sequences mean other edits in another log, and another token may not see them.
+    // Close when the log or the token changes: the same sequences mean other edits in another log,
+    // and another token may not be allowed to see them.
     session.viewer.subscribe(() => {
       this.keepsReason ||= this.dialog.open;
       this.close();

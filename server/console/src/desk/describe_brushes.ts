@@ -9,7 +9,10 @@ const shapeNames: Partial<Record<BrushShape, string>> = {
   [BrushShape.WEDGE]: "wedge",
 };
 
-/** Such as `rough sphere` or `flattened a box`. The yields say enough of a carve or a fill. */
+/**
+ * Such as `rough sphere` or `flattened a box`. A carve or a fill is named only by its shape, since
+ * the entry's yields already say what it did.
+ */
 function describeBrush({ shape, operation, roughness, distance, layer }: Brush): string {
   const name = `${roughness > 0 ? "rough " : ""}${shapeNames[shape] ?? "shape"}`;
   const deeds: Partial<Record<BrushOperation, string>> = {
@@ -25,7 +28,7 @@ function describeBrush({ shape, operation, roughness, distance, layer }: Brush):
   return deeds[operation] ?? name;
 }
 
-/** Each kind once, such as `Sphere, collapse` or `Harvested pine`. */
+/** Names each kind of brush once, such as `Sphere, collapse` or `Harvested pine`. */
 export function describeBrushes(brushes: Brush[]): string {
   const text = [...new Set(brushes.map(describeBrush))].join(", ");
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -28,7 +28,9 @@ export class EditMap {
     });
   }
 
-  /** The first box is drawn on top. Under the pointer, the map keeps its scale. */
+  /**
+   * The first box is drawn on top. While the pointer is over the map, its scale does not change.
+   */
   show(boxes: ColoredBox[], eye: Vector3 | undefined): void {
     const { width, height } = this.canvas;
     const pen = this.canvas.getContext("2d");

@@ -4,7 +4,7 @@ import { coalesced } from "../timing";
 import { element } from "../ui/dom";
 import { nameOf } from "./row_parts";
 
-/** Only so many names of a field are looked up. */
+/** At most this many of the names in a field are looked up. */
 const mostCheckedNames = 8;
 
 export function labelled(label: string, control: HTMLElement): HTMLElement {

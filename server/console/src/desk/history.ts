@@ -23,7 +23,7 @@ interface Reading {
 export class History {
   private readonly feed: Feed<Reading>;
   private readonly list: StillList<Reading>;
-  /** The page holds the entries before this one, or with 0 the newest. */
+  /** The page holds the entries before this sequence, or the newest entries if it is 0. */
   private end = 0n;
   /** Whether the time slider, and not the user, chose the page. */
   private followsSlider = false;
@@ -85,7 +85,9 @@ export class History {
     this.turnTo(more ? entries[entries.length - 1].sequence + 1n : 0n);
   }
 
-  /** Turns to the moment that the world shows, with the entry after it at the top. */
+  /**
+   * Turns to the page for the past state that is shown, with the entry after that state at the top.
+   */
   private follow(past: bigint | undefined): void {
     const isFromRow = part("entries").matches(":hover, :focus-within");
     if (past === undefined) {
@@ -127,7 +129,7 @@ export class History {
     };
   }
 
-  /** A list that is held may lag behind its page. */
+  /** Enables the paging buttons. `shown` may lag behind the page while the StillList is held. */
   private showButtons(shown: bigint[]): void {
     const page = this.feed.answer.peek()?.value.page;
     const hasNewer = this.end !== 0n || page?.entries.at(0)?.sequence !== shown.at(0);

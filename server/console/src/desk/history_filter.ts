@@ -8,7 +8,7 @@ import { toBoxMessage } from "../space";
 import { find, part } from "../ui/dom";
 
 const nearVoxels = 128;
-/** The most that a filter takes. */
+/** The most authors that the server accepts in one filter. */
 const mostAuthors = 256;
 
 /** Within 32 m of a position, along each axis. */
@@ -23,9 +23,9 @@ export function periodStart(session: Session, minutes: number): bigint | undefin
 
 /** The form over the history. Its period follows the clock, and Near follows the camera. */
 export class HistoryFilter {
-  /** Rises when the user changes it. */
+  /** Rises when the user changes the filter. */
   readonly version = signal(0);
-  /** A spot that was clicked takes the place of Near. */
+  /** The box to filter by. A clicked spot takes precedence over the Near checkbox. */
   readonly box = computed(() => {
     const eye = this.isNear.value ? this.eye.value : undefined;
     return this.spot.value ?? (eye && boxNear(eye));
@@ -50,7 +50,8 @@ export class HistoryFilter {
       this.change();
     });
     spot.subscribe((box) => {
-      // The question is who dug there, so nothing else may hide the answer.
+      // A click on a spot asks who dug there, so clear the other filters, which could hide the
+      // answer.
       if (box) {
         this.near.checked = false;
         this.author.value = "";
@@ -84,7 +85,9 @@ export class HistoryFilter {
     this.version.value = this.version.peek() + 1;
   }
 
-  /** A whole name stands for itself alone, and any other text for all the names that hold it. */
+  /**
+   * An author's exact name matches only that author. Other text matches every name containing it.
+   */
   private async findAuthors(text: string): Promise<string[]> {
     if (text.trim() === "") {
       return [];

@@ -11,7 +11,7 @@ import type { Desk } from "./desk";
 import { askToRestore, askToRollBack, askToUndoOwn } from "./rollback";
 import { action, actionLine, authorLink, placeLink } from "./row_parts";
 
-/** Roughly, which is enough to fly there. */
+/** A brush's approximate bounds, which are good enough for flying the camera there. */
 function boundsOf({ shape, a, b, radius }: Brush): Box3 {
   const box = new Box3(toVector(a), toVector(a));
   if (shape === BrushShape.ROUNDED_BOX || shape === BrushShape.WEDGE) {

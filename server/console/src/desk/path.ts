@@ -14,7 +14,7 @@ import { labelled, textField } from "./fields";
 
 const partialColor = 0xfbbf24;
 const faultColor = 0xff6b6b;
-/** Waypoints lie on the floor, which would hide half of the line. */
+/** Raises the line, since waypoints lie on the floor, which would hide half of it. */
 const lift = new Vector3(0, 0, 0.5);
 const longestRouteId = 160;
 

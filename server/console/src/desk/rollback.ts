@@ -16,7 +16,7 @@ const restoredColor = 0x6ee7b7;
 const summarizedEntries = 50_000;
 
 interface Change {
-  /** Chooses the edits that would go or return. */
+  /** Selects the edits that would be rolled back or restored. */
   edits: { rollback: Sequences } | { filter: Filter; includeRolledBack: true };
   revertedCount: bigint;
   restoredCount: bigint;
@@ -24,7 +24,7 @@ interface Change {
   collapseYields: Yield[];
   /** Shown after what the change does. */
   notes: HTMLElement[];
-  /** Gives the sequence of its entry. */
+  /** Applies the change, and gives the sequence of the log entry that records it. */
   apply: (reason: string) => Promise<bigint>;
 }
 
@@ -68,7 +68,7 @@ function effectsOf({ session }: Desk, { yields, collapseYields }: Change): HTMLE
   ];
 }
 
-/** A failure to find the change becomes a notice. */
+/** Asks the user to confirm the change that `find` gives. A failure is shown as a notice. */
 async function ask(desk: Desk, find: () => Promise<Change> | Change): Promise<void> {
   const { session, confirmation, changeMarks } = desk;
   const viewer = session.viewer.value;
@@ -76,12 +76,12 @@ async function ask(desk: Desk, find: () => Promise<Change> | Change): Promise<vo
     const change = await find();
     const request = { ...change.edits, limit: summarizedEntries, read: session.newest };
     const summary = await retried(() => api.edits.summarizeEdits(request));
-    // A slow answer must not take the place of a question that is being read.
+    // A slow answer must not replace a dialog that the user is reading.
     if (session.viewer.value !== viewer || confirmation.isOpen) {
       return;
     }
     const restores = change.revertedCount === 0n && change.restoredCount > 0n;
-    // Only a revision can go or return without being an edit.
+    // A revision is the only entry other than an edit that can be rolled back or restored.
     const revises = summary.editCount === 0n && change.revertedCount + change.restoredCount > 0n;
     const facts = revises
       ? [element("p", "broken", "This changes the generated terrain, for everyone and everywhere.")]
@@ -103,7 +103,7 @@ async function ask(desk: Desk, find: () => Promise<Change> | Change): Promise<vo
   }
 }
 
-/** It must be ticked, so no click or key sends the form by accident. */
+/** A warning with a required checkbox, so that no click or key submits the form by accident. */
 function everyoneWarning({ box, sinceMicroseconds }: Filter): HTMLElement {
   const limits = [box ? " in this place" : "", sinceMicroseconds ? " in this period" : ""].join("");
   const tick = Object.assign(element("input", ""), { type: "checkbox", required: true });
@@ -135,7 +135,7 @@ export function askToRollBack(desk: Desk, chosen: Filter | Promise<Filter>): Pro
   });
 }
 
-/** For a token that has the scope `undo`, and so cannot ask for a preview. */
+/** Undoes the user's own edit, for a token with only `undo`, which cannot preview a rollback. */
 export function askToUndoOwn(desk: Desk, entry: LogEntry): Promise<void> {
   const { sequence, yields, collapseYields } = entry;
   const revoked = (each: Yield): Yield => ({ ...each, dug: -each.dug, added: -each.added });
@@ -151,8 +151,9 @@ export function askToUndoOwn(desk: Desk, entry: LogEntry): Promise<void> {
 }
 
 /**
- * Only a whole rollback can be reversed. So all else that the entry's rollbacks name is first rolled
- * back anew, which changes no terrain, and reversing them then brings back that entry alone.
+ * Restores one entry. Only a whole rollback can be reversed, so the other entries that its
+ * rollbacks name are first rolled back again, which changes no terrain. Reversing the original
+ * rollbacks then brings back this entry alone.
  */
 async function restore(desk: Desk, sequence: bigint, reason: string): Promise<bigint> {
   const { entries } = await readEntries(desk.session, { rollbacksOf: sequence }, Infinity);
@@ -170,7 +171,7 @@ async function restore(desk: Desk, sequence: bigint, reason: string): Promise<bi
   return submit(desk, setOf(entries.map((each) => each.sequence)), reason);
 }
 
-/** To restore a rollback that was reversed is to make it again. */
+/** Asks to restore an entry. A rollback that was reversed is restored by repeating it. */
 export function askToRestore(desk: Desk, entry: LogEntry): Promise<void> {
   const { sequence, content, yields, collapseYields } = entry;
   if (content.case === "rollback") {

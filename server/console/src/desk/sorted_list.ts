@@ -9,10 +9,10 @@ import { StillList } from "./still_list";
 const pageSize = 50;
 
 interface SortedList<T> {
-  /** Also the first part of its elements' ids. */
+  /** The panel's tab, which is also the prefix of its elements' ids. */
   tab: "claims" | "bans";
   scope: Scope;
-  /** Gives a page of those after a name. */
+  /** Gives a page of the items whose names sort after `after`. */
   read: (after: string) => Promise<{ items: T[]; more: boolean }>;
   follows?: ReadonlySignal<unknown>[];
   nameOf: (item: T) => string;

@@ -2,20 +2,21 @@ import { effect } from "@preact/signals-core";
 import type { Feed } from "../link/feed";
 import { element, part } from "../ui/dom";
 
-/** By key, in order. */
+/** A list's rows by their keys, in display order. */
 export type Rows = Map<string, HTMLElement>;
 
 export interface Listing {
   rows: Rows;
-  /** What rows that are no longer among those now say, for as long as they are still shown. */
+  /** The current contents of rows that have left `rows` but are still on display. */
   lingering?: Rows;
-  /** Said if there are no rows. */
+  /** The text that is shown if there are no rows. */
   otherwise: string;
 }
 
 /**
- * A list whose rows keep their places while it is held: while the pointer is on it or on the buttons
- * under it, while the keyboard is in it, or while it is scrolled. Their contents stay current.
+ * A list whose rows keep their places while it is held, which means that the pointer is on the list
+ * or on the buttons under it, the keyboard focus is in it, or it is scrolled down. The rows'
+ * contents are still updated.
  */
 export class StillList<T> {
   private readonly list: HTMLElement;
@@ -57,7 +58,7 @@ export class StillList<T> {
     });
   }
 
-  /** Of the rows on display. */
+  /** The keys of the rows on display. */
   get keys(): string[] {
     return [...this.items.keys()];
   }

@@ -13,7 +13,7 @@ const followMilliseconds = 300;
 
 export class TimeSlider {
   private readonly slider = find("time", HTMLInputElement);
-  /** Where the user has put it, until the session has followed. No sequence means live. */
+  /** The position that the user chose, until the session shows it. No sequence means live. */
   private readonly pending = signal<{ sequence?: bigint } | undefined>();
   private readonly chosen = computed(() =>
     this.pending.value ? this.pending.value.sequence : this.session.past.value,
@@ -68,7 +68,9 @@ export class TimeSlider {
     this.follow();
   }
 
-  /** A short track moves only when the thumb has reached an end of it. */
+  /**
+   * Sets the slider's range. A range shorter than the log moves only when the thumb is at an end.
+   */
   private layTrack(): void {
     const { slider } = this;
     const head = Math.max(Number(this.session.head.value), 1);
@@ -110,7 +112,7 @@ export class TimeSlider {
     });
   }
 
-  /** On a long log one pixel of the track is many entries, so these go to one exactly. */
+  /** Fields for choosing an exact entry, since on a long log one pixel of the track is many. */
   private showExactFields(): void {
     const isOpen = signal(false);
     onClick("time-more", () => (isOpen.value = !isOpen.value));
@@ -131,7 +133,7 @@ export class TimeSlider {
     });
   }
 
-  /** The world at the end of that second. */
+  /** Chooses the state of the world at the end of the given second. */
   private async chooseTime(time: Date): Promise<void> {
     const filter = { untilMicroseconds: BigInt(time.getTime() + 1000) * 1000n };
     const { entries } = await readEntries(this.session, { filter, newestFirst: true }, 1);

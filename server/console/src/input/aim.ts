@@ -9,12 +9,12 @@ import type { Brush } from "./brush";
 export interface Gesture {
   /** The drag keeps to the plane through this point. */
   anchor: Vector3;
-  /** Of that plane, pointing into the air. */
+  /** The normal of that plane, pointing into the air. */
   normal: Vector3;
   start: Vector3;
   /** Absent until the pointer has moved. */
   end?: Vector3;
-  /** How far the ground falls below the plane between them. */
+  /** How far the ground falls below the plane between `start` and `end`. */
   drop: number;
   /** For a harvest: the layer of the instance whose anchor is `start`. */
   layer?: string;
@@ -23,10 +23,10 @@ export interface Gesture {
 const reachVoxels = 600;
 /** Near the horizon one pixel is a long way, so a drag is cut off here. */
 const longestDragVoxels = 256;
-/** Less than this is a click by an unsteady hand. */
+/** A shorter drag counts as a click made with an unsteady hand. */
 const shortestDragVoxels = 2;
 const deepestDropVoxels = 32;
-/** Ground whose normal has less of z than this is a wall. */
+/** Ground counts as a wall if the z of its normal is less than this in magnitude. */
 const steepestFloor = 0.5;
 /** Grass is hard to hit, so the ground this near an instance counts as well. */
 const nearInstanceVoxels = 3;
@@ -44,7 +44,10 @@ export class Aim {
     private readonly terrain: Terrain,
   ) {}
 
-  /** Whether a drag stays on the ground. Only tools that cannot pile rock on their own work do. */
+  /**
+   * Whether a drag follows the ground and not a plane. That is so only for tools that cannot pile
+   * new rock on the rock that they have just added.
+   */
   get followsGround(): boolean {
     const { brush } = this;
     const isSafe = brush.uses("paint", "smooth") || (brush.uses("erode") && brush.canDig.value);
@@ -95,12 +98,12 @@ export class Aim {
 
   /** Heights snap to whole voxels whatever the grid, or a shape would float or sink. */
   snap({ x, y, z }: Vector3): Vector3 {
-    // A prefab keeps its samples only at whole voxels.
+    // A prefab's samples are preserved only if it is copied and pasted at whole voxels.
     const step = Math.max(this.brush.gridStep.value, this.brush.uses("copy", "paste") ? 1 : 0);
     return new Vector3(snapped(x, step), snapped(y, step), snapped(z, Math.min(step, 1)));
   }
 
-  /** At the ground, with no snapping, or for a harvest at an instance. */
+  /** Aims at the ground with no snapping or, for a harvest, at an instance. */
   private point(ray: Ray): Gesture | undefined {
     const hit = this.terrain.pick(ray, reachVoxels);
     if (!this.brush.uses("harvest")) {
@@ -117,7 +120,7 @@ export class Aim {
     return { anchor: point, normal, start: point, drop: 0 };
   }
 
-  /** The normal of the plane that a drag keeps, from that of the ground. */
+  /** The normal of the plane that a drag stays on, given the ground's normal. */
   private planeOn(ground: Vector3): Vector3 {
     const { brush } = this;
     if (brush.uses("flatten") && brush.keepsSlope.value) {

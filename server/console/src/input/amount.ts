@@ -23,7 +23,7 @@ export class Amount {
   }
 }
 
-/** The nearest multiple of `step`, or the value itself if that is 0. */
+/** The nearest multiple of `step`, or the value itself if `step` is 0. */
 export function snapped(value: number, step: number): number {
   return step > 0 ? Math.round(value / step) * step : value;
 }

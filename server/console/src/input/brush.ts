@@ -30,7 +30,7 @@ export class Brush {
   readonly erodesOutward = signal(false);
 
   readonly collapses = signal(true);
-  /** Of what is planted. */
+  /** The scale of a planted instance. */
   readonly scale = new Amount(1, 0.5, 2, 0.05);
   readonly layerNames = computed(() => this.session.world.value?.scatter.map(nameOf) ?? []);
   readonly agentNames = computed(() => this.session.world.value?.agents.map(nameOf) ?? []);
@@ -55,7 +55,7 @@ export class Brush {
   /** Whether the tool acts on one place of the ground, or on what stands there. */
   readonly isPointed = computed(() => this.uses("harvest", "plant", "path"));
   readonly shapesRock = computed(() => !this.uses("fly") && !this.isPointed.value);
-  /** Fly, Paste and the pointed tools have none. */
+  /** The tool's shape. Fly, Paste and the tools that are `isPointed` have none. */
   readonly form = computed(
     () => this.chosenForms.value[this.tool.value] ?? tools[this.tool.value].forms.at(0),
   );
@@ -74,7 +74,7 @@ export class Brush {
       : this.uses("erode") && this.erodesOutward.value;
     return this.uses("dig", "flatten", "smooth", "erode", "paste", "heal") && !onlyFills;
   });
-  /** Paste and Heal bring back rock that may be meant to float. */
+  /** Paste and Heal never collapse rock, since what they bring back may be meant to float. */
   readonly canCollapse = computed(() => this.canDig.value && !this.uses("paste", "heal"));
   readonly placesMaterial = computed(() =>
     this.uses("flatten", "paste")
@@ -83,7 +83,7 @@ export class Brush {
   );
 
   readonly palette = computed(() => this.session.world.value?.palette ?? []);
-  /** Those that this token may place. */
+  /** The materials that this token may place. */
   readonly materials = computed(() =>
     this.palette.value.filter(
       ({ diggable, placeable }) => diggable && (placeable || this.session.allows("any_material")),
@@ -108,7 +108,7 @@ export class Brush {
     this.chosenForms.value = { ...this.chosenForms.value, [this.tool.value]: form };
   }
 
-  /** Whether the setting means anything for the shape in hand. */
+  /** Whether the option applies to the current tool and shape. */
   offers(option: Form["options"][number]): boolean {
     const form = this.form.value;
     if (!form) {
@@ -116,7 +116,8 @@ export class Brush {
         ? this.uses("paste", "plant")
         : option === "tilt" && this.uses("paste");
     }
-    // A line gives the direction, and a sphere has a far end only as a line.
+    // A line sets the direction, so it cannot be turned or tilted. A sphere can taper only when it
+    // is drawn as a line.
     const isLine = !form.drag && this.drag.value === "line";
     const applies = {
       turn: !isLine,

@@ -20,7 +20,10 @@ const firstRepeatMilliseconds = 350;
 const repeatMilliseconds = 110;
 /** A free drag makes this many dabs while it moves by the shape's width. */
 const dabsPerWidth = 4;
-/** On the ground, a longer jump than so many widths has crossed a ridge, and is not filled in. */
+/**
+ * When a drag follows the ground, a jump of more than this many shape widths is taken to have
+ * crossed a ridge, and is not filled in.
+ */
 const longestJumpWidths = 4;
 const widestJoinedVoxels = 16;
 const mostJoinedDabs = 8;
@@ -33,7 +36,7 @@ interface Trail {
 
 /** Uses the tool in hand. Points are on the canvas, whose sides run from -1 to 1. */
 export class Editor {
-  /** What a click, or letting go, would do. It is replaced only by one that differs. */
+  /** The edit that a click or a release would make. The signal changes only if the edit differs. */
   readonly plan = signal<BrushTransaction | undefined>();
   readonly isDrawingFreely = computed(() => this.trail.value !== undefined);
 
@@ -166,13 +169,15 @@ export class Editor {
     return this.brush.form.value?.width.value ?? 1;
   }
 
-  /** Large dabs, and those that read the terrain, go alone to stay within an edit's limits. */
+  /**
+   * Large dabs, and dabs that read the terrain, are sent singly to stay within an edit's limits.
+   */
   private get dabsPerEdit(): number {
     const size = Math.max(this.width, this.brush.form.value?.height?.value ?? 0);
     return this.brush.isGradual.value || size > widestJoinedVoxels ? 1 : mostJoinedDabs;
   }
 
-  /** Leaves no gap, however fast the pointer went. */
+  /** Extends the trail to `end` with no gap, however fast the pointer moved. */
   private drawTo(trail: Trail, end: Vector3): void {
     const start = trail.lastDab;
     const widths = start.distanceTo(end) / this.width;
@@ -200,7 +205,7 @@ export class Editor {
   private async repeat(trail: Trail): Promise<void> {
     for (let pause = firstRepeatMilliseconds; ; pause = repeatMilliseconds) {
       await Promise.all([this.strokes.idle(), sleep(pause)]);
-      // On a busy page, a release that has happened is delivered by then.
+      // Wait a frame, so that a busy page can deliver a release that has already happened.
       await new Promise(requestAnimationFrame);
       if (this.trail.value !== trail) {
         return;

@@ -34,7 +34,7 @@ export interface Layout {
 
 export interface Form {
   name: string;
-  /** What a drag always makes of it. Without one, a drag draws freely or makes a line. */
+  /** What a drag always draws with this form. If absent, a drag draws freely or makes a line. */
   drag?: "line" | "rectangle";
   width: Amount;
   height?: Amount;
@@ -75,7 +75,7 @@ function ball({ start, end, width, taper }: Layout): Solid[] {
     : [{ shape: BrushShape.SPHERE, a: start, radius }];
 }
 
-/** It passes each end by half its width, so that two which meet make a whole corner. */
+/** A box. Along a line it overshoots each end by half its width, so two meet in a full corner. */
 function beam(layout: Layout): Solid[] {
   const { start, end, width } = layout;
   return end
@@ -83,7 +83,7 @@ function beam(layout: Layout): Solid[] {
     : [block(layout, width, width)];
 }
 
-/** It stands where it is clicked, and lies along a line. */
+/** A cylinder or cone, which stands upright for a click and lies along the line for a drag. */
 function column(shape: BrushShape, layout: Layout): Solid[] {
   const { start, end, width, bottom, top, taper } = layout;
   const [a, b] = end ? [start, end] : [above(layout, bottom), above(layout, top)];

@@ -9,7 +9,7 @@ import type { Editor } from "./editor";
 import type { Probe } from "./probe";
 import { toolNames, tools } from "./tools";
 
-/** By the key's place on the keyboard, so that they lie together in every layout. */
+/** Keys are named by their physical position, so that they lie together in every layout. */
 const axes = {
   forward: ["KeyW", "KeyS"],
   right: ["KeyD", "KeyA"],
@@ -25,13 +25,13 @@ const degreesPerSecond = 100;
 /** How quickly the camera takes up a new speed. */
 const easeSeconds = 0.09;
 
-/** Whether the key belongs to a form. */
+/** Whether the key press is meant for a dialog or a form control. */
 function isForForm({ code, target }: KeyboardEvent): boolean {
   const inputs = code.startsWith("Arrow") ? "input" : "input:not([type=range], [type=checkbox])";
   return target instanceof Element && target.closest(`dialog, select, ${inputs}`) !== null;
 }
 
-/** By the letter, as in every program, or by the key's place in a layout with no Latin letters. */
+/** Matches Z by its letter, as other programs do, or by position in a non-Latin layout. */
 function isUndo({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
   const isZ = /^[ -~]$/.test(key) ? key.toLowerCase() === "z" : code === "KeyZ";
   return isZ && (ctrlKey || metaKey) && !shiftKey && !altKey;

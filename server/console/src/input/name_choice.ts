@@ -1,6 +1,6 @@
 import { effect, type Signal, signal } from "@preact/signals-core";
 
-/** A setting that holds one of some names, and turns to the first when its own is no longer there. */
+/** A setting that holds a name from a list, and resets to the first if its name leaves the list. */
 export function nameChoice(namesOf: () => string[]): Signal<string> {
   const chosen = signal("");
   effect(() => {

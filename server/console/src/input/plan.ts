@@ -11,7 +11,10 @@ import type { Brush } from "./brush";
 import type { Form, Layout, Solid } from "./forms";
 import { tools } from "./tools";
 
-/** What stands on the ground is sunk this far into it, and what is cut into it starts this high. */
+/**
+ * A shape that stands on the ground is sunk this far into it, and a shape that is cut into the
+ * ground starts this far above it.
+ */
 const overlapVoxels = 2;
 /** Small, so that a harvest does not take a neighbour of an instance that has just gone. */
 const harvestRadiusVoxels = 0.5;

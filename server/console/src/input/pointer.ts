@@ -20,17 +20,17 @@ const secondFingerMilliseconds = 200;
 
 /** The mouse, a pen or a finger on the canvas: it turns the camera, picks a spot or uses the tool. */
 export class Pointer {
-  /** Its last place in pixels, while it turns the camera. */
+  /** The pointer's last position in pixels, while it turns the camera. */
   private grip?: Vector2;
   /** A press with no tool in hand, for as long as it may yet be a click. */
   private click?: PointerEvent;
-  /** A finger with a tool that has yet to be used. */
+  /** A finger's press that has not used the tool yet, because a second finger may follow. */
   private touch?: PointerEvent;
   private readonly fingers: Fingers;
   private hasBeenTouched = false;
   /** The last press that was not on the canvas. */
   private pressOnCard?: PointerEvent;
-  /** What the wheel has turned since it last changed a size. */
+  /** How far the wheel has turned since it last changed a size. */
   private wheelPixels = 0;
 
   constructor(

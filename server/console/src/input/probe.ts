@@ -11,9 +11,9 @@ const leastSpotVoxels = 2;
 
 /** Finds the terrain under the pointer. Points are on the canvas, whose sides run from -1 to 1. */
 export class Probe {
-  /** Absent over the sky or a card. */
+  /** The point of the terrain under the pointer. Absent over the sky or a card. */
   readonly ground = signal<Vector3 | undefined>();
-  /** Around the place that was last clicked with no tool in hand. */
+  /** A box around the place that was last clicked with no tool in hand. */
   readonly spot = signal<Box3 | undefined>();
 
   private point?: Vector2;

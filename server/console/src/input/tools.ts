@@ -2,13 +2,13 @@ import { BrushOperation } from "#v1/edits";
 import { type Form, forms } from "./forms";
 
 export interface Tool {
-  /** The `code` of the key that takes it up. */
+  /** The `code` of the key that selects the tool. */
   key: string;
   /** Absent for a tool that makes no edit. */
   operation?: BrushOperation;
-  /** Its default comes first. */
+  /** The shapes that the tool offers, with its default first. */
   forms: Form[];
-  /** Of its ghost, as 0xRRGGBB. */
+  /** The colour of the tool's ghost, as 0xRRGGBB. */
   color: number;
 }
 

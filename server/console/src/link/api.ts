@@ -9,7 +9,7 @@ import { QueryService } from "#v1/queries";
 import { RouteService } from "#v1/routes";
 import { WorldService } from "#v1/world";
 
-/** A server takes no longer token, and one much longer is turned away before it is even read. */
+/** The longest token that a server accepts. A much longer one is refused before it is even read. */
 export const mostTokenBytes = 4096;
 
 /** Sent with every call, and kept until the tab closes. */

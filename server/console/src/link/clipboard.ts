@@ -10,7 +10,7 @@ import type { Session } from "./session";
 export interface Asset {
   hash: bigint;
   halfExtents: Vector3;
-  /** Over the prefab's bottom. */
+  /** The anchor's height above the prefab's bottom. */
   anchorHeight: number;
 }
 
@@ -21,7 +21,10 @@ export function isStamp(bytes: Uint8Array): boolean {
   return String.fromCharCode(...bytes.subarray(0, 3)) === "VFS";
 }
 
-/** Its lowest and highest samples from its anchor, by the header that docs/formats.md lays out. */
+/**
+ * A stamp's lowest and highest sample positions, relative to its anchor. They are read from the
+ * header that docs/formats.md describes.
+ */
 export function cornersOf(stamp: Uint8Array): [Vector3, Vector3] {
   const header = new DataView(stamp.buffer, stamp.byteOffset);
   const [first, counts] = [4, 10].map((offset) =>
@@ -30,11 +33,13 @@ export function cornersOf(stamp: Uint8Array): [Vector3, Vector3] {
   return [first, counts.add(first).subScalar(1)];
 }
 
-/** The prefab in hand. An upload stays in the log for good, so one is made only for pasting. */
+/**
+ * Holds the current prefab. An upload stays in the log for good, so it is made only for pasting.
+ */
 export class Clipboard {
-  /** The bytes of its file. */
+  /** The bytes of the prefab's stamp file. */
   readonly stamp = signal<Uint8Array | undefined>();
-  /** Set once it can be pasted. */
+  /** Set once the prefab has been uploaded, and so can be pasted. */
   readonly asset = signal<Asset | undefined>();
 
   constructor(

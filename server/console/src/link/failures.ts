@@ -2,7 +2,7 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { sleep } from "../timing";
 
-/** One whose message is already whole sentences for the user. */
+/** An error whose message is already in whole sentences for the user. */
 export class Failure extends Error {
   constructor(
     message: string,
@@ -12,7 +12,7 @@ export class Failure extends Error {
   }
 }
 
-/** The server words these for programmers. The first that matches is used. */
+/** Plain wording for messages that the server writes for programmers. The first match is used. */
 const plainWords: [RegExp, string][] = [
   [/^HTTP 413$/, "The request is too large for the proxy in front of the server."],
   [/^HTTP 50\d$/, "The server cannot be reached."],

@@ -10,16 +10,19 @@ interface FeedOptions<T> {
   read: () => Promise<T>;
   /** Nothing is read while this is false. */
   isWanted?: () => boolean;
-  /** It is read again when one of these changes, at most once in each pause. */
+  /** The answer is read again when any of these changes, at most once per `pauseMilliseconds`. */
   follows: ReadonlySignal<unknown>[];
   pauseMilliseconds: number;
-  /** Whether it also changes with no new entry: a period moves, a ban ends or a name is erased. */
+  /**
+   * Whether the answer can change with no new log entry, and so must be polled: a time period moves
+   * on, a ban ends or a name is erased.
+   */
   ages?: boolean;
 }
 
 const agingMilliseconds = 3000;
 
-/** Keeps an answer of the server's current, and drops it with the token that it was read with. */
+/** Keeps the answer to a server query up to date, and drops it when `session.viewer` changes. */
 export class Feed<T> {
   /** `question` rises with each `restart`. */
   readonly answer = signal<{ value: T; question: number } | undefined>();

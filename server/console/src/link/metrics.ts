@@ -53,7 +53,7 @@ export class Interval {
     return this.increase(name, label) / (this.now.seconds - this.before.seconds);
   }
 
-  /** Of a histogram's observations, or NaN if there were none. */
+  /** The mean of a histogram's observations, or NaN if there were none. */
   mean(name: string): number {
     return this.increase(`${name}_sum`) / this.increase(`${name}_count`);
   }

@@ -13,7 +13,7 @@ const lateMilliseconds = 3000;
 const attemptMilliseconds = 20_000;
 const retryMilliseconds = 1000;
 
-/** The server gives these only after it has found that the edit is not in its log. */
+/** The server gives these codes only after it has found that the edit is not in its log. */
 const verdicts = [
   Code.InvalidArgument,
   Code.Unimplemented,
@@ -21,7 +21,10 @@ const verdicts = [
   Code.AlreadyExists,
   Code.Aborted,
 ];
-/** These may come before it looks, so they say nothing of an earlier attempt. */
+/**
+ * The server may give these codes before it checks its log, so they do not show whether an earlier
+ * attempt was applied.
+ */
 const refusals = [
   Code.Unauthenticated,
   Code.PermissionDenied,
@@ -47,7 +50,7 @@ export class Outbox {
     private readonly onLateReceipt: (text: string) => void,
   ) {}
 
-  /** Aborted when the user gives up on all that waits now. */
+  /** Aborted when the user gives up on the edits that are now waiting. */
   get stopped(): AbortSignal {
     return this.stopper.signal;
   }

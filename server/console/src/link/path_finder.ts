@@ -43,7 +43,7 @@ export class PathFinder {
     session.viewer.subscribe(() => (this.ends.value = []));
   }
 
-  /** Ends the path that has only a start, or starts another. */
+  /** Sets the end of a path that has only a start, or else starts a new path. */
   addEnd(point: Vector3): void {
     this.ends.value = this.ends.value.length === 1 ? [...this.ends.value, point] : [point];
   }

@@ -17,7 +17,7 @@ const pauseMilliseconds = 60;
 
 /** Asks the server what an edit would do, one call at a time, and shows it in the terrain. */
 export class Preview {
-  /** Of the edit as it is now. Absent until the server has answered, or if it cannot. */
+  /** The current edit's outcome. Absent until the server has answered, or if it cannot answer. */
   readonly outcome = signal<Outcome | undefined>();
 
   constructor(

@@ -48,10 +48,10 @@ interface Design {
 
 export interface World extends Design {
   id: bigint;
-  /** From the token, or empty on a server that asks for none. */
+  /** The author that the token names, or empty on a server that asks for no token. */
   author: string;
   scopes: string[];
-  /** By the name of their setting. */
+  /** The server's limits, by the names of their settings. */
   limits: Partial<Record<string, number>>;
   /** If set, the token may edit, query and look only from in here. */
   area?: Box3;
@@ -65,7 +65,7 @@ export interface Link {
 
 type LogPlace = Pick<Cursor, "sequence" | "chain">;
 
-/** An answer that takes this long is worth telling of. */
+/** The user is told when an answer takes this long. */
 const lateSeconds = 2;
 
 function steadyMicroseconds(): bigint {
@@ -110,24 +110,29 @@ export class Session {
    * server refuses the token.
    */
   readonly liveWorld = signal<World | undefined>();
-  /** The same, with the design of the terrain that is shown, which may be a past one. */
+  /** `liveWorld` with the design of the terrain that is shown, which may be from the past. */
   readonly world = computed((): World | undefined => {
     const world = this.liveWorld.value;
     const shown = this.shownConfiguration.value;
     return world && shown ? { ...world, ...toDesign(shown) } : world;
   });
-  /** The view sets it once the log holds a revision. */
+  /**
+   * The configuration of the terrain shown. The view stream sets it once the log has a revision.
+   */
   readonly shownConfiguration = signal<WorldConfiguration | undefined>();
   /** Rises when the server turns out to have another log: another world's, or a restored one. */
   readonly logNumber = signal(0);
   /** The newest entry known. */
   readonly head = signal(0n);
-  /** Changes with the log and the token's rights. What was read before may then not be shown. */
+  /**
+   * A key that changes with the log and with the token's rights. After it changes, data that was
+   * read earlier must no longer be shown.
+   */
   readonly viewer = computed(() => {
     const { author, scopes } = this.world.value ?? {};
     return JSON.stringify([this.logNumber.value, author, scopes]);
   });
-  /** Of the last token that the server took. It outlasts that token's expiry. */
+  /** The author of the last token that the server accepted. It is kept after that token expires. */
   readonly lastAuthor = signal("");
   /** The past state being shown, if any. */
   readonly past = computed(() => (this.allows("past") ? this.wantedPast.value : undefined));
@@ -135,10 +140,10 @@ export class Session {
   readonly worldError = signal("");
 
   private readonly wantedPast = signal<bigint | undefined>();
-  /** The server's clock, less this page's steady one. */
+  /** The server's clock minus this page's monotonic clock. */
   private clockOffsetMicroseconds = 0n;
   private lastInfo?: GetWorldInfoResponse;
-  /** At `head`. */
+  /** The position in the log of the entry `head`. */
   private cursor?: LogPlace;
 
   constructor() {
@@ -165,12 +170,12 @@ export class Session {
     return steadyMicroseconds() + this.clockOffsetMicroseconds;
   }
 
-  /** For a read of the live world, which a node that lags behind this page will refuse. */
+  /** Options for reading the live world. A node that lags behind this page refuses such a read. */
   get newest(): { minSequence: bigint } {
     return { minSequence: this.head.peek() };
   }
 
-  /** For a read of the state that is shown. */
+  /** Options for reading the state that is shown. */
   get shown(): { atSequence?: bigint; minSequence: bigint } {
     const atSequence = this.past.peek();
     return atSequence === undefined ? this.newest : { atSequence, minSequence: atSequence };
@@ -182,7 +187,7 @@ export class Session {
     this.wantedPast.value = isBeyondLog ? undefined : sequence;
   }
 
-  /** Notes an entry that a view or a receipt has told of. */
+  /** Advances `head` to an entry that a view or a receipt has reported, if that entry is newer. */
   witness(place: LogPlace | undefined): void {
     if (place && (!this.cursor || place.sequence > this.cursor.sequence)) {
       this.cursor = { sequence: place.sequence, chain: place.chain };
@@ -222,7 +227,10 @@ export class Session {
     this.setLink({ state: state ?? "offline", reason: explain(error) });
   }
 
-  /** A shorter log proves nothing: only the server can tell a restore from lagging its store. */
+  /**
+   * Fetches the world's info. A shorter log does not prove a restore, since a node may be lagging
+   * behind its store, so this sends the cursor and lets the server decide.
+   */
   private async ask(): Promise<{ info: GetWorldInfoResponse; isRestored: boolean }> {
     const onHeader = (headers: Headers): void => {
       this.worldError.value = decodeURIComponent(headers.get("Voxelforge-World-Error") ?? "");
@@ -249,7 +257,7 @@ export class Session {
     }
     this.witness(info.head);
     this.clockOffsetMicroseconds = info.timeMicroseconds - steadyMicroseconds();
-    // What is left changes only with the world or the token.
+    // Clear the fields that change all the time. The rest changes only with the world or the token.
     info.head = undefined;
     info.timeMicroseconds = 0n;
     const isSame = lastInfo && !isOtherLog && equals(GetWorldInfoResponseSchema, info, lastInfo);

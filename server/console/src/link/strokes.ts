@@ -14,7 +14,7 @@ export interface Stroke {
 }
 
 export class Strokes {
-  /** Why nothing can be undone whatever was done, or empty. */
+  /** Why undoing is unavailable, regardless of what has been done, or empty. */
   readonly obstacle = computed(() => {
     if (!this.session.allows("undo") && !this.session.allows("rollback")) {
       return "Undoing needs a token with the undo scope.";
@@ -32,7 +32,8 @@ export class Strokes {
     private readonly outbox: Outbox,
     private readonly onFailure: (error: unknown) => void,
   ) {
-    // The same sequences mean other edits in another log, and are not another author's to undo.
+    // Forget the strokes when the log or the author changes: the same sequences mean other edits in
+    // another log, and one author may not undo another's strokes.
     for (const input of [session.logNumber, session.lastAuthor]) {
       input.subscribe(() => (this.done.value = []));
     }
@@ -75,7 +76,7 @@ export class Strokes {
     }
     this.enqueue(async () => {
       const sequences = this.done.value.at(-1) ?? [];
-      // The scope `undo` may name only so many entries at once.
+      // With only the scope `undo`, the number of entries in one rollback is limited.
       const limit = this.session.allows("rollback")
         ? undefined
         : this.session.world.value?.limits["max-brushes"];

@@ -10,7 +10,10 @@ export type Medium = "air" | "water" | "rock";
 
 const pauseMilliseconds = 150;
 
-/** What the camera is in. Meshes cannot tell, since a tile with no surface may be of anything. */
+/**
+ * Whether the camera is in air, water or rock. The meshes cannot tell, since a tile with no surface
+ * may be any of them, so this asks the server.
+ */
 export class Surroundings {
   readonly medium = signal<Medium>("air");
   /** False from when the camera moves, in place or time, until the server has been asked again. */

@@ -9,9 +9,9 @@ const candidateCount = 900;
 const eyeCount = 20;
 const yawCount = 12;
 const stepCount = 22;
-/** Of the rays that judge a view, from its middle. */
+/** The pitches of the rays that score a view, in degrees from the view's own pitch. */
 const rayPitches = [-11, 2, 14];
-/** Rock this near a stratum's top or bottom is only its seal. */
+/** Rock this near a stratum's top or bottom only seals the stratum, and is not worth seeing. */
 const sealVoxels = 12;
 
 /** Where in a stratum to search, and how to look from there. */
@@ -43,7 +43,7 @@ export function partIn({ openSky, topZ, bottomZ }: Stratum, area: Box3): Box3 {
   return layer.intersect(area);
 }
 
-/** What lies outside the token's area is taken to be like the area's edge. */
+/** Samples the density. A point outside the token's area is clamped to the area's edge. */
 async function densitiesAt(points: Vector3[], area?: Box3): Promise<number[]> {
   const positions = points.map((point) => toPoint(area?.clampPoint(point, new Vector3()) ?? point));
   return (await api.queries.queryDensity({ positions })).densities;
@@ -82,7 +82,7 @@ function raysOf({ position, yaw, pitch }: Pose, sightVoxels: number): Vector3[][
   );
 }
 
-/** A lake is worth the most, distant rock more than near rock, and emptiness little. */
+/** Scores a ray: a lake highest, distant rock above near rock, and empty space low. */
 function interestOf(ray: Vector3[], densities: number[], stratum: Stratum): number {
   const step = densities.findIndex((density) => density < 0);
   const { topZ, bottomZ, waterZ = -Infinity } = stratum;
@@ -110,7 +110,7 @@ async function bestOutlook(stratum: Stratum, area?: Box3): Promise<Pose | undefi
   const ofPoses = chunks(ofRays, rayPitches.length).map((each) =>
     each.reduce((sum, one) => sum + one),
   );
-  // A picture also shows what lies to either side.
+  // The camera also sees to either side, so add the scores of the neighbouring yaws.
   const ofPictures = chunks(ofPoses, yawCount).flatMap((around) =>
     around.map(
       (ahead, turn) =>
@@ -126,8 +126,8 @@ async function bestOutlook(stratum: Stratum, area?: Box3): Promise<Pose | undefi
 }
 
 /**
- * Keeps to the area, if there is one. If no better place is found, or the server refuses the search,
- * it stands on the landmark or in the area's middle.
+ * A pose with a good view of the stratum, inside the area if there is one. If no better place is
+ * found, or the server refuses the search, the pose is at the landmark or in the area's middle.
  */
 export async function vantageIn(stratum: Stratum, area?: Box3): Promise<Pose> {
   const position =

@@ -40,7 +40,9 @@ const retryMilliseconds = 1000;
 export class ViewStream {
   /** The state that the terrain shows, once it has every tile that the camera needs. */
   readonly completeAt = signal<bigint | undefined>();
-  /** The past state that the terrain was last complete in, until it starts on another. */
+  /**
+   * The past state that the terrain last showed completely. Cleared when another state is chosen.
+   */
   readonly shownPast = signal<bigint | undefined>();
   /** Why the view is not streaming, or empty. */
   readonly problem = signal("");
@@ -56,7 +58,7 @@ export class ViewStream {
     private readonly lodCount: ReadonlySignal<number>,
     private readonly onPieces: (pieces: LoosePiece[]) => void,
   ) {
-    // The wanted tiles change only when the camera passes into another of the finest.
+    // The wanted tiles change only when the camera passes into another level-0 tile.
     const wanted = computed(() => {
       const tile = viewpoint.value?.clone().divideScalar(tileVoxels).floor();
       return tile && [...tile, lodCount.value].join();
@@ -119,7 +121,10 @@ export class ViewStream {
     }
   }
 
-  /** The server compares the hashes held, so a new stream sends only what differs, in any world. */
+  /**
+   * Runs one stream. It sends the hashes of the tiles held, so the server sends only the tiles that
+   * differ, even if the world is now another.
+   */
   private async follow(
     atSequence: bigint | undefined,
     attempt: AbortController,

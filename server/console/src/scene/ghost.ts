@@ -27,7 +27,7 @@ const inRock = { ...inSight, depthFunc: GreaterDepth };
 export class Ghost extends Group {
   private readonly faces = new MeshBasicMaterial({ ...inSight, depthTest: false, opacity: 0.1 });
   private readonly tint = new Color();
-  /** They are drawn a little nearer, since a previewed surface lies in the same place. */
+  /** These faces are drawn slightly nearer, since a previewed surface lies in the same place. */
   private readonly nearFaces = new ShaderMaterial({
     ...inSight,
     vertexShader,

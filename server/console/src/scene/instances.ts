@@ -49,14 +49,14 @@ function instanceOf({ layer, mesh }: Batch, index: number): Instance {
   return { layer, anchor: mesh.localToWorld(new Vector3().setFromMatrixPosition(matrix)) };
 }
 
-/** What stands on the displayed tiles, by the names of those: one draw call a tile and layer. */
+/** The instances on the displayed tiles, by tile name, with one draw call per tile and layer. */
 export class Instances {
   readonly scene = new Scene();
 
   private meshes = new LayerMeshes([]);
   private readonly tiles = new Map<string, Planted>();
 
-  /** A tile's instances may come before their layers, and are shown once those are known. */
+  /** A tile's instances may arrive before the layers, and are shown once the layers are known. */
   setLayers(layers: ScatterLayer[]): LayerMeshes {
     if (layers !== this.meshes.layers) {
       this.meshes.dispose();
@@ -68,7 +68,7 @@ export class Instances {
     return this.meshes;
   }
 
-  /** Instances that have only a hash are those of the tile before. */
+  /** If `instances` has only a hash, the tile's instances are unchanged and are kept. */
   put(name: string, key: TileKey, instances: TileInstances | undefined): void {
     if (instances?.layers.length === 0) {
       return;
@@ -95,7 +95,7 @@ export class Instances {
     }
   }
 
-  /** The first one whose mesh the ray meets. */
+  /** The first instance whose mesh the ray meets. */
   pick(ray: Ray, reachVoxels: number): Instance | undefined {
     const raycaster = new Raycaster(ray.origin, ray.direction, 0, reachVoxels);
     let first: Instance | undefined;
@@ -112,7 +112,7 @@ export class Instances {
     return first;
   }
 
-  /** The one whose anchor is nearest, if any is within reach. */
+  /** The instance whose anchor is nearest, if any is within reach. */
   nearest(point: Vector3, reachVoxels: number): Instance | undefined {
     const distanceTo = ({ anchor }: Instance): number => anchor.distanceTo(point);
     return this.batches()

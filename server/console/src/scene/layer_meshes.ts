@@ -8,11 +8,14 @@ export interface Finish {
   shape: ScatterShape;
 }
 
-/** A pixel has one byte for its column. */
+/** The palette's size, since a pixel stores its palette column in one byte. */
 const mostFinishes = 256;
 const alikeDistance = 8;
 
-/** In steps of sRGB. Another shape may have other traits, and is never alike. */
+/**
+ * The colour distance, in 8-bit sRGB steps. Finishes of different shapes may have different traits,
+ * so they are always at least `alikeDistance` apart.
+ */
 function distanceBetween(first: Finish, second: Finish): number {
   const along = (shift: number): number =>
     ((first.color >> shift) & 255) - ((second.color >> shift) & 255);
@@ -26,7 +29,7 @@ function distanceBetween(first: Finish, second: Finish): number {
 
 export class LayerMeshes {
   readonly finishes: Finish[] = [];
-  /** One for each layer, in centimetres from the anchor. */
+  /** A geometry for each layer, in centimetres from the anchor. */
   readonly geometries: BufferGeometry[];
 
   constructor(readonly layers: ScatterLayer[]) {

@@ -65,7 +65,7 @@ export class Pieces {
         startMilliseconds: nowMilliseconds,
         presence: 1,
       };
-      // All pieces are drawn with the pass's one material.
+      // All pieces share the pass's material, so set this piece's uniform just before it is drawn.
       mesh.onBeforeRender = (_renderer, _scene, _camera, _geometry, material) => {
         if (material instanceof ShaderMaterial) {
           material.uniforms.presence.value = falling.presence;
@@ -77,7 +77,7 @@ export class Pieces {
     }
   }
 
-  /** Puts each where it is by now, and removes those that have faded. */
+  /** Moves each piece to its position at this time, and removes those that have faded. */
   advance(nowMilliseconds: number): void {
     for (const each of this.falling) {
       const seconds = (nowMilliseconds - each.startMilliseconds) / 1000;

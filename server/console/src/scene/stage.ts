@@ -54,7 +54,7 @@ export class Stage {
     ]) {
       input.subscribe(this.redraw);
     }
-    // The last picture must not outlast the token that allowed it.
+    // Blank the canvas once the token that allowed the last picture is no longer accepted.
     effect(() => {
       canvas.classList.toggle("blank", !session.world.value);
     });
@@ -62,7 +62,9 @@ export class Stage {
     canvas.addEventListener("webglcontextrestored", this.redraw);
   }
 
-  /** Shows tiles as they come or, for one who prefers less motion, once the view is complete. */
+  /**
+   * Shows tiles as they arrive or, if the user prefers reduced motion, once the view is complete.
+   */
   showTilesOf(isComplete: () => boolean): void {
     let shownVersion = 0;
     effect(() => {
@@ -74,7 +76,7 @@ export class Stage {
     });
   }
 
-  /** For one who prefers less motion, the rock is simply gone. */
+  /** Animates the falling pieces. If the user prefers reduced motion, the rock just disappears. */
   readonly drop = (pieces: LoosePiece[]): void => {
     if (pieces.length > 0 && !prefersStillness.matches) {
       this.pieces.add(pieces, performance.now());

@@ -18,7 +18,7 @@ export const towardSun = directionOf({ yaw: 118, pitch: 23 });
 
 const widestReachVoxels = 640;
 const texelsPerVoxel = 2;
-/** The map moves in steps, so that most frames can keep it. */
+/** The shadow map moves in steps of this size, so that most frames can reuse it. */
 const stepVoxels = 32;
 
 /** The depth of the terrain and its instances as the sun sees it, around the camera. */

@@ -42,10 +42,12 @@ export class Terrain {
   /** Rises when a preview is shown or taken away. */
   readonly previewVersion = signal(0);
 
-  /** Empty tiles too, which the server must be told of on reconnecting. */
+  /**
+   * Every tile held, including empty ones, since the server must be told of all on reconnecting.
+   */
   private readonly hashes = new Map<string, { key: TileKey; hash: bigint; seamMask: number }>();
   private readonly surfaces = new Map<string, Surface>();
-  /** What is drawn in place of some tiles, which is nothing for one that would be empty. */
+  /** The previewed surfaces that replace some tiles. A tile that would be empty has `undefined`. */
   private readonly previewed = new Map<string, Surface | undefined>();
 
   held(): { key: TileKey; hash: bigint }[] {

@@ -11,13 +11,13 @@ function geometryOf({ positions, flows, indices }: Water): BufferGeometry {
     .setIndex(indices);
 }
 
-/** The surfaces of the seas, lakes and rivers in the displayed tiles, by the names of those. */
+/** The surfaces of the seas, lakes and rivers in the displayed tiles, by tile name. */
 export class Waters {
   readonly scene = new Scene();
 
   private readonly meshes = new Map<string, Mesh>();
 
-  /** Water that has only a hash is that of the tile before. */
+  /** If `water` has only a hash, the tile's water is unchanged and is kept. */
   put(name: string, key: TileKey, water: Water | undefined): void {
     if (water?.indices.length === 0) {
       return;

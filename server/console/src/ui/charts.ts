@@ -6,7 +6,7 @@ import { formatBytes, formatNumber } from "./format";
 
 interface Measure {
   title: string;
-  /** NaN if nothing happened that it could measure. */
+  /** Gives NaN if nothing measurable happened in the interval. */
   read: (interval: Interval) => number;
   format: (value: number) => string;
 }

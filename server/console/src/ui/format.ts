@@ -39,7 +39,7 @@ export function formatBox({ min, max }: Box3): string {
   return `${formatPoint(min)} to ${formatPoint(max)}`;
 }
 
-/** From the units of a yield. */
+/** Formats a volume that is given in the units of a yield as cubic metres. */
 export function formatVolume(units: bigint | number): string {
   return `${formatNumber(Number(units) * cubicMetresPerYield)} m³`;
 }

@@ -23,7 +23,7 @@ export function showFailure(error: unknown): void {
   showToast(typeof error === "string" ? error : explain(error), "alert", 12_000);
 }
 
-/** A browser keeps its clipboard from a page without TLS, unless that page is on this machine. */
+/** A browser denies its clipboard to a page without TLS, unless the page is from this machine. */
 export async function copyText(text: string): Promise<void> {
   try {
     await navigator.clipboard.writeText(text);

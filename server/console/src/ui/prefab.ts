@@ -23,7 +23,7 @@ function save(stamp: Uint8Array): void {
   URL.revokeObjectURL(link.href);
 }
 
-/** The prefab in hand, with buttons for its file. Taking up Paste uploads it. */
+/** Shows the current prefab, with buttons to save and load it. Choosing Paste uploads it. */
 export function prefabControls(brush: Brush, clipboard: Clipboard): HTMLElement {
   const upload = coalesced(() =>
     brush.uses("paste") ? clipboard.upload().catch(showFailure) : undefined,

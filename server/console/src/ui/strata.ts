@@ -52,7 +52,7 @@ export function showStrata(session: Session, place: Place): void {
         .map(spawnRow),
     }));
   });
-  /** To the first spawn point that the token may be at, or else the highest such stratum. */
+  /** Goes to the first spawn point that the token allows, or else the highest allowed stratum. */
   function goHome(): void {
     const spawnRows = groups.value.flatMap((group) => group.spawnRows);
     const rows = [...spawnRows, ...groups.value.map(({ row }) => row)];

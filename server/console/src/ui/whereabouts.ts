@@ -12,7 +12,7 @@ import { bindShown, bindText, onClick, part } from "./dom";
 import { formatPoint, formatVoxel } from "./format";
 import { copyText, showFailure } from "./notices";
 
-/** To the nearest floor, or if none is near, to a view of the stratum. */
+/** Moves the camera to the nearest floor or, if none is near, to a view of the stratum. */
 async function leaveRock(session: Session, place: Place): Promise<void> {
   const [pose, stratum] = [place.pose.value, place.stratum.value];
   if (pose && stratum) {

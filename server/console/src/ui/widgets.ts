@@ -37,7 +37,7 @@ export function oneOf<T>(setting: Signal<T>, options: [string, T][]): HTMLElemen
   return element("span", "choices", ...choices);
 }
 
-/** It is hidden while there is no amount. */
+/** A slider, which is hidden while `amountOf` gives no amount. */
 export function slider(
   label: string,
   amountOf: () => Amount | undefined | false,
@@ -74,7 +74,7 @@ export function menu<T>(
   select.ariaLabel = label;
   select.addEventListener("change", () => {
     setting.value = optionsOf()[select.selectedIndex][1];
-    // The keys go back to the camera.
+    // Give up the focus, so that the keys steer the camera again.
     select.blur();
   });
   effect(() => {

@@ -1,14 +1,14 @@
 // Lengths are in voxels. An offset runs from the eye, along the world's axes, with Z up.
 
 uniform sampler2D surfaces;  // The normal, and a column of the palette.
-uniform sampler2D depths;    // As a share of the far plane, which keeps them exact kilometres away.
+uniform sampler2D depths;    // Linear, as a share of the far plane, to stay exact kilometres away.
 uniform sampler2D detail;
 uniform sampler2D palette;
 
 uniform mat3 eyeToWorld;
 uniform vec4 lens;    // The slopes of the picture's right and top edges; the near and far planes.
-uniform vec2 pixel;   // As a share of the picture.
-uniform vec3 eye;     // Less whole periods of the detail.
+uniform vec2 pixel;   // A pixel's size, as a share of the picture.
+uniform vec3 eye;     // The eye's position, modulo the period of the detail.
 uniform float sight;  // Beyond this there is only haze.
 uniform bool isSubmerged;
 
@@ -22,20 +22,21 @@ struct Material {
 
 Material materialOf(vec4 surface) {
   int id = int(surface.a * 255.0 + 0.5);
-  // An instance has a normal of half the length, and rows of its own.
+  // An instance is marked by a normal of half the length, and uses rows 2 and 3 of the palette.
   int row = length(surface.xyz - 0.5) < 0.375 ? 2 : 0;
   vec3 color = pow(texelFetch(palette, ivec2(id, row), 0).rgb, vec3(2.2));
   vec4 traits = texelFetch(palette, ivec2(id, row + 1), 0);
   return Material(color, traits.x, traits.y, traits.z, traits.w);
 }
 
-// To what a texture of depths holds at a point of the picture. For nothing, that is on the far plane.
+// The offset to the surface that a depth texture holds at a point of the picture. Where nothing was
+// drawn, the offset ends on the far plane.
 vec3 offsetIn(sampler2D source, vec2 point) {
   float depth = lens.w * textureLod(source, point, 0.0).r;
   return eyeToWorld * vec3((2.0 * point - 1.0) * lens.xy, -1.0) * depth;
 }
 
-// To the terrain.
+// The offset to the terrain at a point of the picture.
 vec3 offsetAt(vec2 point) {
   return offsetIn(depths, point);
 }

@@ -1,4 +1,4 @@
-uniform float presence;  // The share of its pixels that are drawn, since this pass cannot blend.
+uniform float presence;  // The share of the piece's pixels to draw, as this pass cannot blend.
 
 varying float depth;
 varying vec3 outward;

@@ -31,7 +31,7 @@ void main() {
   vec3 color = sceneColor(offset) + 0.16 * glowAt(screen, 0.012) + 0.22 * glowAt(screen, 0.045);
   color = toDisplay(color * (1.0 - 0.5 * dot(screen - 0.5, screen - 0.5)));
   gl_FragColor = vec4(color + (scatter(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
-  // The marks are tested against depths of the usual kind.
+  // Convert the linear depth to the usual perspective depth, which the marks are tested against.
   float depth = lens.w * textureLod(depths, screen, 0.0).r;
   gl_FragDepth = (1.0 - lens.z / depth) * lens.w / (lens.w - lens.z);
 }

@@ -3,7 +3,7 @@
 uniform vec3 haze;
 uniform bool hasSky;
 uniform vec3 towardSun;
-uniform float bottomHeight;  // Of the stratum, above the eye.
+uniform float bottomHeight;  // The height of the stratum's bottom, relative to the eye.
 
 const vec3 kSunColor = vec3(1.0, 0.84, 0.62);
 const vec3 kZenith = vec3(0.07, 0.2, 0.55);
@@ -36,7 +36,7 @@ float daylightAt(vec3 offset) {
   return hasSky ? smoothstep(-24.0, 12.0, offset.z - bottomHeight) : 1.0;
 }
 
-// Fades a colour with distance, until at `sight` it is the background and tiles may end unseen.
+// Fades a colour with distance. At `sight` it equals the background, which hides where tiles end.
 vec3 throughAir(vec3 color, vec3 ray, float range) {
   float share = range / sight;
   float mist = 1.0 - exp(hasSky ? -0.75 * pow(share, 1.5) : -2.5 * pow(share, 1.6));

@@ -4,7 +4,7 @@ varying vec3 outward;
 flat varying vec4 candidates;
 varying vec4 shares;
 
-// A material's claim on this pixel: its weight, frayed by noise of its own.
+// A material's score at this pixel: its weight, varied by noise that differs for each material.
 float claimOf(int slot) {
   vec3 point = eye + offset + candidates[slot] * 7.3;
   float footprint = footprintAt(length(offset));

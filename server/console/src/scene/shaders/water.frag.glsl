@@ -6,7 +6,8 @@ varying vec2 current;
 
 void main() {
   vec3 normal = normalize(cross(dFdx(offset), dFdy(offset)));
-  // From the air, an underside is the rim that runs on into the shore.
+  // Discard back faces from the air, where they are the rim of the mesh that extends into the
+  // shore, and front faces from under water.
   if (gl_FrontFacing == isSubmerged) {
     discard;
   }
