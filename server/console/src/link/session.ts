@@ -51,7 +51,7 @@ export interface World extends Design {
   /** The author that the token names, or empty on a server that asks for no token. */
   author: string;
   scopes: string[];
-  /** The server's limits, by the names of their settings. */
+  /** The limits that apply to this client, by the names of their settings. */
   limits: Partial<Record<string, number>>;
   /** If set, the token may edit, query and look only from in here. */
   area?: Box3;
