@@ -41,6 +41,7 @@ struct ForwardedCall::State {
   grpc::ByteBuffer response;
   grpc::Status status;
   bool isReading = false;
+  bool hasReadAll = false;
 
   std::mutex mutex;
   std::optional<std::string> waiting;
@@ -101,10 +102,14 @@ ForwardedCall::Event ForwardedCall::next(std::chrono::milliseconds timeout) {
     const std::lock_guard lock(state.mutex);
     state.hasEnded |= !ok;
     if (tag == &state.response) {
-      state.stream->Finish(&state.status, &state.status);
+      state.hasReadAll = true;
     } else {
       state.isWriting = false;
       state.writeWaiting();
+    }
+    // gRPC allows no other operation beside Finish, so a write that is under way must end first.
+    if (state.hasReadAll && !state.isWriting) {
+      state.stream->Finish(&state.status, &state.status);
     }
   }
   return Silence{};
